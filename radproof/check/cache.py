@@ -23,6 +23,7 @@ from typing import Any
 import platformdirs
 
 from radproof import files
+from radproof.check.advice import library_folder
 from radproof.check.catalogue import Catalogue
 from radproof.check.codec import decode, digest, encode
 from radproof.check.tasks import Outcome, Prove, Search, Task
@@ -44,7 +45,9 @@ class CacheWarning(UserWarning):
 def engine_digest() -> str:
     """A digest of radproof's source and library, and of the versions of all that it computes with."""
     package = Path(__file__).parent.parent
-    sources = sorted({*package.rglob("*.py"), *(package / "theorems").glob("*.py")})
+    # In the same order for a checkout and a wheel, which keep the library in different places.
+    code = [path for path in package.rglob("*.py") if not str(path).startswith(str(package / "theorems"))]
+    sources = [*sorted(code), *sorted(library_folder().glob("*.py"))]
     return digest(
         str(sys.version_info[:2]),
         *map(version, _DEPENDENCIES),

@@ -23,7 +23,7 @@ def test_every_case_file_loads_whole(path):
 def test_a_library_file_named_by_its_path_is_not_loaded_twice():
     from radproof.theorems import rademacher
 
-    (file,) = load([ROOT / "theorems/rademacher.py", ROOT / "radproof/theorems/rademacher.py"])
+    (file,) = load([ROOT / "theorems/rademacher.py", ROOT / "tests/../theorems/rademacher.py"])
     assert file.module is rademacher
 
 

@@ -1,14 +1,17 @@
 import importlib
 import inspect
+import shutil
 import subprocess
 import sys
+
+from support import ROOT
 
 import radproof
 from radproof import language
 
 
-def fresh(code):
-    return subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout
+def fresh(code, **how):
+    return subprocess.check_output([sys.executable, "-c", code], text=True, **how)
 
 
 def test_help_imports_nothing_heavy():
@@ -34,3 +37,15 @@ def test_a_function_is_not_hidden_by_the_subpackage_of_its_name():
 def test_every_public_name_resolves_and_the_language_is_whole():
     assert set(language.__all__) <= set(dir(radproof))
     assert not any(inspect.ismodule(getattr(radproof, name)) for name in dir(radproof))
+
+
+def test_a_checkout_without_symlinks_has_the_library_and_its_data(tmp_path):
+    for folder in ("radproof", "theorems"):
+        assert not any(path.is_symlink() for path in (ROOT / folder).rglob("*"))
+        shutil.copytree(ROOT / folder, tmp_path / folder)
+    (tmp_path / "theorems/data.bin").write_text("shipped")
+    code = (
+        "from importlib.resources import files; from radproof.theorems.rademacher import massart;"
+        "print(massart.module, files('radproof.theorems').joinpath('data.bin').read_text())"
+    )
+    assert fresh(code, cwd=tmp_path).split() == ["radproof.theorems.rademacher", "shipped"]
