@@ -13,6 +13,7 @@ import sympy
 from radproof.errors import suggestion
 from radproof.language.binders import check_bare_expectations
 from radproof.language.errors import IllFormed, Place, deferred, here, user_frames
+from radproof.language.inequalities import inequality_in
 from radproof.language.lowering import as_claim, as_number, is_parameter, to_sympy
 from radproof.language.nodes import Spoiled
 from radproof.language.proofs import Auto, By, Cited, Line, Proof, Steps, by
@@ -161,18 +162,9 @@ class Collapsed(IllFormed):
 
 def inequality(claim: Term) -> Term:
     """The relation that a claim is about, inside any confidence statement, quantifier and implication."""
-    if claim.op in ("forall", "exists"):
-        return inequality(claim.open()[1])
-    if claim.op in ("notation", "and", "or", "implies"):
-        return inequality(claim.args[claim.op == "implies"])
-    if claim.op not in ("le", "lt", "eq"):
+    if (found := inequality_in(claim)) is None:
         raise ValueError("this claim is no inequality, so it has no bound")
-    event = claim.args[1]
-    while event.op == "mean" and event.domain.op == "power":
-        event = event.open()[1]
-        if b.is_indicator(event) and claim.op != "eq":
-            return inequality(event.args[0])
-    return claim
+    return found.relation
 
 
 def _words(value: object) -> str | None:
