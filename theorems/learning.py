@@ -187,7 +187,7 @@ scores = FunctionClass("F", X, Reals)
 @notation(r"\ell_\rho(#1, #2)", symbol=r"\ell_\rho")
 def ramp(y, p):
     r"""The ramp loss at margin $\rho$."""
-    return Min(1, Max(0, 1 - y * p / rho, evaluate=False), evaluate=False)
+    return Min(1, Max(0, 1 - y * p / rho))
 
 
 def below(margin, f, source):

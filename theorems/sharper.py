@@ -20,6 +20,7 @@ from radproof import (
     cited,
     empirical_rademacher,
     equals,
+    forall,
     lipschitz,
     rademacher,
     sensitivity,
@@ -102,7 +103,7 @@ mcdiarmid_mgf = Theorem(
 y = Sample("y", Distribution("nu", Y), n)
 psi = Map("psi", [x, y], Reals)
 given_x, overall = E(psi(x, y), y), E(psi(x, y))
-in_two_stages = [sensitivity(psi(x, y), y) <= d, sensitivity(given_x, x) <= c]
+in_two_stages = [forall([x], lambda s: sensitivity(psi(s, y), y) <= d), sensitivity(given_x, x) <= c]
 proxy = m * c**2 + n * d**2
 
 two_stage_mgf = Lemma(

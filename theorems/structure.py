@@ -13,6 +13,7 @@ from radproof import (
     Lemma,
     Map,
     Sample,
+    Signs,
     Theorem,
     at_most,
     by,
@@ -115,11 +116,11 @@ def of_pairs(combine):
 
 
 def square_of_sum(p, q):
-    return Max(p + q, -2 * B, evaluate=False) ** 2
+    return Max(p + q, -2 * B) ** 2
 
 
 def less_square_of_difference(p, q):
-    return Max(-square_of_sum(p, -q), -4 * B**2, evaluate=False)
+    return Max(-square_of_sum(p, -q), -4 * B**2)
 
 
 both = average(bounded_F) + average(bounded_G)
@@ -157,13 +158,15 @@ average_of_a_union = Lemma(
 @notation(r"\bar R_{#2}(#1)")
 def absolute_rademacher(functions, sample):
     """The empirical Rademacher average with an absolute value."""
-    return E(sup(functions, lambda f: abs(mean(r, sample, lambda r, x: r * f(x)))), r)
+    r = Signs("r", sample.size)
+    return E(sup(functions, lambda f: abs(mean(r, sample, lambda r, *x: r * f(*x)))), r)
 
 
 @notation(r"\hat R^{2/m}_{#2}(#1)")
 def doubled_rademacher(functions, sample):
     """The average of Bartlett and Mendelson, with an absolute value and $2/m$ for $1/m$."""
-    return E(sup(functions, lambda f: abs(2 * mean(r, sample, lambda r, x: r * f(x)))), r)
+    r = Signs("r", sample.size)
+    return E(sup(functions, lambda f: abs(2 * mean(r, sample, lambda r, *x: r * f(*x)))), r)
 
 
 absolute_as_a_union = Lemma(
@@ -212,7 +215,7 @@ absolute_contraction_bounded = Corollary(
     claim=absolute_through(lambda p: p) <= 2 * L * absolute_rademacher(bounded_F, S),
     proof=steps(
         absolute_through(lambda p: p),
-        at_most(absolute_through(lambda p: Max(-B, Min(p, B, evaluate=False), evaluate=False))),
+        at_most(absolute_through(lambda p: Max(-B, Min(p, B)))),
         at_most(2 * L * absolute_rademacher(bounded_F, S), by(absolute_contraction)),
     ),
 )

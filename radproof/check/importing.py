@@ -8,7 +8,7 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from importlib.machinery import EXTENSION_SUFFIXES, ExtensionFileLoader, FileFinder, SourceFileLoader
-from importlib.util import module_from_spec, spec_from_file_location
+from importlib.util import decode_source, module_from_spec, spec_from_file_location
 from pathlib import Path
 from types import CodeType, ModuleType
 from typing import Any
@@ -17,6 +17,7 @@ import sympy
 
 from radproof.check.advice import GUARD, LARGEST_FILE, STATEMENTS, as_slip
 from radproof.errors import InputError
+from radproof.language.decimals import HELPERS, Exactly
 from radproof.language.errors import IllFormed, deferred
 from radproof.language.lowering import spoils
 
@@ -60,11 +61,13 @@ class _Loader(SourceFileLoader):
         """Always from the source: Python's bytecode cache misses an edit made within a second."""
         if Path(self.path).stat().st_size > LARGEST_FILE:
             raise InputError(f"{self.path} is larger than the limit of {LARGEST_FILE:,} bytes")
-        tree = _Guarding().visit(ast.parse(self.get_data(self.path), self.path))
+        source = self.get_data(self.path)
+        tree = ast.parse(source, self.path)
+        tree = _Guarding().visit(Exactly(decode_source(source)).visit(tree))
         return compile(ast.fix_missing_locations(tree), self.path, "exec", dont_inherit=True)
 
     def exec_module(self, module: ModuleType) -> None:
-        vars(module)[GUARD] = _guard
+        vars(module).update(HELPERS, **{GUARD: _guard})
         super().exec_module(module)
 
 

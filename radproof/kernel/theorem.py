@@ -10,6 +10,7 @@ from radproof.kernel.defined import assume_all, check, check_inhabited, check_me
 from radproof.kernel.normal import normal
 from radproof.kernel.scope import SEAL, Fact, Prover, Scope, Sealed, Setting, require
 from radproof.terms import BINDERS, Sequent, Term, build as b, carrier, is_law, sort_of, substitute, subterms
+from radproof.terms.sorts import spans_a_continuum
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,9 +22,10 @@ class Theorem(Sealed):
 
 
 def _counts(sequent: Sequent) -> list[Term]:
-    """The terms that the standing hypotheses make finite."""
+    """The terms that the standing hypotheses make finite. Over a continuum, that could be vacuous."""
     terms = (*sequent.unfolded.given, sequent.unfolded.claim)
-    return [t for term in terms for t in subterms(term) if t.op in ("card", "vc") and not t.loose]
+    counts = (t for term in terms for t in subterms(term) if t.op in ("card", "vc") and not t.loose)
+    return [t for t in counts if t.op == "vc" or not spans_a_continuum(t.args[0])]
 
 
 def enter(sequent: Sequent, prover: Prover) -> Scope:

@@ -44,6 +44,9 @@ from radproof.language.objects import (
 )
 from radproof.language.proofs import at_least, at_most, auto, by, cited, equals, have, steps
 from radproof.language.statements import Corollary, Lemma, Proposition, Statement, Theorem
+from radproof.language.typed import watch
+
+watch()
 
 __all__ = [
     "Ball",

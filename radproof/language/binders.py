@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from contextvars import ContextVar
 from typing import Any
 
 import sympy
 
 from radproof.language.classes import Class, default_names, nested, width
-from radproof.language.errors import IllFormed, here
+from radproof.language.errors import IllFormed, Place, here
 from radproof.language.lowering import as_claim, as_number, like, lower, node, spoils
 from radproof.language.objects import (
     Declared,
@@ -87,8 +88,8 @@ def mean(*arguments: Any) -> Any:
 @spoils
 def total(*arguments: Any) -> Any:
     """The sum over samples of one size, index by index: `total(indices(n), lambda j: ...)`."""
-    average = mean(*arguments)
-    return as_points(arguments[0]).size * average
+    average, size = lower(mean(*arguments)), as_points(arguments[0]).length
+    return node(b.scale(size, average) if sort_of(average) == "vector" else b.mul(size, average))
 
 
 @spoils
@@ -171,17 +172,17 @@ def _expectation(body: Term, samples: Sequence[Any]) -> Term:
     for sample in reversed(dict.fromkeys(drawn)):
         body = bind(op, sample, body)
     if not samples and len(drawn) > 1:
-        guesses.append((body, tuple(drawn), here()))
+        guesses.set((*guesses.get(), (body, tuple(drawn), here())))
     return body
 
 
 # Each bare E or P since the last statement that took several samples: the term, those samples, its place.
-guesses: list[tuple[Term, tuple[Term, ...], Any]] = []
+guesses: ContextVar[tuple[tuple[Term, tuple[Term, ...], Place], ...]] = ContextVar("guesses", default=())
 
 
 def check_bare_expectations(claim: Term) -> None:
     """Refuse a bare E over some samples that are free elsewhere in the claim, and some that aren't."""
-    for term, drawn, place in guesses:
+    for term, drawn, place in guesses.get():
         also_free = [sample.name for sample in drawn if sample in claim.free]
         others = [sample.name for sample in drawn if sample not in claim.free]
         if also_free and others and term in _written(claim):
@@ -191,7 +192,7 @@ def check_bare_expectations(claim: Term) -> None:
                 "over all",
                 place,
             )
-    guesses.clear()
+    guesses.set(())
 
 
 def _written(claim: Term) -> set[Term]:
@@ -224,6 +225,6 @@ def sensitivity(term: Any, *samples: Any, at: Any = None) -> Any:
         raise IllFormed("name the sample whose point is replaced: sensitivity(term, S)")
     if any(sample.domain.args[1] != moved[0].domain.args[1] for sample in moved):
         raise IllFormed("samples that are replaced at one index must have one size")
-    for sample in reversed([*moved, *(other for other in _free_samples(body) if other not in moved)]):
+    for sample in reversed(moved):
         body = bind("lam", sample, body)
     return node(Term("sensitivity", (body,) if at is None else (body, as_number(at)), len(moved)))

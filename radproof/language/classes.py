@@ -24,6 +24,7 @@ from radproof.language.objects import (
     surface,
     uses,
 )
+from radproof.language.typed import exact_arguments
 from radproof.terms import Term, bind, binder, build as b, envelope, fresh, subterms
 from radproof.terms.sorts import same_sort
 
@@ -176,6 +177,7 @@ def image(*arguments: Any, on: Any = None) -> Class:
 class LinearClass(Image):
     """The functions x -> w.x on a space of vectors, for the w of norm at most `radius`."""
 
+    @exact_arguments
     def __init__(self, name: str, vectors: Vectors, radius: Any, norm: Any = 2) -> None:
         from radproof.language.measures import dot
 
@@ -220,7 +222,8 @@ def width(source: Any) -> int:
 
 
 def nested(op: str, sources: Sequence[Any], names: Sequence[str], body: Callable[[list[Any]], Term]) -> Term:
-    """The binder `op` over each source in turn. Over a sample, it runs over the sample's points."""
+    """The binder `op` over each source in turn. Over a sample, it runs over the sample's points,
+    and over `[sample]`, over all that the sample could be."""
 
     def go(k: int, chosen: list[Any]) -> Term:
         if k == len(sources):
@@ -233,6 +236,9 @@ def nested(op: str, sources: Sequence[Any], names: Sequence[str], body: Callable
         if isinstance(source, Points) and not isinstance(source, Indices):
             i = fresh("i", b.indices(source.length))
             return bind(op, i, go(k + 1, [*chosen, *map(surface, components(source.point(i), own))]))
+        if isinstance(source, list) and len(source) == 1 and isinstance(source[0], Points):
+            size = source[0].length
+            return binder(op, own[0], as_set(source), lambda x: go(k + 1, [*chosen, Points(x, size)]))
         return binder(op, own[0], as_set(source), lambda x: go(k + 1, [*chosen, surface(x)]))
 
     return go(0, [])

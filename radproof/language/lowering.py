@@ -3,39 +3,78 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Iterable
+import numbers
+from collections.abc import Callable, Sequence
 from fractions import Fraction
 from functools import lru_cache, wraps
 from typing import Any, ParamSpec
 
 import sympy
 
+from radproof.language.decimals import Exact
 from radproof.language.errors import IllFormed, deferred
-from radproof.language.limits import short_enough, within_limits
+from radproof.language.limits import check_extent, rational_power, short_enough, within_limits
 from radproof.language.nodes import Carrier, ClaimNode, Payload, Spoiled, ValueNode
+from radproof.language.typed import SUBSTITUTED, UNSEEN, Typed, as_typed, exact_arguments
 from radproof.printing import text
-from radproof.terms import Term, build as b, sort_of, space_of, variables
+from radproof.terms import Term, build as b, sort_of, space_of, substitute, variables
 from radproof.terms.sorts import same_sort
 
 Arguments = ParamSpec("Arguments")
 
 # The domain of a lambda's parameter before its uses have shown what it is.
 UNDECIDED = Term("interval", b.REALS.args, (True, True, None))
-DECIMAL_DIGITS = 12
 
-_UNARY = {sympy.exp: "exp", sympy.log: "log", sympy.Abs: "abs", sympy.floor: "floor"}
-_COUNTS = {sympy.factorial: "factorial", sympy.binomial: "binomial"}
+
+def _named(name: str, latex: str, body: Term, *args: Term) -> Term:
+    return Term("notation", (body, *args), b.Notation(name, latex))
+
+
+def _power(base: Term, exponent: Term) -> Term:
+    exact = rational_power(base.data, exponent.data) if base.op == exponent.op == "num" else None
+    if base == b.exp(1):
+        return b.exp(exponent)
+    return b.power(base, exponent) if exact is None else b.num(exact)
+
+
+def _hyperbolic(name: str, combine: Callable[[Term, Term], Term]) -> Callable[[Term], Term]:
+    return lambda x: _named(name, rf"\{name}(#1)", combine(b.exp(x), b.exp(b.neg(x))), x)
+
+
+_CONSTANTS = {sympy.E: b.exp(1), sympy.pi: b.PI, sympy.true: b.TRUE, sympy.false: b.FALSE}
 _ORDERS = {sympy.Le: b.le, sympy.Lt: b.lt, sympy.Ge: b.ge, sympy.Gt: b.gt}
-_HYPERBOLIC: dict[Any, Callable[[Term, Term], Term]] = {
-    sympy.cosh: lambda up, down: b.div(b.add(up, down), 2),
-    sympy.sinh: lambda up, down: b.div(b.sub(up, down), 2),
-    sympy.tanh: lambda up, down: b.div(b.sub(up, down), b.add(up, down)),
+_FUNCTIONS: dict[Any, Callable[..., Term]] = {
+    sympy.Pow: _power,
+    sympy.exp: b.exp,
+    sympy.log: lambda x, base=None: b.log(x) if base is None else b.div(b.log(x), b.log(base)),
+    sympy.Abs: b.absolute,
+    sympy.Max: b.maximum,
+    sympy.Min: b.minimum,
+    sympy.floor: lambda x: Term("floor", (x,)),
+    sympy.factorial: lambda n: Term("factorial", (n,)),
+    sympy.binomial: lambda n, k: Term("binomial", (n, k)),
+    sympy.cosh: _hyperbolic("cosh", lambda up, down: b.div(b.add(up, down), 2)),
+    sympy.sinh: _hyperbolic("sinh", lambda up, down: b.div(b.sub(up, down), 2)),
+    sympy.tanh: _hyperbolic("tanh", lambda up, down: b.div(b.sub(up, down), b.add(up, down))),
+    sympy.ceiling: lambda x: _named("ceiling", r"\lceil #1\rceil", b.neg(Term("floor", (b.neg(x),))), x),
+    sympy.sign: lambda x: _named(
+        "sign", r"\operatorname{sign}(#1)", b.ite(b.gt(x, 0), 1, b.ite(b.lt(x, 0), -1, 0)), x
+    ),
+}
+_CONNECTIVES: dict[Any, Callable[..., Term]] = {
+    sympy.And: b.conjunction,
+    sympy.Or: b.disjunction,
+    sympy.Not: b.negation,
+    sympy.Implies: b.implies,
+    sympy.Equivalent: lambda *claims: b.conjunction(*map(b.implies, claims, [*claims[1:], claims[0]])),
+    sympy.ITE: lambda test, p, q: b.conjunction(b.implies(test, p), b.implies(b.negation(test), q)),
 }
 
 
 def spoils(build: Callable[Arguments, Any]) -> Callable[Arguments, Any]:
     """Inside `deferring`, turn a slip into a value that spoils only the statements that use it."""
 
+    @exact_arguments
     @wraps(build)
     def guarded(*args: Arguments.args, **kwargs: Arguments.kwargs) -> Any:
         try:
@@ -53,27 +92,7 @@ def spoils(build: Callable[Arguments, Any]) -> Callable[Arguments, Any]:
 
 def lower(value: Any) -> Term:
     """The term for anything that a user may write as a number, a point, a vector or a claim."""
-    if isinstance(value, bool):
-        raise IllFormed(
-            f"Python has already turned this into {value}: write Eq(a, b) for `==`, and Ne(a, b) for `!=`"
-        )
-    if isinstance(value, int | Fraction):
-        return b.num(short_enough(Fraction(value)))
-    if isinstance(value, float | sympy.Float):
-        return _decimal(float(value))
-    if isinstance(value, Spoiled):
-        raise value.slip
-    if isinstance(value, Carrier):
-        return value.term
-    if not isinstance(value, sympy.Basic):
-        raise IllFormed(no_term(value))
-    if value.is_Symbol:
-        return symbol_variable(value)
-    if value.is_Rational:
-        return b.num(short_enough(Fraction(value.p, value.q)))
-    if isinstance(value, sympy.logic.boolalg.Boolean):
-        return _claim(value)
-    return _compound(value)
+    return _Lowering().term(as_typed(value))
 
 
 def no_term(value: Any) -> str:
@@ -92,126 +111,149 @@ def no_term(value: Any) -> str:
     return f"{value!r} is not a number or a claim{advice}"
 
 
-def _decimal(value: float) -> Term:
+def _inexact(value: Any) -> IllFormed:
     if not math.isfinite(value):
-        raise IllFormed(f"{value} is not a number that a statement can use")
-    short = f"{value:.{DECIMAL_DIGITS}g}"
-    # sympy multiplies floats out, so a product of short decimals may be off in its last place.
-    if not math.isclose(float(short), value, rel_tol=4e-16):
-        near = Fraction(value).limit_denominator(1000)
-        exact = math.isclose(near, value, rel_tol=1e-14)
-        advice = (
-            f"Rational({near.numerator}, {near.denominator})"
-            if exact
-            else "it with Rational and sympy's functions"
-        )
-        raise IllFormed(f"the float {value!r} is not an exact number: write {advice}")
-    return b.num(Fraction(short))
-
-
-def _in_written_order(parts: Iterable[Any], plain_first: bool) -> list[Any]:
-    def written(part: Any) -> float:
-        times = (payload.written for payload in part.atoms(Payload) if payload.term.op != "unknown")
-        return max(times, default=-1 if plain_first else math.inf)
-
-    return sorted(parts, key=written)
-
-
-def _compound(value: Any) -> Term:
-    kind, args = value.func, value.args
-    if value.is_Add:
-        parts = [lower(arg) for arg in _in_written_order(args, plain_first=False)]
-        if all(sort_of(part) == "vector" for part in parts):
-            return b.vadd(*(like(part, space_of(parts[0])) for part in parts))
-        return b.add(*map(_number, parts))
-    if value.is_Mul:
-        parts = [lower(arg) for arg in _in_written_order(args, plain_first=True)]
-        vectors = [part for part in parts if sort_of(part) == "vector"]
-        if len(vectors) == 1:
-            return b.scale(b.mul(*(_number(part) for part in parts if part is not vectors[0])), vectors[0])
-        return b.mul(*map(_number, parts))
-    if value.is_Pow:
-        return b.power(*map(as_number, args))
-    if kind in _UNARY or kind in _COUNTS:
-        if kind is sympy.log and len(args) == 2:
-            return b.div(b.log(as_number(args[0])), b.log(as_number(args[1])))
-        return Term({**_UNARY, **_COUNTS}[kind], [as_number(arg) for arg in args])
-    if kind in (sympy.Max, sympy.Min):
-        join = b.maximum if kind is sympy.Max else b.minimum
-        return join(*map(as_number, _in_written_order(args, plain_first=True)))
-    if kind is sympy.Piecewise:
-        return _piecewise(args)
-    if kind in _HYPERBOLIC:
-        x = as_number(args[0])
-        return _named(
-            kind.__name__, rf"\{kind.__name__}(#1)", _HYPERBOLIC[kind](b.exp(x), b.exp(b.neg(x))), x
-        )
-    if kind is sympy.ceiling:
-        x = as_number(args[0])
-        return _named("ceiling", r"\lceil #1\rceil", b.neg(Term("floor", (b.neg(x),))), x)
-    if kind is sympy.sign:
-        x = as_number(args[0])
-        return _named("sign", r"\operatorname{sign}(#1)", b.ite(b.gt(x, 0), 1, b.ite(b.lt(x, 0), -1, 0)), x)
-    if value is sympy.E:
-        return b.exp(1)
-    if value is sympy.pi:
-        return b.PI
-    if value is sympy.I or value is sympy.zoo or value is sympy.nan:
-        raise IllFormed(
-            "this term is undefined: it divides by zero, or takes a root or logarithm of a negative"
-        )
-    if kind is sympy.Sum:
-        raise IllFormed("write a sum as total(indices(n), lambda i: ...)")
-    if kind is sympy.Integral:
-        raise IllFormed("write an integral as integral(Interval(a, b), lambda t: ...)")
-    if isinstance(value, sympy.core.function.AppliedUndef):
-        raise IllFormed(f'{kind} is sympy\'s Function: declare it as Map("{kind}", domain, codomain)')
-    raise IllFormed(
-        f"{value} is not in the language of statements, whose functions are sqrt, exp, log, abs, Max, Min, "
-        "floor, ceiling, sign, factorial, binomial, cosh, sinh, tanh and Piecewise"
+        return IllFormed(f"{value} is not a number that a statement can use")
+    near = Fraction(float(value)).limit_denominator(10**6)
+    advice = f"Rational({near.numerator}, {near.denominator}) if that is what you mean, or else " * (
+        bool(near) and math.isclose(near, value, rel_tol=1e-15)
+    )
+    return IllFormed(
+        f"the float {float(value)!r} may have been rounded: write {advice}the number with Rational and "
+        "sympy's functions"
     )
 
 
-def _named(name: str, latex: str, body: Term, *args: Term) -> Term:
-    return Term("notation", (body, *args), b.Notation(name, latex))
+def _folded(join: Callable[..., Term], fold: Callable[[Any], Any], parts: Sequence[Term]) -> Term:
+    """A sum or a product, with its rationals as one: first in a product, and at the last's place in a sum."""
+    places = [k for k, part in enumerate(parts) if part.op == "num"]
+    if not places:
+        return join(*parts)
+    others = [part for part in parts if part.op != "num"]
+    at = 0 if join is b.mul else places[-1] - len(places) + 1
+    return join(*others[:at], short_enough(fold(parts[k].data for k in places)), *others[at:])
 
 
-def _piecewise(pieces: tuple[Any, ...]) -> Term:
-    (value, condition), rest = pieces[0], pieces[1:]
-    if condition is sympy.true:
-        return lower(value)
-    if not rest:
-        raise IllFormed("this Piecewise is undefined when no condition holds: end it with (value, True)")
-    then = lower(value)
-    return b.ite(as_claim(condition), then, like(_piecewise(rest), space_of(then)))
+class _Lowering:
+    """One expression. Each shared part is lowered once, so the limits are met before any long work."""
+
+    def __init__(self) -> None:
+        self.done: dict[int, tuple[Any, Term]] = {}
+        self.depth = 0
+
+    def term(self, value: Any) -> Term:
+        if id(value) not in self.done:
+            self.depth += 1
+            check_extent(self.depth, 0)
+            self.done[id(value)] = value, within_limits(self._any(value))
+            self.depth -= 1
+        return self.done[id(value)][1]
+
+    def number(self, value: Any) -> Term:
+        return _number(self.term(value))
+
+    def claim(self, value: Any) -> Term:
+        return _claim(self.term(value))
+
+    def _any(self, value: Any) -> Term:
+        if isinstance(value, bool):
+            raise IllFormed(
+                f"Python has already turned this into {value}: write Eq(a, b) for `==`, and Ne(a, b) for `!=`"
+            )
+        if isinstance(value, Exact):
+            return b.num(value.value)
+        if isinstance(value, float | sympy.Float):
+            raise _inexact(value)
+        if isinstance(value, numbers.Rational):
+            return b.num(short_enough(Fraction(int(value.numerator), int(value.denominator))))
+        if isinstance(value, Spoiled):
+            raise value.slip
+        if isinstance(value, Carrier):
+            return value.term
+        if isinstance(value, Typed):
+            return self._operation(value.func, value.args)
+        if not isinstance(value, sympy.Basic):
+            raise IllFormed(no_term(value))
+        if value.is_Symbol:
+            return symbol_variable(value)
+        if value in _CONSTANTS:
+            return _CONSTANTS[value]
+        if value in (sympy.I, sympy.zoo, sympy.nan):
+            raise IllFormed(
+                "this term is undefined: it divides by zero, or takes a root or logarithm of a negative"
+            )
+        return self._operation(value.func, value.args)
+
+    def _operation(self, kind: Any, args: Sequence[Any]) -> Term:
+        if kind is UNSEEN:
+            raise IllFormed(
+                f"sympy rewrote `{args[0]}` before radproof could see how it was typed: put "
+                "`from radproof import ...` above the line that makes it, or run that line again"
+            )
+        if kind is SUBSTITUTED:
+            values = {symbol_variable(old): self.number(new) for old, new in args[1:]}
+            return substitute(self.term(args[0]), values)
+        if issubclass(kind, sympy.logic.boolalg.Boolean):
+            return self._claim(kind, args)
+        if kind in (sympy.Add, sympy.Mul):
+            return self._sum_or_product(kind, [self.term(arg) for arg in args])
+        if kind is sympy.Piecewise:
+            return self._piecewise([tuple(piece) for piece in args])
+        if kind not in _FUNCTIONS:
+            raise IllFormed(_not_in_the_language(kind))
+        return _FUNCTIONS[kind](*map(self.number, args))
+
+    def _sum_or_product(self, kind: Any, parts: list[Term]) -> Term:
+        vectors = [part for part in parts if sort_of(part) == "vector"]
+        if kind is sympy.Add:
+            # Python's `sum` starts from 0.
+            if vectors and all(part in vectors or part == b.ZERO for part in parts):
+                return b.vadd(*(like(part, space_of(vectors[0])) for part in vectors))
+            return _folded(b.add, sum, list(map(_number, parts)))
+        if len(vectors) == 1:
+            factors = [_number(part) for part in parts if part is not vectors[0]]
+            return b.scale(_folded(b.mul, math.prod, factors), vectors[0])
+        return _folded(b.mul, math.prod, list(map(_number, parts)))
+
+    def _piecewise(self, pieces: Sequence[tuple[Any, ...]]) -> Term:
+        (value, condition), rest = pieces[0], pieces[1:]
+        if condition is True or condition is sympy.true:
+            return self.term(value)
+        if not rest:
+            raise IllFormed("this Piecewise is undefined when no condition holds: end it with (value, True)")
+        then = self.term(value)
+        return b.ite(self.claim(condition), then, like(self._piecewise(rest), space_of(then)))
+
+    def _claim(self, kind: Any, args: Sequence[Any]) -> Term:
+        if kind is sympy.Lt and args[1] is sympy.oo:
+            value = self.number(args[0])
+            return _named("finite", r"#1<\infty", b.eq(value, value), value)
+        if kind in _ORDERS:
+            return _ORDERS[kind](*map(self.number, args))
+        if kind in (sympy.Eq, sympy.Ne):
+            left = self.term(args[0])
+            if sort_of(left) == "claim":
+                raise IllFormed("Eq compares values; for claims write Equivalent(p, q)")
+            same = b.eq(left, like(self.term(args[1]), space_of(left)))
+            return same if kind is sympy.Eq else b.negation(same)
+        if kind not in _CONNECTIVES:
+            raise IllFormed(
+                f"{kind.__name__} is not in the language: use And, Or, Not, Implies or Equivalent"
+            )
+        return _CONNECTIVES[kind](*map(self.claim, args))
 
 
-def _claim(value: Any) -> Term:
-    kind, args = value.func, value.args
-    if value is sympy.true or value is sympy.false:
-        return b.TRUE if value else b.FALSE
-    if kind in _ORDERS:
-        return _ORDERS[kind](*map(as_number, args))
-    if kind in (sympy.Eq, sympy.Ne):
-        left = lower(args[0])
-        if sort_of(left) == "claim":
-            raise IllFormed("Eq compares values; for claims write Equivalent(p, q)")
-        same = b.eq(left, like(lower(args[1]), space_of(left)))
-        return same if kind is sympy.Eq else b.negation(same)
-    if kind in (sympy.And, sympy.Or):
-        parts = map(as_claim, _in_written_order(args, plain_first=True))
-        return b.conjunction(*parts) if kind is sympy.And else b.disjunction(*parts)
-    if kind is sympy.Not:
-        return b.negation(as_claim(args[0]))
-    if kind is sympy.Implies:
-        return b.implies(*map(as_claim, args))
-    if kind is sympy.Equivalent:
-        claims = [as_claim(arg) for arg in args]
-        return b.conjunction(*map(b.implies, claims, [*claims[1:], claims[0]]))
-    if kind is sympy.ITE:
-        test, then, otherwise = map(as_claim, args)
-        return b.conjunction(b.implies(test, then), b.implies(b.negation(test), otherwise))
-    raise IllFormed(f"{value} is not in the language of statements")
+def _not_in_the_language(kind: Any) -> str:
+    if kind is sympy.Sum:
+        return "write a sum as total(indices(n), lambda i: ...)"
+    if kind is sympy.Integral:
+        return "write an integral as integral(Interval(a, b), lambda t: ...)"
+    if isinstance(kind, sympy.core.function.UndefinedFunction):
+        return f'{kind} is sympy\'s Function: declare it as Map("{kind}", domain, codomain)'
+    return (
+        f"{kind.__name__} is not in the language of statements, whose functions are sqrt, exp, log, abs, "
+        "Max, Min, floor, ceiling, sign, factorial, binomial, cosh, sinh, tanh and Piecewise"
+    )
 
 
 def describe(space: Term) -> str:
@@ -252,12 +294,15 @@ def as_number(value: Any) -> Term:
 
 
 def as_claim(value: Any) -> Term:
-    term = lower(value)
+    return _claim(lower(value))
+
+
+def _claim(term: Term) -> Term:
     if sort_of(term) != "claim":
         raise IllFormed(
             f"{text(term)} is a term, not a claim: compare it with something, as in `... <= bound`"
         )
-    return within_limits(term)
+    return term
 
 
 @lru_cache(maxsize=4096)
@@ -310,7 +355,8 @@ def node(term: Term) -> Any:
 def to_sympy(term: Term) -> Any:
     """A term as a sympy expression, with its arithmetic open to sympy."""
     arithmetic = {"add": sympy.Add, "mul": sympy.Mul, "pow": sympy.Pow, "max": sympy.Max, "min": sympy.Min}
-    arithmetic |= {op: kind for kind, op in (_UNARY | _COUNTS).items()}
+    arithmetic |= {op: getattr(sympy, op) for op in ("exp", "log", "floor", "factorial", "binomial")}
+    arithmetic["abs"] = sympy.Abs
     logic = {"and": sympy.And, "or": sympy.Or, "not": sympy.Not, "implies": sympy.Implies}
     relations = {"le": sympy.Le, "lt": sympy.Lt, "eq": sympy.Eq}
     if term.op == "num":

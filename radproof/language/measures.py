@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import itertools
+import math
 from typing import Any
 
 from radproof.language.classes import Class, as_class, as_set, default_names
@@ -21,7 +23,8 @@ from radproof.language.objects import (
     surface,
 )
 from radproof.printing import text
-from radproof.terms import Term, bind, build as b, carrier, envelope, factors, fresh, sort_of, space_of
+from radproof.terms import Term, bind, build as b, carrier, factors, fresh, sort_of, space_of, unfold
+from radproof.terms.sorts import spans_a_continuum
 
 
 def _vector(value: Any) -> Term:
@@ -55,7 +58,10 @@ def _restrictions(functions: Class, sample: Points) -> Term:
 def card(functions: Any, sample: Points | None = None) -> Any:
     """The size of a class or a space, or the number of a class's restrictions to a sample."""
     if sample is None:
-        return node(b.card(as_set(functions)))
+        members = as_set(functions)
+        if spans_a_continuum(unfold(members)) and _values(unfold(members)) is None:
+            raise IllFormed(f"{text(members)} is infinite: count a finite part, or use covering_number")
+        return node(b.card(members))
     count = b.card(_restrictions(functions, sample))
     shown = b.Notation("card", r"\lvert #1_{|#2}\rvert")
     return node(Term("notation", (count, functions.term, sample.term), shown))
@@ -81,12 +87,35 @@ def growth(functions: Class, size: Any) -> Any:
 def vc_dimension(functions: Class) -> Any:
     """The most points that a two-valued class labels in every way."""
     members = as_class(functions).term
-    values = envelope(members).args[1]
-    if values != b.REALS and (values.op != "finite" or len(values.args) != 2):
+    values = _values(unfold(members))
+    if values is None or len(values) > 2:
         raise IllFormed(
-            f"{functions} has no VC dimension: declare it with two values, such as FiniteSet(-1, 1)"
+            f"{functions} may take more than two values, so it has no VC dimension: declare it with "
+            "FiniteSet(-1, 1), or build it with indicator(...)"
         )
     return node(Term("vc", (members,)))
+
+
+_COMBINE: dict[str, Any] = {"add": sum, "mul": math.prod, "max": max, "min": min}
+
+
+def _values(t: Term) -> set[Any] | None:
+    """The values that a number, a function or a class can take, if its form shows that they are few."""
+    if t.op in ("num", "finite"):
+        return {x.data if x.op == "num" else x for x in t.args or (t,)}
+    if t.op in ("image", "lam"):
+        return _values(t.open()[1])
+    if t.op in ("var", "classes", "subset", "maps", "app", "proj"):
+        return _values(space_of(t) if t.op in ("app", "proj") else t.args[t.op == "maps"])
+    if t.op not in ("ite", "union", *_COMBINE):
+        return None
+    parts = [_values(arg) or set() for arg in t.args[t.op == "ite" :]]
+    if not all(parts) or math.prod(map(len, parts)) > 256:
+        return None
+    if t.op in ("ite", "union"):
+        return set().union(*parts)
+    are_rational = not any(isinstance(value, Term) for part in parts for value in part)
+    return set(map(_COMBINE[t.op], itertools.product(*parts))) if are_rational else None
 
 
 @spoils

@@ -7,7 +7,6 @@ parameters that it mentions, which keeps `subs` and `free_symbols` right.
 
 from __future__ import annotations
 
-import itertools
 from typing import Any, NoReturn
 from weakref import WeakValueDictionary
 
@@ -18,8 +17,6 @@ from radproof import printing
 from radproof.language.errors import IllFormed
 from radproof.terms import Term, substitute
 
-_clock = itertools.count()
-
 
 class Payload(sympy.Atom):  # type: ignore[misc]
     """A term, and the variables in it that the node's other arguments stand for."""
@@ -28,7 +25,6 @@ class Payload(sympy.Atom):  # type: ignore[misc]
     term: Term
     parameters: tuple[Term, ...]
     content: tuple[Any, ...]
-    written: int
 
     def __new__(cls, term: Term, parameters: tuple[Term, ...]) -> Payload:
         # The names are part of the identity, or sympy's cache would hand back another lambda's.
@@ -37,8 +33,6 @@ class Payload(sympy.Atom):  # type: ignore[misc]
         if payload is None:
             payload = cls._made[content] = super().__new__(cls)
             payload.term, payload.parameters, payload.content = term, parameters, content
-        # sympy sorts a sum. The time of writing restores the user's order.
-        payload.written = next(_clock)
         return payload
 
     def __reduce_ex__(self, protocol: object) -> tuple[Any, ...]:

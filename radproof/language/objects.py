@@ -12,10 +12,12 @@ import sympy
 from radproof import printing
 from radproof.language.errors import IllFormed, Place
 from radproof.language.lowering import UNDECIDED, as_number, is_parameter, like, lower, node, spoils, to_sympy
-from radproof.terms import Term, binder, build as b, carrier, factors, fresh, space_of
+from radproof.language.typed import as_typed, exact_arguments
+from radproof.terms import Term, binder, build as b, carrier, factors, fresh, space_of, subterms
 
 # While an image's lambda is probed: the set that each undecided parameter turned out to be used in.
 uses: ContextVar[dict[Term, Term] | None] = ContextVar("uses", default=None)
+_ENDS = {sympy.oo: b.INFINITY, -sympy.oo: b.MINUS_INFINITY}
 
 
 class Declared:
@@ -63,7 +65,9 @@ def as_size(size: Any) -> Term:
             f"a size is a positive integer, and {size} may not be: "
             'use Symbol("m", integer=True, positive=True)'
         )
-    return term
+    # Samples of sizes `2*m` and `m + m` have one size.
+    is_polynomial = all(t.op in ("num", "add", "mul") or is_parameter(t) for t in subterms(term))
+    return as_number(value) if is_polynomial else term
 
 
 class Space(Declared):
@@ -83,6 +87,7 @@ class Vectors(Declared):
 class Ball(Declared):
     """The vectors of a space whose norm is at most `radius`."""
 
+    @exact_arguments
     def __init__(self, vectors: Vectors, radius: Any, norm: Any = 2) -> None:
         if not isinstance(vectors, Vectors):
             raise IllFormed(f'{vectors!r} is not a space of vectors: declare one with Vectors("V")')
@@ -107,14 +112,16 @@ def as_space(space: Any) -> Term:
         return b.indices(space.length)
     if isinstance(space, Points):
         return space_of(space.term)
-    if isinstance(space, sympy.Interval):
-        ends = [
-            Term("infinity", (), 1 if end > 0 else -1) if end.is_infinite else as_number(end)
-            for end in (space.start, space.end)
-        ]
-        return b.interval(ends[0], ends[1], bool(space.left_open), bool(space.right_open))
-    if isinstance(space, sympy.FiniteSet):
-        return b.finite(*map(as_number, space.args))
+    if space == sympy.EmptySet:
+        raise IllFormed("this set is empty: is the interval the wrong way round?")
+    if space is sympy.Reals:
+        return b.REALS
+    if isinstance(space, sympy.Interval | sympy.FiniteSet):
+        typed = as_typed(space)
+        if typed.func is sympy.FiniteSet:
+            return b.finite(*dict.fromkeys(map(as_number, typed.args)))
+        lo, hi = (_ENDS[end] if end in (sympy.oo, -sympy.oo) else as_number(end) for end in typed.args[:2])
+        return b.interval(lo, hi, *map(bool, typed.args[2:]))
     for known, least in (
         (sympy.Integers, b.MINUS_INFINITY),
         (sympy.Naturals0, b.ZERO),
@@ -122,8 +129,6 @@ def as_space(space: Any) -> Term:
     ):
         if space is known:
             return b.interval(least, b.INFINITY, whole=True)
-    if space is sympy.EmptySet:
-        raise IllFormed("this set is empty: is the interval the wrong way round?")
     raise IllFormed(f"{space!r} is not a space: use a Space, Vectors, Ball, Interval, FiniteSet or Reals")
 
 
@@ -195,9 +200,10 @@ class Points(Declared):
 
     def split(self, size: Any) -> tuple[Points, Points]:
         """The first `size` points, and the rest."""
-        first, rest = as_size(size), as_size(self.size - size)
+        first, rest = as_size(size), as_size(node(b.sub(self.length, as_size(size))))
         return Points.of(first, self.point), Points.of(rest, lambda i: self.point(b.add(first, i)))
 
+    @exact_arguments
     def replaced(self, index: Any, *point: Any) -> Points:
         """The same points, but for the one at `index`."""
         at, new = as_number(index), like(b.tuple_of(*map(lower, point)), space_of(self.term).args[1])
@@ -255,7 +261,7 @@ def join(first: Points, second: Points) -> Points:
         early = first.point(i)
         return Term("ite", (b.le(i, m), early, like(second.point(b.sub(i, m)), space_of(early))), "pick")
 
-    joined = Points.of(as_size(to_sympy(b.add(m, n))), point)
+    joined = Points.of(as_size(node(b.add(m, n))), point)
     shown = Term("notation", (joined.term, first.term, second.term), b.Notation("join", "(#1, #2)"))
     return Points(shown, joined.length)
 

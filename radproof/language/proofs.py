@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from radproof.language.errors import Place, here
+from radproof.language.typed import exact_arguments
 
 if TYPE_CHECKING:
     from radproof.language.statements import Statement
@@ -61,6 +62,7 @@ def cited(source: str) -> Cited:
     return Cited(str(source))
 
 
+@exact_arguments
 def steps(*items: Any) -> Steps:
     """A calculation: a term, then `equals`, `at_most` or `at_least` lines. `have` adds a whole claim.
 
@@ -70,6 +72,7 @@ def steps(*items: Any) -> Steps:
 
 
 def _line(relation: str | None, doc: str) -> Any:
+    @exact_arguments
     def line(
         value: Any,
         reason: Proof | None = None,

@@ -58,7 +58,7 @@ class Statement:
         try:
             _check_proof(proof)
             _check_expect(expect)
-            hypotheses = [term for term in map(_hypothesis, self.given) if term != b.TRUE]
+            hypotheses = [term for term in map(as_claim, self.given) if term != b.TRUE]
             conclusion = _conclusion(claim)
             check_bare_expectations(conclusion)
             self._sequent = _sequent(hypotheses, conclusion)
@@ -157,7 +157,7 @@ class StepLine(Statement):
 
 
 class Collapsed(IllFormed):
-    """sympy has decided a claim by itself. This is the statement's verdict, so it is never raised early."""
+    """Python has decided a claim by itself. This is the statement's verdict, so it is never raised early."""
 
 
 def inequality(claim: Term) -> Term:
@@ -190,20 +190,11 @@ def _check_proof(proof: object) -> None:
         raise IllFormed("by takes the statements themselves, as in by(first_lemma, second_lemma)")
 
 
-def _hypothesis(value: Any) -> Term:
-    if value is sympy.false:
-        raise Collapsed(
-            "a hypothesis contradicts its symbols' assumptions, so sympy has turned it into False"
-        )
-    return as_claim(value)
-
-
 def _conclusion(value: Any) -> Term:
     if value is sympy.true or value is sympy.false or isinstance(value, bool):
         raise Collapsed(
             f"the claim arrived as a bare {value}, decided before radproof saw it: write Eq(a, b) for `==`, "
-            "Ne(a, b) for `!=`, and Le(a, b, evaluate=False) or Eq(a, b, evaluate=False) to keep it "
-            "as written"
+            "Ne(a, b) for `!=`, and Le(a, b) between Python's numbers"
         )
     return as_claim(value)
 

@@ -222,6 +222,8 @@ def _one_root(number: Surd, factors: list[Factor]) -> tuple[Surd, list[Factor]]:
     others = [factor for factor in factors if factor not in radicals]
     for k, (base, exponent) in enumerate(radicals[:]):
         inside, rest = _rational(base)
+        if any(x.op == "num" for part in rest for x, _ in _factors(part)):
+            return unchanged
         if inside != 1:
             # A number already under the root was put there on purpose. Only ln(c/δ) has one usual form.
             outside = _surd(b.power(inside, exponent))

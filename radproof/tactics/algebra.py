@@ -212,4 +212,4 @@ def means_in(p: Poly) -> list[tuple[Term, Poly]]:
     for monomial, c in p.items():
         for t in {t.domain: t for t, k in monomial if t.op == "mean" and k == 1}.values():
             found.setdefault(t, {})[tuple(factor for factor in monomial if factor[0] != t)] = c
-    return list(found.items())
+    return sorted(found.items(), key=lambda pair: -size(pair[0]))

@@ -159,3 +159,12 @@ def same_sort(first: Term, second: Term) -> bool:
 def factors(space: Term) -> tuple[Term, ...]:
     """The factors of a product, or the one set."""
     return space.args if space.op == "product" else (space,)
+
+
+def spans_a_continuum(members: Term) -> bool:
+    """Whether the set has a member for each choice of a number, a vector or a law."""
+    if members.op in ("image", "union", "product", "maps"):
+        return any(map(spans_a_continuum, members.args[:1] if members.op == "image" else members.args))
+    return members.op in ("interval", "ball", "hull", "posteriors") or (
+        members.op == "var" and members.domain.op == "vector_spaces"
+    )

@@ -108,9 +108,10 @@ class Term:
             return _descend(t, depth, put)
 
         # A binder is mostly opened at one variable, again and again.
-        if self._last is None or self._last[0].key != value.key or self._last[0].hint != value.hint:
-            self._last = value, put(self.args[1], 0)
-        return self._last[1]
+        last = self._last
+        if last is None or last[0].key != value.key or last[0].hint != value.hint:
+            last = self._last = value, put(self.args[1], 0)
+        return last[1]
 
     def open(self) -> tuple[Term, Term]:
         """A new variable, equal to no other, and a binder's body in terms of it."""

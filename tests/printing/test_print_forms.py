@@ -31,7 +31,7 @@ FORMS = {
     "2B√(ln(2/δ)/2m)": 2 * B * width,
     "(1 + 2√2)√(ln(2/δ)/2m)": (1 + 2 * sqrt(2)) * width,
     "2L(b − a)√(ln(2/δ)/2m)": 2 * L * (high - low) * width,
-    "L√(ln(2/δ)/2m) + 2B√(ln(4/δ)/2m)": (L * sqrt(log(2 / delta)) + 2 * B * sqrt(log(4 / delta)))
+    "(L√(ln(2/δ)) + 2B√(ln(4/δ)))/√(2m)": (L * sqrt(log(2 / delta)) + 2 * B * sqrt(log(4 / delta)))
     / sqrt(2 * m),
     "√(2 ln(Π_H(m))/m)": sqrt(2 * log(rp.growth(H, m)) / m),
     "(b − a)/(2m)": (high - low) / (2 * m),
@@ -42,9 +42,9 @@ FORMS = {
     "0.05m": 0.05 * m,
     "log₂ m": log(m, 2),
     "πm^(1/3) (ln m)²": sympy.pi * m ** sympy.Rational(1, 3) * log(m) ** 2,
-    "|b − a|": Max(low - high, high - low),
-    "(m + 1)! (m choose n)": sympy.binomial(m, n) * sympy.factorial(m + 1),
-    "min{|b|, ⌊a/2⌋}": sympy.Min(sympy.floor(low / 2), abs(high)),
+    "|b − a|": Max(high - low, low - high),
+    "(m + 1)! (m choose n)": sympy.factorial(m + 1) * sympy.binomial(m, n),
+    "min{|b|, ⌊a/2⌋}": sympy.Min(abs(high), sympy.floor(low / 2)),
     "{a if a > 0; b if b > 1; 0 otherwise}": Piecewise((low, low > 0), (high, high > 1), (0, True)),
     "a > 0 and (b > 0 or (a > b ⟹ a ≠ 1))": And(low > 0, Or(high > 0, Implies(low > high, Ne(low, 1)))),
     "sup_{f∈F} (1/m) Σᵢ rᵢ f(xᵢ)": rp.sup(F, lambda f: rp.mean(r, S.inputs, lambda r, x: r * f(x))),

@@ -15,7 +15,6 @@ from radproof import (
     Sample,
     Space,
     Unknown,
-    card,
     empirical_gaussian,
     empirical_rademacher,
     forall,
@@ -113,8 +112,6 @@ def test_an_undefined_claim_is_not_refuted():
             claim=phi(Rational(1, 3)) >= 1,
         ),
         Lemma(given=[lipschitz(phi, L), Eq(phi(0), 0)], claim=abs(phi(mean(D, u))) <= L),
-        # A statement speaks only of models in which its cardinalities are finite, and this one has none.
-        Lemma(claim=(mean(D, u) <= 0) & (card(Interval(0, 1)) >= 1)),
         Lemma(claim=Eq(sqrt(2 * mean(D, u) + 2), sqrt(2) * sqrt(mean(D, u) + 1), evaluate=False)),
     ],
 )
