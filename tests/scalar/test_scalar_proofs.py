@@ -20,6 +20,15 @@ average = binder("mean", "t", b.uniform(b.interval(0, 1)), lambda t: b.mul(t, x)
 always = binder("forall", "t", b.REALS, lambda t: b.le(t, x))
 
 
+@pytest.mark.parametrize("large", [2**31 + 5, 10**10, 10**40])
+def test_a_polynomial_with_large_roots_is_factored(large):
+    product = b.add(b.mul(y, y), b.mul(3 * large, y), 2 * large**2)
+    square = b.mul(2, b.log(b.add(y, large)))
+    assert prove([], b.le(square, b.log(product))) and not prove(
+        [], b.le(b.log(product), square), Effort.QUICK
+    )
+
+
 @pytest.mark.parametrize("name", CLAIMS)
 def test_a_case_gets_its_verdict(name):
     sequent = CLAIMS[name].sequent.unfolded

@@ -5,8 +5,9 @@ from __future__ import annotations
 import math
 from collections.abc import Iterable, Mapping
 from fractions import Fraction
+from typing import Any
 
-from flint import fmpz_mpoly_ctx
+from flint import fmpq_mpoly_ctx
 
 # Whole numbers are kept as ints where that is easy, since Fractions are slow.
 Rational = int | Fraction
@@ -143,11 +144,15 @@ def irreducible(p: Poly) -> tuple[Rational, list[tuple[Poly, int]]]:
     rows = {tuple(int(dict(term).get(atom, 0) * q) for atom, q in orders): int(c) for term, c in p.items()}
     if not 1 < max(map(sum, rows)) <= FACTOR_DEGREE or len(p) > FACTOR_TERMS:
         return scale, [(p, 1)]
-    unit, factors = fmpz_mpoly_ctx.get(("x", len(orders))).from_dict(rows).factor()
+    # Over the integers, python-flint 0.9 overflows as it sorts factors with coefficients past 2**31.
+    unit, factors = fmpq_mpoly_ctx.get(("x", len(orders))).from_dict(rows).factor()
 
     def back(row: Iterable[int]) -> Monomial:
         return monomial({atom: ratio(int(e), q) for (atom, q), e in zip(orders, row, strict=True)})
 
-    return scale * int(unit), [
-        ({back(row): int(c) for row, c in factor.terms()}, int(times)) for factor, times in factors
+    def number(c: Any) -> Rational:
+        return ratio(int(c.p), int(c.q))
+
+    return scale * number(unit), [
+        ({back(row): number(c) for row, c in factor.terms()}, int(times)) for factor, times in factors
     ]
