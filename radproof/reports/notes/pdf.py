@@ -1,4 +1,8 @@
-"""Running pdflatex, apart from the user's files and with no shell."""
+"""Running pdflatex, in a scratch folder and with no shell.
+
+Text and mathematics from a theorem file are escaped, so only a preamble or a mapping of the notation can
+have TeX open a file. Not every TeX honours `openin_any`, so we also go through the files that it did read.
+"""
 
 from __future__ import annotations
 
@@ -7,6 +11,7 @@ import re
 import shutil
 import subprocess
 import tempfile
+from itertools import dropwhile
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,8 +19,7 @@ from radproof.errors import InputError
 
 PACKAGES = "texlive-latex-recommended texlive-pictures lmodern"
 PATIENCE, MOST_RUNS = 300, 4
-_COMMAND = ("-no-shell-escape", "-interaction=nonstopmode", "-halt-on-error")
-# TeX may then open no file outside its own folder and its installation.
+_COMMAND = ("-no-shell-escape", "-interaction=nonstopmode", "-halt-on-error", "-recorder")
 _CONFINED = {"openin_any": "p", "openout_any": "p", "max_print_line": "1000"}
 _FLAWS = re.compile(
     r"^(?:Overfull \\[hv]box|Missing character|LaTeX Warning: .*(?:undefined|multiply)).*", re.MULTILINE
@@ -59,6 +63,11 @@ def _run(command: list[str], tex: Path) -> str:
         )
     except subprocess.TimeoutExpired:
         raise InputError(f"pdflatex did not finish in {PATIENCE} s") from None
+    if outside := _read_outside(tex, command[0]):
+        raise InputError(
+            f"the preamble or the notation has TeX read {outside[0]}, which is not on TeX's own search path. "
+            "Put its contents in the preamble, or run pdflatex on the .tex file yourself"
+        )
     log = tex.with_suffix(".log")
     said = (log.read_bytes() if log.exists() else done.stdout + done.stderr).decode(errors="replace")
     if done.returncode:
@@ -68,3 +77,20 @@ def _run(command: list[str], tex: Path) -> str:
         )
         raise InputError(f"pdflatex failed:\n{error[0] if error else said[-500:]}{advice}")
     return said
+
+
+def _read_outside(tex: Path, program: str) -> list[Path]:
+    """The files that a run read, less those in its folder and those that TeX finds by their names alone."""
+    folder, record = tex.parent.resolve(), tex.with_suffix(".fls")
+    lines = os.fsdecode(record.read_bytes()).splitlines() if record.exists() else []
+    read = [folder / line.removeprefix("INPUT ") for line in lines if line.startswith("INPUT ")]
+    # What comes before the document is TeX's configuration and format.
+    read = list(dict.fromkeys(dropwhile(lambda path: path.name != tex.name, read)))
+    others = [path for path in read if not path.resolve().is_relative_to(folder)]
+    if not others:
+        return []
+    finder = shutil.which("kpsewhich", path=Path(program).parent) or "kpsewhich"
+    command = [finder, "-progname=pdflatex", "--", *(path.name for path in others)]
+    found = subprocess.run(command, cwd=folder, capture_output=True, timeout=PATIENCE).stdout
+    installed = {(folder / line).resolve() for line in os.fsdecode(found).splitlines()}
+    return [path for path in others if path.resolve() not in installed]
