@@ -3,13 +3,19 @@
 from __future__ import annotations
 
 import os
+import re
 import shutil
+from hashlib import blake2b
 from pathlib import Path
 
 from radproof.errors import InputError
 
 # No file that radproof writes is larger, so a larger one isn't read to look for the mark.
 LARGEST_OUTPUT = 1 << 28
+# Each output holds this. `sealed` puts a digest of the whole file for the zeros, so any edit shows. The
+# length stays the same, since a PDF holds offsets.
+MARK = "Written by radproof, checksum " + "0" * 16
+_SEAL = re.compile(MARK.encode().replace(b"0", b"[0-9a-f]"))
 
 
 def read_text(path: str | Path, limit: int) -> str:
@@ -27,8 +33,20 @@ def read_text(path: str | Path, limit: int) -> str:
         raise InputError(f"{path}:{line}: this is not UTF-8 text; save the file as UTF-8") from None
 
 
-def check_writable(path: str | Path, *, mark: str | None, force: bool = False) -> None:
-    """Refuse to replace a file that lacks `mark`, the text by which we know our own output."""
+def _seal(content: bytes) -> bytes:
+    # git may change the line endings, and that is nobody's work.
+    digest = blake2b(content.replace(b"\r\n", b"\n"), digest_size=8).hexdigest()
+    return (MARK.rstrip("0") + digest).encode()
+
+
+def sealed(content: str | bytes) -> bytes:
+    """An output as it goes to a file, with its checksum filled in."""
+    blank = content.encode() if isinstance(content, str) else content
+    return blank.replace(MARK.encode(), _seal(blank))
+
+
+def check_writable(path: str | Path, *, force: bool = False) -> None:
+    """Refuse to replace a file, unless it is empty or just as we wrote it."""
     target = Path(path)
     if not target.exists():
         return
@@ -37,22 +55,28 @@ def check_writable(path: str | Path, *, mark: str | None, force: bool = False) -
     size = target.stat().st_size
     if force or size == 0:
         return
-    if mark is None:
-        raise InputError(f"{path} exists: choose another name, or pass --force to replace it")
-    if size > LARGEST_OUTPUT or mark.encode() not in target.read_bytes():
-        raise InputError(f"{path} was not written by radproof: choose another name, or pass --force")
+    content = target.read_bytes() if size <= LARGEST_OUTPUT else b""
+    seal = _SEAL.search(content)
+    if seal is None or seal[0] != _seal(content.replace(seal[0], MARK.encode())):
+        state = "exists" if seal is None else "holds changes that radproof did not write"
+        raise InputError(f"{path} {state}: choose another name, or pass --force to replace it")
 
 
-def write(path: str | Path, content: str | bytes, *, mark: str | None, force: bool = False) -> None:
-    """Write a file, so that a failure leaves the old one whole. See `check_writable` for `mark`."""
-    check_writable(path, mark=mark, force=force)
+def write(path: str | Path, content: str | bytes, *, force: bool = False) -> None:
+    """Write an output. Only one that holds `MARK` can later be replaced without `force`."""
+    check_writable(path, force=force)
+    replace(path, sealed(content))
+
+
+def replace(path: str | Path, content: bytes) -> None:
+    """Write a file, so that a failure leaves the old one whole."""
     target = Path(path).resolve()
     draft = target.with_name(f".radproof-{os.urandom(8).hex()}.tmp")
     try:
         target.parent.mkdir(parents=True, exist_ok=True)
         try:
             with open(draft, "xb") as file:
-                file.write(content.encode() if isinstance(content, str) else content)
+                file.write(content)
             if target.exists():
                 shutil.copymode(target, draft)
             draft.replace(target)

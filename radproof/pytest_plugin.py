@@ -5,8 +5,11 @@ Nothing is collected, and nothing heavy is imported, unless `--radproof` or `rad
 
 from __future__ import annotations
 
+import glob
+import os
 import re
-from collections.abc import Generator, Iterator
+from collections.abc import Generator, Iterator, Sequence
+from fnmatch import fnmatch
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -18,7 +21,8 @@ if TYPE_CHECKING:
     from radproof.check import Run
     from radproof.language import IllFormed, Statement
 
-_STATEMENT = re.compile(rb"\b(Theorem|Lemma|Corollary|Proposition)\(")
+# A file may get radproof's names from a neighbour, and so never mention it.
+_SIGNS = re.compile(rb"\b(Theorem|Lemma|Corollary|Proposition)\("), re.compile(rb"radproof|\bclaim\s*=")
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
@@ -30,16 +34,57 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     parser.addini("radproof_files", "glob patterns of theorem files to check", type="args", default=[])
 
 
-def _is_theorem_file(path: Path, config: pytest.Config) -> bool:
-    if path.suffix != ".py" or path.name == "conftest.py":
-        return False
-    if any(map(path.match, config.getini("radproof_files"))):
+def pytest_sessionstart(session: pytest.Session) -> None:
+    """A run that names no path checks all of `radproof_files`, even those outside `testpaths`."""
+    config = session.config
+    if config.args_source == config.ArgsSource.ARGS or config.invocation_params.dir != config.rootpath:
+        return
+    root, skipped = config.rootpath, config.getini("norecursedirs")
+    for pattern in config.getini("radproof_files"):
+        names = glob.glob(pattern, root_dir=root, recursive=True)
+        if not names and not any(glob.iglob(os.path.join("**", pattern), root_dir=root, recursive=True)):
+            raise pytest.UsageError(f"radproof_files: no file in {root} matches {pattern}")
+        for name in sorted(names):
+            path = Path(os.path.normpath(root / name))
+            # The folders that a wildcard stands for are entered by pytest's own rule.
+            entered = set(Path(name).parent.parts) - set(Path(pattern).parts)
+            if any(fnmatch(folder, skip) for folder in entered for skip in skipped):
+                continue
+            if _is_listed(path, config) and not any(path.is_relative_to(root / arg) for arg in config.args):
+                config.args.append(str(path))
+
+
+def _ends_with(path: Sequence[str], pattern: Sequence[str]) -> bool:
+    """As `Path.match`, but `**` stands for any number of folders."""
+    if not pattern:
         return True
-    if not config.getoption("radproof") or any(map(path.match, config.getini("python_files"))):
+    if pattern[-1] == "**":
+        return any(_ends_with(path[:k], pattern[:-1]) for k in range(len(path) + 1))
+    return bool(path) and fnmatch(path[-1], pattern[-1]) and _ends_with(path[:-1], pattern[:-1])
+
+
+def _may_state(path: Path) -> bool:
+    return path.suffix == ".py" and path.name != "conftest.py"
+
+
+def _is_listed(path: Path, config: pytest.Config) -> bool:
+    patterns = (
+        Path(os.path.normpath(config.rootpath / pattern) if pattern.startswith("..") else pattern)
+        for pattern in config.getini("radproof_files")
+    )
+    return _may_state(path) and any(_ends_with(path.parts, pattern.parts) for pattern in patterns)
+
+
+def _is_theorem_file(path: Path, config: pytest.Config) -> bool:
+    if _is_listed(path, config):
+        return True
+    if not (config.getoption("radproof") and _may_state(path)) or any(
+        map(path.match, config.getini("python_files"))
+    ):
         return False
     # Collecting a file runs it, so other scripts are left alone.
     source = path.read_bytes()
-    return _STATEMENT.search(source) is not None and b"radproof" in source
+    return all(sign.search(source) for sign in _SIGNS)
 
 
 @pytest.hookimpl(wrapper=True)

@@ -1,3 +1,4 @@
+import sys
 import textwrap
 
 import pytest
@@ -20,6 +21,14 @@ def private_cache(tmp_path_factory):
         patch.setenv("RADPROOF_CACHE_DIR", str(tmp_path_factory.mktemp("cache")))
         patch.setenv("XDG_STATE_HOME", str(tmp_path_factory.mktemp("state")))
         yield
+
+
+@pytest.fixture(autouse=True)
+def forked_workers(monkeypatch):
+    """Only a forked worker sees a test's patches, so fork even if an earlier test left an idle thread."""
+    from radproof.check import workers
+
+    monkeypatch.setattr(workers, "can_fork", lambda: sys.platform == "linux")
 
 
 @pytest.fixture(scope="session")

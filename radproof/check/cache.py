@@ -145,7 +145,7 @@ class Cache:
         try:
             body = encode(value, self._catalogue.key)
             if len(signed := f"{self._signature(path, body)}\n{body}") <= LARGEST_ENTRY:
-                files.write(path, signed, mark=None, force=True)
+                files.replace(path, signed.encode())
         except (InputError, TypeError) as error:
             self._give_up(error)
 

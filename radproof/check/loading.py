@@ -6,18 +6,21 @@ import importlib
 import pkgutil
 import shlex
 import sys
+import threading
 from collections.abc import Sequence
 from contextlib import redirect_stdout
 from dataclasses import dataclass
 from graphlib import TopologicalSorter
 from pathlib import Path
 from types import ModuleType
+from typing import Any, TextIO, cast
 
 from radproof.check.advice import LIBRARY, as_slip, file_stating, library_folder
 from radproof.check.importing import Folder
 from radproof.errors import InputError, suggestion
 from radproof.language.errors import IllFormed, Place, deferring
 from radproof.language.statements import DEFINED, Statement
+from radproof.threads import in_turn
 
 Paths = Sequence[str | Path] | str | Path
 
@@ -48,13 +51,24 @@ def _topics() -> dict[Path, str]:
     return {Path(folder, f"{name}.py").resolve(): f"{LIBRARY}.{name}" for name in names}
 
 
+class _Diverted:
+    """Standard output, but for the thread that made this, whose text goes to standard error."""
+
+    def __init__(self) -> None:
+        self._thread, self._stdout = threading.get_ident(), sys.stdout
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(sys.stderr if threading.get_ident() == self._thread else self._stdout, name)
+
+
+@in_turn
 def load(paths: Paths = (), *, empty_ok: bool = False) -> list[TheoremFile]:
     """Run theorem files, each once. With no path, the library. What they print goes to standard error."""
     topics = _topics()
     folders: dict[Path, Folder] = {}
     named = [Path(path) for path in ([paths] if isinstance(paths, str | Path) else paths)]
     modules: dict[Path, tuple[Path, ModuleType]] = {}
-    with redirect_stdout(sys.stderr), deferring() as slips:
+    with redirect_stdout(cast(TextIO, _Diverted())), deferring() as slips:
         for path in named or topics:
             _check_exists(path)
             if (file := path.resolve()) not in modules:

@@ -18,6 +18,7 @@ from radproof.check.verdict import Verdict
 from radproof.check.workers import Cluster, Inline, Pool, Processes
 from radproof.errors import InputError
 from radproof.language.statements import Statement, StepLine
+from radproof.threads import in_turn
 
 MOST_JOBS = 256
 MOST_SECONDS = 1e6
@@ -69,6 +70,7 @@ class _Waiter:
 class Run:
     """Carries each statement's judgement on, as the tasks and the verdicts that it needs come in."""
 
+    @in_turn
     def __init__(self, statements: Sequence[Statement], options: Options) -> None:
         for statement in statements:
             if not isinstance(statement, Statement) or isinstance(statement, StepLine):
@@ -144,6 +146,7 @@ class Run:
         self._results[need] = result
         self._runnable += self._waiting.pop(need)
 
+    @in_turn
     def _resume(self, waiter: _Waiter) -> Verdict | None:
         """Carry a judgement on until it ends, or needs something that isn't there yet."""
         try:
@@ -167,6 +170,8 @@ class Run:
 def check_all(statements: Iterable[Statement], **options: Unpack[Choices]) -> list[Verdict]:
     """The verdicts of these statements, in their order. The options are those of `check`."""
     asked = list(statements)
+    if "timeout" in options and options.get("jobs") is None:
+        options["jobs"] = 1  # Only a worker can be stopped.
     found = {verdict.statement: verdict for verdict in Run(asked, Options(**options)).verdicts()}
     return [found[statement] for statement in asked]
 
@@ -175,8 +180,8 @@ def check(statement: Statement, **options: Unpack[Choices]) -> Verdict:
     """Try a statement's proof, and search for a counterexample.
 
     search=False skips the search, `seed` varies it, and `budget` gives it seconds in place of a fixed
-    effort. `jobs` (a number of processes) or `scheduler` (a Dask address) moves the work to workers,
-    which stop a task after `timeout` seconds. cache=True uses and keeps results across runs.
+    effort. `jobs` (a number of processes), `scheduler` (a Dask address) or `timeout` moves the work to
+    workers, which stop a task after `timeout` seconds. cache=True uses and keeps results across runs.
     """
     return check_all([statement], **options)[0]
 

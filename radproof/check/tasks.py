@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from radproof.language.statements import Statement
 from radproof.search import Bracket, Effort, Finding, bracket, search
 from radproof.terms import Sequent, Term
+from radproof.threads import in_turn
 
 if TYPE_CHECKING:
     from radproof.tactics.outcome import Attempt
@@ -66,6 +67,7 @@ class Outcome(NamedTuple):
     cached: bool = False
 
 
+@in_turn
 def perform(task: Task) -> Outcome:
     """Run a task. A failure of ours costs this statement its verdict, and no other."""
     started = time.perf_counter()

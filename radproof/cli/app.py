@@ -1,19 +1,14 @@
-"""Gathers the commands, and turns bad input into a message and exit code 2."""
+"""Gathers the commands."""
 
 from __future__ import annotations
 
-import functools
-import io
-import sys
-import warnings
-from collections.abc import Callable
 from typing import Annotated, Any
 
 import typer
 from typer.core import TyperCommand, TyperOption
 
 from radproof.cli import browse, calculator, checking, estimate, publish, search
-from radproof.errors import InputError
+from radproof.cli.common import reporting, write_utf8
 
 app = typer.Typer(
     add_completion=False,
@@ -41,22 +36,6 @@ def _radproof(
     """Prove, refute and typeset learning-theory bounds."""
 
 
-def _reporting(command: Callable[..., Any]) -> Callable[..., Any]:
-    @functools.wraps(command)
-    def run(*args: Any, **kwargs: Any) -> Any:
-        try:
-            with warnings.catch_warnings():
-                warnings.showwarning = lambda message, *_: print(f"warning: {message}", file=sys.stderr)
-                return command(*args, **kwargs)
-        except BrokenPipeError:
-            raise
-        except (InputError, OSError) as error:
-            print(f"error: {error}", file=sys.stderr)
-            raise typer.Exit(2) from None
-
-    return run
-
-
 class _Command(TyperCommand):
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
         """`check` takes a bare theorem file, so a command that has `--file` does too."""
@@ -74,11 +53,9 @@ class _Command(TyperCommand):
 
 for _room in (checking, browse, calculator, search, publish, estimate):
     for _name, _command in _room.COMMANDS.items():
-        app.command(_name, cls=_Command)(_reporting(_command))
+        app.command(_name, cls=_Command)(reporting()(_command))
 
 
 def main() -> None:
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    write_utf8()
     app(prog_name="radproof")

@@ -76,7 +76,7 @@ def new(
     if path.suffix != ".py":
         raise InputError(f"a theorem file is Python: name it {path.stem or 'bounds'}.py")
     # Once it is written it is the user's to edit, so it never counts as ours to replace.
-    write(path, Path(__file__).with_name("starter.txt").read_bytes(), mark=None, force=force)
+    write(path, Path(__file__).with_name("starter.txt").read_bytes(), force=force)
     print(f"Wrote {path}. Check it with: radproof check {shlex.quote(str(path))}")
 
 

@@ -2,21 +2,22 @@
 
 from __future__ import annotations
 
-import json
-import re
 import sys
 import time
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import closing
+from contextlib import AbstractContextManager, closing, nullcontext
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from radproof.cli.common import (
+    INTERRUPTED,
     Budget,
     Files,
+    Force,
     Jobs,
     Json,
     Match,
@@ -35,7 +36,6 @@ if TYPE_CHECKING:
     from radproof.check import TheoremFile, Verdict
     from radproof.language import Statement
 
-INTERRUPTED = 130
 # A run that ends sooner shows no progress.
 PATIENCE = 1.0
 PROGRESS_LOG_SECONDS = 15.0
@@ -111,6 +111,7 @@ class _Request:
     verbose: bool
     quiet: bool
     save: Path | None
+    force: bool
     choices: dict[str, Any]
 
 
@@ -154,24 +155,21 @@ class _Report:
         self._console.print(show(verdict, brief=brief), crop=False)
 
 
-def _save(found: Sequence[Verdict], folder: Path) -> None:
-    from radproof.files import write
+def _save(verdicts: Sequence[Verdict], folder: Path, force: bool) -> None:
+    from radproof.search.saved import save
 
-    for verdict in (part for whole in found for part in (whole, *whole.lines)):
-        if verdict.counterexample is not None:
-            file = verdict.statement.place.file
-            saved = verdict.counterexample.document(verdict.name, file)
-            name = re.sub(r"\W+", "_", verdict.name).strip("_")
-            path = folder / f"{Path(file).stem}.{name}.json"
-            write(path, json.dumps(saved, indent=2) + "\n", mark=saved["format"])
-            print(f"saved {path}", file=sys.stderr)
+    parts = (part for whole in verdicts for part in (whole, *whole.lines))
+    found = [(part.statement, part.counterexample) for part in parts if part.counterexample]
+    for path in save(found, folder, force=force):
+        print(f"saved {path}", file=sys.stderr)
 
 
-def _check_once(request: _Request) -> int:
+def _check_once(request: _Request, loading: AbstractContextManager[object] | None = None) -> int:
     from radproof.check import load, select
 
     started = time.monotonic()
-    files = load(request.paths)
+    with loading or nullcontext():
+        files = load(request.paths)
     statements = select(files, request.match)
     slips = [slip for file in files for slip in file.slips]
     report = _Report(files, statements, request)
@@ -193,40 +191,13 @@ def _check_once(request: _Request) -> int:
             console().print(labelled("error", verbatim(str(slip)), style="bold red"), crop=False)
         console().print(summary(found, time.monotonic() - started))
     if request.save is not None:
-        _save(found, request.save)
+        _save(found, request.save, request.force)
     if interrupted:
         print(
             f"interrupted: {len(statements) - len(found)} of {len(statements)} not checked", file=sys.stderr
         )
         return INTERRUPTED
     return 0 if all(verdict.ok for verdict in found) and not slips else 1
-
-
-def _watch(request: _Request) -> int:
-    import watchfiles
-
-    if not request.paths or request.as_json:
-        raise InputError("--watch needs a file to watch, and prints no JSON")
-    folders = {path.resolve().parent for path in request.paths}
-    named = {str(path.resolve()) for path in request.paths}
-    # The first, empty, batch shows that the watcher is listening, so no save during a check is missed.
-    batches = watchfiles.watch(
-        *folders,
-        watch_filter=lambda _, path: path.endswith(".py") or path in named,
-        recursive=False,
-        rust_timeout=200,
-        yield_on_timeout=True,
-    )
-    for count, changes in enumerate(batches):
-        if changes or not count:
-            console().clear()
-            try:
-                if _check_once(request) == INTERRUPTED:
-                    break
-            except InputError as error:
-                print(f"error: {error}", file=sys.stderr)
-            print("Watching for changes. Ctrl-C stops.", flush=True)
-    return INTERRUPTED
 
 
 def check(
@@ -247,7 +218,10 @@ def check(
     save: Annotated[
         Path | None, typer.Option(metavar="FOLDER", help="Save each counterexample here, for `replay`.")
     ] = None,
-    watch: Annotated[bool, typer.Option("--watch", help="Check again whenever a file is saved.")] = False,
+    force: Force = False,
+    watch: Annotated[
+        bool, typer.Option("--watch", help="Check again when a file that it read is saved.")
+    ] = False,
     verbose: Annotated[bool, typer.Option("--verbose", "-v", help="Show the library's details too.")] = False,
     quiet: Annotated[bool, typer.Option("--quiet", "-q", help="Show only what needs attention.")] = False,
 ) -> None:
@@ -256,10 +230,19 @@ def check(
     Exits 0 if each statement is proved, cited or as its `expect` says; 1 otherwise; and 2 on a usage
     error or a file that doesn't load.
     """
-    choices = {"search": not no_search, "seed": seed, "budget": budget, "jobs": jobs}
-    choices |= {"timeout": timeout, "cache": not no_cache}
-    request = _Request(files or (), match, as_json, verbose, quiet, save, {**choices, "scheduler": scheduler})
-    raise typer.Exit(_watch(request) if watch else _check_once(request))
+    choices: dict[str, Any] = {"search": not no_search, "seed": seed, "budget": budget, "jobs": jobs}
+    choices |= {"timeout": timeout, "cache": not no_cache, "scheduler": scheduler}
+    if save is not None and save.exists() and not save.is_dir():
+        raise InputError(f"{save} is a file: --save takes a folder")
+    request = _Request(files or (), match, as_json, verbose, quiet, save, force, choices)
+    if not watch:
+        raise typer.Exit(_check_once(request))
+    if not files or as_json:
+        raise InputError("--watch needs a file to watch, and prints no JSON")
+    from radproof.cli.watching import keep_checking
+
+    keep_checking(partial(_check_once, request), files)
+    raise typer.Exit(INTERRUPTED)
 
 
 COMMANDS: dict[str, Callable[..., None]] = {"check": check}

@@ -2,9 +2,13 @@
 
 from __future__ import annotations
 
+import io
 import json
 import os
-from collections.abc import Sequence
+import sys
+import warnings
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -19,6 +23,7 @@ if TYPE_CHECKING:
     from radproof.language import Statement
 
 PIPE_WIDTH = 120
+INTERRUPTED = 130
 
 Files = Annotated[
     list[Path] | None,
@@ -34,7 +39,9 @@ InFiles = Annotated[
     typer.Option("--file", "-f", metavar="FILE", help="A theorem file to look in before the library."),
 ]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON, and nothing else, on standard output.")]
-Force = Annotated[bool, typer.Option("--force", help="Replace a file even if radproof did not write it.")]
+Force = Annotated[
+    bool, typer.Option("--force", help="Replace a file even if it is not as radproof wrote it.")
+]
 Match = Annotated[str | None, typer.Option("-k", metavar="TEXT", help="Only names that contain TEXT.")]
 Seed = Annotated[int, typer.Option("--seed", metavar="N", help="The seed of the search.")]
 Budget = Annotated[
@@ -60,6 +67,26 @@ def console(stderr: bool = False) -> Console:
     if not made.is_terminal and "COLUMNS" not in os.environ:
         made.width = PIPE_WIDTH
     return made
+
+
+def write_utf8() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+
+
+@contextmanager
+def reporting() -> Iterator[None]:
+    """Print a warning as one line, and turn bad input into a message and exit code 2."""
+    try:
+        with warnings.catch_warnings():
+            warnings.showwarning = lambda message, *_: print(f"warning: {message}", file=sys.stderr)
+            yield
+    except BrokenPipeError:
+        raise
+    except (InputError, OSError) as error:
+        print(f"error: {error}", file=sys.stderr)
+        raise typer.Exit(2) from None
 
 
 def emit(data: object) -> None:

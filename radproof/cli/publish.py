@@ -72,9 +72,8 @@ def latex(
     force: Force = False,
 ) -> None:
     """Check the statements, and write them up as lecture notes with their proofs."""
-    from radproof.files import check_writable, read_text, write
+    from radproof.files import check_writable, read_text, sealed, write
     from radproof.reports.notes import latex as formats, mapping
-    from radproof.reports.notes.blocks import MARK
     from radproof.reports.notes.pdf import compile_pdf
 
     if form == Form.macros and (pdf or preamble):
@@ -85,7 +84,7 @@ def latex(
         output, pdf = output.with_suffix(".tex"), True
     output = output or (Path("notes.tex") if pdf else None)
     for target in [] if output is None else [output, *[output.with_suffix(".pdf")] * pdf]:
-        check_writable(target, mark=MARK, force=force)
+        check_writable(target, force=force)
     spelling = mapping.read_mapping(notation, pairs or ())
     own = "" if preamble is None else read_text(preamble, mapping.LARGEST_FILE)
     options = {"search": not no_search, "seed": seed, "budget": budget, "jobs": jobs, "cache": not no_cache}
@@ -95,13 +94,13 @@ def latex(
     else:
         source = (formats.article if form == Form.article else formats.slides)(notes, own)
     if output is None:
-        sys.stdout.buffer.write(source.encode())
+        sys.stdout.buffer.write(sealed(source))
         return
-    write(output, source, mark=MARK, force=force)
+    write(output, source, force=force)
     print(f"wrote {output}", file=sys.stderr)
     if pdf:
         compiled = compile_pdf(source)
-        write(output.with_suffix(".pdf"), compiled.pdf, mark=MARK, force=force)
+        write(output.with_suffix(".pdf"), compiled.pdf, force=force)
         _warn(compiled.flaws)
         print(f"wrote {output.with_suffix('.pdf')}", file=sys.stderr)
 
@@ -123,11 +122,10 @@ def report(
     """Check the statements, and write one HTML page that works offline."""
     from radproof.files import check_writable, write
     from radproof.reports.html.page import page
-    from radproof.reports.notes.blocks import MARK
 
-    check_writable(output, mark=MARK, force=force)
+    check_writable(output, force=force)
     options = {"search": not no_search, "seed": seed, "budget": budget, "jobs": jobs, "cache": not no_cache}
-    write(output, page(_notes(files, match, {}, **options), plots=not no_plots), mark=MARK, force=force)
+    write(output, page(_notes(files, match, {}, **options), plots=not no_plots), force=force)
     print(f"wrote {output}", file=sys.stderr)
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import os
 import shlex
 from collections.abc import Callable
 from pathlib import Path
@@ -31,20 +32,47 @@ if TYPE_CHECKING:
     from radproof.terms import Term
 
 
-def _subject(saved: Saved, path: Path, name: str | None, files: list[Path] | None) -> Statement:
+def _source(saved: Saved, path: Path) -> Path | None:
+    """The theorem file that a saved file names: from its own folder, or else as it stands."""
+    if not saved.file:
+        return None
+    source = Path(saved.file.replace("\\", "/"))
+    beside = os.path.realpath(path.parent / source)
+    return Path(os.path.relpath(beside)) if not source.is_absolute() and os.path.isfile(beside) else source
+
+
+def _shared_ending(statement: Statement, source: Path | None) -> int:
+    """How many parts two paths share at their ends, which tells a/thm.py from b/thm.py after a move."""
+    paths = Path(statement.place.file), source.resolve() if source else Path()
+    return len(os.path.commonprefix([path.parts[::-1] for path in paths]))
+
+
+def _subject(
+    saved: Saved, path: Path, name: str | None, files: list[Path], own: list[Statement]
+) -> Statement:
     """A saved file is data, so the theorem file that it names is run only if the user names it too."""
-    name = name or saved.statement
-    if name is None:
+    from radproof.check import load, select
+
+    wanted, source = name or saved.statement, _source(saved, path)
+    if wanted is None:
         raise InputError(f"{path} names no statement: add --name NAME")
-    try:
-        return statement_named(name, files)
-    except InputError as error:
-        if files or not saved.file:
-            raise
-        advice = f"add --file {shlex.quote(saved.file)}"
-        raise InputError(
-            f"{name} is not in the library. {path} was saved from a theorem file: {advice}"
-        ) from error
+
+    def named(statements: list[Statement]) -> dict[Statement, int]:
+        parts = (part for whole in statements for part in (whole, *whole.lines))
+        return {part: _shared_ending(part, source) for part in parts if part.name == wanted}
+
+    # A result of the library is not the user's draft of the same name.
+    found = named(own) or {part: shared for part, shared in named(select(load())).items() if shared}
+    best = [part for part, shared in found.items() if shared == max(found.values())]
+    if len(best) > 1:
+        places = " and ".join(str(part.place) for part in best)
+        raise InputError(f"{path}: {wanted} is stated at {places}: give only one of these with --file")
+    if best:
+        return best[0]
+    if name or source is None:
+        return statement_named(wanted, files)
+    advice = "add --name NAME if it has another name, or" if files else "add"
+    raise InputError(f"{path} was saved for {wanted}: {advice} --file {shlex.quote(str(source))}")
 
 
 def replay(
@@ -59,14 +87,15 @@ def replay(
     json: Json = False,
 ) -> None:
     """Check saved counterexamples again, exactly. Exits 1 unless each still refutes its statement."""
+    from radproof.check import load, select
     from radproof.reports import searches
     from radproof.search import saved as stored
 
-    results = []
+    results, own = [], select(load(file)) if file else []
     for path in saved:
         entries = stored.read(path)
         for entry in [entry for entry in entries if entry.statement == name] or entries:
-            statement = _subject(entry, path, name, file)
+            statement = _subject(entry, path, name, file or [], own)
             try:
                 results.append((statement.name, stored.replay(statement, entry)))
             except InputError as error:
@@ -133,7 +162,7 @@ def simulate(
 ) -> None:
     """Set a bound beside the truth: its failure rate, and the true deviation as the sample grows."""
     from radproof import files
-    from radproof.reports import plots, searches
+    from radproof.reports import searches
     from radproof.search import simulation
 
     if family and model:
@@ -141,7 +170,7 @@ def simulate(
     if plot is not None:
         if plot.suffix.lower() != ".svg":
             raise InputError(f"a plot is SVG, so name it {plot.stem or 'plot'}.svg")
-        files.check_writable(plot, mark=plots.MARK, force=force)
+        files.check_writable(plot, force=force)
     statement = statement_named(name, file)
     result = simulation.simulate(
         statement,
@@ -154,7 +183,7 @@ def simulate(
         seed=seed,
     )
     if plot is not None:
-        files.write(plot, searches.simulation_plot(result), mark=plots.MARK, force=force)
+        files.write(plot, searches.simulation_plot(result), force=force)
     if json:
         emit(searches.simulation_json(statement.name, result))
     else:

@@ -9,7 +9,8 @@ from dataclasses import dataclass
 from html import escape
 from itertools import cycle
 
-MARK = "Drawn by radproof"
+from radproof.files import MARK
+
 WIDTH, HEIGHT = 640, 400
 _LEFT, _RIGHT, _TOP, _BOTTOM = 66, 20, 36, 50
 _LEGEND_ROW, _LETTER_WIDTH = 20, 7.5

@@ -34,7 +34,8 @@ def replay_json(name: str, result: Replay) -> dict[str, Any]:
 def replay_report(name: str, result: Replay) -> RenderableType:
     heading = Text.assemble((name, "bold"), ": ", result.message)
     model = [] if result.instance is None else [blackboard(result.instance)]
-    label, style = ("refuted", "bold red") if result.refutes else ("no longer", "bold yellow")
+    other = "unknown" if result.status in ("undecided", "too long") else "no longer"
+    label, style = ("refuted", "bold red") if result.refutes else (other, "bold yellow")
     return labelled(label, heading, *model, style=style)
 
 
@@ -134,7 +135,8 @@ def simulation_report(name: str, result: Simulation) -> RenderableType:
         for column in (printing.name(curve.parameter), curve.bound_label, curve.truth_label, "95% interval"):
             table.add_column(Text(column), justify="right")
         for at, bound, truth in curve.rows:
-            interval = "exact" if truth.exact else f"{truth.low:.3g} to {truth.high:.3g}"
+            ends = "unknown" if math.isnan(truth.low) else f"{truth.low:.3g} to {truth.high:.3g}"
+            interval = "exact" if truth.exact else ends
             broken = truth.low > bound + 1e-9 * abs(bound)
             cells = [f"{at:g}", f"{bound:.4g}", f"{truth.value:.4g}", interval, *["above the bound"] * broken]
             table.add_row(*cells, style="red" if broken else None)

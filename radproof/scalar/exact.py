@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import math
 import operator
-from collections.abc import Callable, Mapping, Sequence
-from contextlib import AbstractContextManager
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from fractions import Fraction
 from functools import reduce
 from typing import Any, TypeAlias
@@ -13,6 +13,7 @@ from typing import Any, TypeAlias
 from flint import arb, ctx, fmpq, fmpz
 
 from radproof.terms import Term
+from radproof.threads import turn
 
 Ball: TypeAlias = Any
 Real: TypeAlias = Fraction | Ball
@@ -31,9 +32,10 @@ class Undecided(ArithmeticError):
     """The balls are too wide to tell. More precision may help."""
 
 
-def precision(bits: int) -> AbstractContextManager[None]:
-    manager: AbstractContextManager[None] = ctx.workprec(bits)
-    return manager
+@contextmanager
+def precision(bits: int) -> Iterator[None]:
+    with turn, ctx.workprec(bits):
+        yield
 
 
 def ball(x: Real) -> Ball:

@@ -9,8 +9,10 @@ from radproof.scalar.planner import Effort, Planner
 from radproof.scalar.trusted.ledger import Ledger
 from radproof.scalar.trusted.rules import Problem
 from radproof.terms import Term
+from radproof.threads import in_turn
 
 
+@in_turn
 def prove(hypotheses: Sequence[Term], goal: Term, effort: Effort = Effort.FULL) -> bool:
     """True only if the hypotheses imply the goal, whatever value an operation takes outside its domain.
 

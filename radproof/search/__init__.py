@@ -16,6 +16,7 @@ from radproof.search.findings import (
     Undefined,
 )
 from radproof.terms import Sequent, Term
+from radproof.threads import in_turn
 
 __all__ = [
     "Bracket",
@@ -31,6 +32,7 @@ __all__ = [
 ]
 
 
+@in_turn
 def search(
     sequent: Sequent,
     *,
@@ -49,6 +51,7 @@ def search(
     return refute(sequent, seed, budget, known, effort)
 
 
+@in_turn
 def bracket(
     sequent: Sequent,
     *,

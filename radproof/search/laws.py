@@ -11,14 +11,17 @@ import numpy as np
 from radproof.models.batched import Batch, Run, TooLarge, samples as binding
 from radproof.models.batched.values import Array, lifted
 from radproof.models.order import opened
-from radproof.terms import Term, bind
+from radproof.terms import Term, bind, subterms
 
 CONFIDENCE = 0.95
 _INNER_DRAWS, _ENTRIES = 256, 4_000_000
 
 
 class Measured(NamedTuple):
-    """A value with its 95% interval. An `exact` one was summed in full, in floating point."""
+    """A value with its 95% interval. An `exact` one was summed in full, in floating point.
+
+    The ends are NaN where an inner simulation may bias the value, since nothing bounds that error.
+    """
 
     value: float
     low: float
@@ -29,12 +32,19 @@ class Measured(NamedTuple):
     def exactly(cls, value: float) -> Measured:
         return cls(float(value), float(value), float(value), True)
 
+    def without_interval(self) -> Measured:
+        return Measured(self.value, np.nan, np.nan, exact=False)
+
 
 class Outcomes(NamedTuple):
-    """A row of `values` for each term. With no `weights`, the columns are independent draws."""
+    """A row of `values` for each term. With no `weights`, the columns are independent draws.
+
+    `nested` says that the first row is itself simulated, at each draw.
+    """
 
     values: Array
     weights: Array | None
+    nested: bool = False
 
 
 def law_of(terms: Sequence[Term], samples: Sequence[Term], batch: Batch, draws: int, seed: int) -> Outcomes:
@@ -46,17 +56,17 @@ def law_of(terms: Sequence[Term], samples: Sequence[Term], batch: Batch, draws: 
         except TooLarge:
             random, parts, at_once = (
                 np.random.default_rng(seed % 2**64),
-                list[Array](),
+                list[Outcomes](),
                 256 if len(samples) == 1 else 32,
             )
-        while (done := sum(part.shape[1] for part in parts)) < draws:
+        while (done := sum(part.values.shape[1] for part in parts)) < draws:
             try:
                 parts.append(_drawn(whole, Run(batch, _ENTRIES, random, min(at_once, draws - done))))
             except TooLarge:
                 if at_once <= 4:
                     raise
                 at_once //= 4
-    return Outcomes(np.hstack(parts), None)
+    return Outcomes(np.hstack([part.values for part in parts]), None, any(part.nested for part in parts))
 
 
 def _listed(t: Term, run: Run) -> Outcomes:
@@ -68,16 +78,30 @@ def _listed(t: Term, run: Run) -> Outcomes:
     return Outcomes(np.array(values)[:, weights > 0], weights[weights > 0])
 
 
-def _drawn(t: Term, run: Run) -> Array:
+def _drawn(t: Term, run: Run) -> Outcomes:
     scope, count = run.scope(), run.draws
     while t.op == "mean":
         scope, t = binding.simulated(t, scope).scope, opened(t)[1]
-    run.draws = _INNER_DRAWS
+    run.draws, run.simulated = _INNER_DRAWS, False
+    scope(t.args[0])
+    nested = run.simulated
     # Each sample has an axis of its own draws. The diagonal pairs them off independently.
     diagonal = (np.arange(count),) * (scope.ndim - 1)
-    return np.array(
-        [np.broadcast_to(lifted(x, scope.ndim)[..., 0], (count,) * len(diagonal))[diagonal] for x in scope(t)]
-    )
+    rows = [
+        np.broadcast_to(lifted(x, scope.ndim)[..., 0], (count,) * len(diagonal))[diagonal] for x in scope(t)
+    ]
+    return Outcomes(np.array(rows), None, nested)
+
+
+def _has_samples(t: Term) -> bool:
+    return any(part.op in ("mean", "vmean") and part.domain.op == "power" for part in subterms(t))
+
+
+def is_unbiased(t: Term) -> bool:
+    """Whether a term is linear in its expectations over samples, so that simulating those adds no bias."""
+    random = [part for part in t.args if _has_samples(part)]
+    linear = t.op in ("add", "mean") or (t.op == "mul" and len(random) == 1)
+    return not random or (linear and all(map(is_unbiased, random)))
 
 
 def clopper_pearson(successes: int, trials: int) -> tuple[float, float]:
@@ -110,7 +134,8 @@ def rate_of(law: Outcomes) -> Measured:
     rate, trials = mean_of(law, 0), law.values.shape[1]
     if law.weights is not None or np.isnan(rate):
         return Measured.exactly(rate)
-    return Measured(rate, *clopper_pearson(round(rate * trials), trials), exact=False)
+    found = Measured(rate, *clopper_pearson(round(rate * trials), trials), exact=False)
+    return found.without_interval() if law.nested else found
 
 
 def quantile_of(law: Outcomes, level: float) -> Measured:
@@ -129,6 +154,5 @@ def quantile_of(law: Outcomes, level: float) -> Measured:
     padded = np.concatenate([[-np.inf], values, [np.inf]])
     low, high = np.searchsorted(below, [(1 - CONFIDENCE) / 2, (1 + CONFIDENCE) / 2])
     middle = min(max(int(np.ceil(level * count)), 1), count)
-    return Measured(
-        float(padded[middle]), float(padded[low]), float(padded[min(high, count) + 1]), exact=False
-    )
+    found = Measured(float(padded[middle]), float(padded[low]), float(padded[min(high, count) + 1]), False)
+    return found.without_interval() if law.nested else found

@@ -3,8 +3,12 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Mapping
+import os
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
+from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -16,6 +20,7 @@ from radproof.search.display import failure_of, shown
 from radproof.search.encoding import decoded
 from radproof.search.findings import FORMAT, VERSION, Counterexample
 from radproof.terms import Sequent
+from radproof.threads import in_turn
 
 if TYPE_CHECKING:
     from radproof.language import Statement
@@ -44,6 +49,43 @@ class Replay:
     @property
     def refutes(self) -> bool:
         return self.status == "refutes"
+
+
+def save(
+    found: Iterable[tuple[Statement, Counterexample]], folder: Path, *, force: bool = False
+) -> Iterator[Path]:
+    """Write each counterexample to FILE.NAME.json, or to a numbered file if that holds something else."""
+    written: list[Path] = []
+    for statement, counterexample in found:
+        source = Path(statement.place.file)
+        origin = statement.name, _relative(source, folder)
+        stem = source.stem + "." + re.sub(r"\W+", "_", statement.name).strip("_")
+        names = (folder / (f"{stem}.{k}.json" if k > 1 else f"{stem}.json") for k in count(1))
+        path = next(
+            name
+            for name in names
+            if not name.exists()
+            or (not any(map(name.samefile, written)) and (force or _supersedes(origin, name)))
+        )
+        document = {"generator": files.MARK, **counterexample.document(*origin)}
+        files.write(path, json.dumps(document, indent=2) + "\n", force=force)
+        written.append(path)
+        yield path
+
+
+def _relative(source: Path, folder: Path) -> str:
+    try:
+        return Path(os.path.relpath(source.resolve(), folder.resolve())).as_posix()
+    except ValueError:  # On Windows, no path leads from one drive to another.
+        return source.name
+
+
+def _supersedes(origin: tuple[str, str], path: Path) -> bool:
+    """Whether a file is an earlier save for this statement and theorem file, and is unchanged."""
+    with suppress(InputError):
+        files.check_writable(path)
+        return [(entry.statement, entry.file) for entry in read(path)] == [origin]
+    return False
 
 
 def _unique(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
@@ -80,16 +122,21 @@ def unpacked(document: Any) -> list[Saved]:
         raise InputError(
             f"it has version {version}, and this radproof reads up to {VERSION}: upgrade radproof"
         )
-    results = document.get("results", [document])
-    found = []
-    for result in results if isinstance(results, list) else []:
-        if isinstance(result, Mapping) and result.get("counterexample") is not None:
-            name, file = result.get("statement", result.get("name")), result.get("file")
-            names = [text if isinstance(text, str) and text.isprintable() else None for text in (name, file)]
-            found.append(Saved(result["counterexample"], *names))
+    found = list(_counterexamples(document.get("results", [document])))
     if not found:
         raise InputError("it holds no counterexample")
     return found
+
+
+def _counterexamples(results: Any) -> Iterator[Saved]:
+    for result in results if isinstance(results, list) else []:
+        if not isinstance(result, Mapping):
+            continue
+        if result.get("counterexample") is not None:
+            name, file = result.get("statement", result.get("name")), result.get("file")
+            names = [text if isinstance(text, str) and text.isprintable() else None for text in (name, file)]
+            yield Saved(result["counterexample"], *names)
+        yield from _counterexamples(result.get("steps"))
 
 
 def model_for(statement: Statement, sequent: Sequent, saved: Source) -> Model:
@@ -103,6 +150,7 @@ def model_for(statement: Statement, sequent: Sequent, saved: Source) -> Model:
     return decoded(sequent, (named or found)[0].data)
 
 
+@in_turn
 def replay(statement: Statement, saved: Source) -> Replay:
     """Check a saved counterexample exactly, against the statement as it now stands."""
     sequent = statement.sequent

@@ -14,6 +14,7 @@ from radproof.search.climbing import Budget
 from radproof.search.findings import Bracket, Counterexample
 from radproof.search.inequalities import inequalities
 from radproof.terms import Sequent, Term, build as b, replace, var
+from radproof.threads import in_turn
 
 if TYPE_CHECKING:
     from radproof.language import Statement
@@ -91,6 +92,7 @@ def _need(sequent: Sequent, position: int, seed: int, budget: float | None) -> N
     return Need(hypothesis, "not refuted", None)
 
 
+@in_turn
 def sharpen(
     statement: Statement,
     *,

@@ -26,12 +26,13 @@ from radproof.search.findings import Counterexample
 from radproof.search.freezing import frozen
 from radproof.search.genes import Block
 from radproof.search.inequalities import Inequality, inequalities
-from radproof.search.laws import Measured, law_of, mean_of, quantile_of, rate_of
+from radproof.search.laws import Measured, is_unbiased, law_of, mean_of, quantile_of, rate_of
 from radproof.search.margins import Tail, tails
 from radproof.search.problem import Problem, is_scalar
 from radproof.search.saved import Source, model_for
 from radproof.search.shapes import LARGEST_SIZE, Pattern, Shape, Shapes
 from radproof.terms import Sequent, Term, bind, build as b
+from radproof.threads import in_turn
 
 if TYPE_CHECKING:
     from radproof.language import Statement
@@ -122,7 +123,8 @@ class _Simulator:
             return Measured.exactly(evaluate(term, batch)[0])
         except TooLarge:
             value, error = (float(x[0]) for x in estimate(term, batch, self.seed, max(self.draws // 16, 64)))
-            return Measured(value, value - 2.13 * error, value + 2.13 * error, exact=False)
+            found = Measured(value, value - 2.13 * error, value + 2.13 * error, exact=False)
+            return found if is_unbiased(prepared(term)) else found.without_interval()
 
     def rate(self, batch: Batch) -> tuple[float, Measured]:
         assert self.tail is not None
@@ -204,6 +206,7 @@ def _held(problem: Problem, values: Mapping[str, float | Fraction]) -> dict[Term
     return held
 
 
+@in_turn
 def simulate(
     statement: Statement,
     *,
@@ -219,7 +222,8 @@ def simulate(
     """Set a statement's bound beside the truth, on a built-in family or a saved model.
 
     Each row is summed in full where it can be, and is otherwise simulated `draws` times, with a 95%
-    interval. `values` fixes symbols by name, and `constants` gives the unknowns.
+    interval unless an inner simulation may bias it. `values` fixes symbols by name, and `constants` gives
+    the unknowns.
     """
     sequent = statement.sequent.solved(constants or {})
     if sequent.unknowns:
@@ -258,5 +262,8 @@ def simulate(
         growth = curve(growing, at, ("larger side", "smaller side"), simulator.sides)
     if rate is None and growth is None:
         source = "this model" if saved else f"the family {family!r}"
-        raise InputError(f"{source} does not meet the hypotheses of {statement.name} at any value tried")
+        raise InputError(
+            f"at each value tried, {source} does not meet the hypotheses of {statement.name}, "
+            "or is too large to simulate"
+        )
     return Simulation(shown(sequent, saved or frozen(problem, simulator.instance(fixed))), rate, growth)

@@ -28,6 +28,7 @@ from radproof.search.genes import Block, Source, seeds
 from radproof.search.problem import Problem
 from radproof.search.shapes import PATTERNS, Shape, Shapes, members_of
 from radproof.terms import Sequent, Term, build as b, substitute, variables
+from radproof.threads import in_turn
 
 _GENES = (0, 1, 1 / 2, 1 / 4, 3 / 4, 1 / 3, 2 / 3, 1 / 10, 9 / 10, 1 / 100)
 _TRIES = 20
@@ -75,6 +76,7 @@ def drawn_shapes(shapes: Shapes, seed: int) -> Iterator[Shape | None]:
         yield found.pop() if found else None
 
 
+@in_turn
 def _instance(problem: Problem, shape: Shape | None, source: Source) -> Model | None:
     """The model of these genes, if it certainly meets the declarations and the hypotheses."""
     if shape is None:
@@ -96,6 +98,7 @@ class Instance:
     def __repr__(self) -> str:
         return f"Instance({self.data})"
 
+    @in_turn
     def _value(self, expression: Any) -> Any:
         term = expression if isinstance(expression, Term) else lower(expression)
         # The objects of a statement are known by their names.

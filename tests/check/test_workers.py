@@ -9,8 +9,9 @@ import time
 import pytest
 
 from radproof import InputError, check_all, check_files, load
-from radproof.check import Options, Run, select
+from radproof.check import Options, Run, processes, select, workers
 from radproof.check.catalogue import Catalogue
+from radproof.check.processes import Spawned
 from radproof.check.tasks import Prove
 from radproof.reports.json import as_json
 from radproof.tactics import Attempt
@@ -26,12 +27,14 @@ chain = Lemma(claim=mean(D, g) <= 3, proof=steps(mean(D, g), at_most(1, by(first
 found = Lemma(claim=2 * mean(S, g) <= Unknown("C"), proof=auto)
 slip = Lemma(claim=lambda: 1)
 """
+HOEFFDING = "a = Lemma(claim=P(mean(S, g) - mean(D, g) >= delta) <= exp(-2 * m * delta**2), proof=auto)"
+
+
+def without_time(result):
+    return {**result, "seconds": 0, "steps": list(map(without_time, result["steps"]))}
 
 
 def timeless(verdicts):
-    def without_time(result):
-        return {**result, "seconds": 0, "steps": list(map(without_time, result["steps"]))}
-
     return [without_time(as_json(verdict)) for verdict in verdicts]
 
 
@@ -54,7 +57,7 @@ def test_a_long_chain_of_premises_reaches_a_worker_that_shares_no_memory(theorem
 @forks
 @pytest.mark.parametrize(
     ("fault", "said"),
-    [(lambda: time.sleep(60), "stopped after 3 s"), (lambda: os._exit(9), "killed its worker")],
+    [(lambda: time.sleep(60), "stopped after 3 s"), (lambda: os._exit(9), "killed its worker (exit code 9)")],
 )
 def test_a_statement_that_hangs_or_kills_its_worker_loses_only_its_own_verdict(
     theorem_file, monkeypatch, fault, said
@@ -108,26 +111,85 @@ def test_ctrl_c_keeps_the_finished_verdicts(theorem_file):
     assert [(r["name"], r["status"]) for r in report["results"]] == [("done", "proved")]
 
 
+def test_spawned_workers_need_no_main_guard(theorem_file):
+    path = theorem_file(f"""
+from radproof import check_all
+from radproof.check import workers
+workers.can_fork = lambda: False
+{MIXED.partition("slip")[0]}
+size = notation("s(#1)")(lambda sample: mean(sample, lambda z: g(z) ** 2))
+own = Lemma(claim=size(S) <= 1, proof=by())
+print(*(verdict.status for verdict in check_all([first, second, chain, found, own], jobs=1, search=False)))
+""")
+    assert subprocess.check_output([sys.executable, path], text=True, timeout=100).split() == ["proved"] * 5
+
+
+def test_a_spawned_worker_with_another_engine_is_refused(theorem_file, monkeypatch):
+    monkeypatch.setattr(workers, "can_fork", lambda: False)
+    monkeypatch.setattr(processes, "engine_digest", lambda: "another")
+    with pytest.raises(InputError, match="another version of radproof"):
+        check_files(theorem_file(MIXED), jobs=1)
+
+
+def test_a_timeout_alone_is_heeded(theorem_file):
+    (verdict,) = check_files(theorem_file(HOEFFDING), timeout=1e-4, search=False)
+    assert verdict.status == "error" and "was stopped" in verdict.message
+
+
+def dask_cluster(**shape):
+    from distributed import LocalCluster
+
+    loopback = {"dashboard_address": "127.0.0.1:0"}
+    return LocalCluster(
+        host="127.0.0.1", protocol="tcp://", dashboard_address=None, scheduler_kwargs=loopback, **shape
+    )
+
+
+@pytest.fixture(scope="module")
+def cluster():
+    """Its one worker is in this process, so a timeout that ended the worker would end the tests."""
+    with dask_cluster(n_workers=1, threads_per_worker=2, processes=False) as made:
+        yield made
+
+
+def command(*args):
+    words = [sys.executable, "-m", "radproof", "check", "--json", "--no-cache", *args]
+    return json.loads(subprocess.run(words, stdout=subprocess.PIPE, timeout=200).stdout)["results"]
+
+
 @pytest.mark.needs("distributed")
-def test_a_dask_cluster_gives_the_same_verdicts_though_it_loses_a_worker(theorem_file, monkeypatch):
-    from distributed import Client, LocalCluster
+def test_the_command_gives_the_same_verdicts_on_a_cluster(theorem_file, cluster):
+    path = theorem_file(MIXED)
+    there, here = command(path, "--scheduler", cluster.scheduler_address), command(path, "--jobs", "1")
+    assert list(map(without_time, there)) == list(map(without_time, here))
+    assert [result["status"] for result in there[:2]] == ["proved", "refuted"]
 
-    # The cluster's workers see no patch, so neither may this process.
-    monkeypatch.undo()
 
-    statements, found = select(load(theorem_file(MIXED))), {}
-    loopback = {
-        "host": "127.0.0.1",
-        "dashboard_address": None,
-        "scheduler_kwargs": {"dashboard_address": "127.0.0.1:0"},
-    }
-    with LocalCluster(n_workers=2, threads_per_worker=2, **loopback) as cluster, Client(cluster) as client:
-        victim = next(iter(client.run(os.getpid).values()))
-        for verdict in Run(statements, Options(scheduler=cluster.scheduler_address)).verdicts():
-            if len(found) == 1:
-                os.kill(victim, signal.SIGTERM)
-            found[verdict.statement] = verdict
-    assert timeless(map(found.get, statements)) == timeless(check_all(statements))
+@pytest.mark.needs("distributed")
+def test_a_timeout_on_a_cluster_costs_one_try_and_no_dask_worker(theorem_file, cluster, monkeypatch):
+    sent, send, before = [], Spawned.send, set(cluster.scheduler.workers)
+    monkeypatch.setattr(Spawned, "send", lambda worker, task: (sent.append(task), send(worker, task)))
+    options = "--no-search", "--timeout", "0.0001", "--scheduler", cluster.scheduler_address
+    (result,) = command(theorem_file(HOEFFDING), *options)
+    assert result["status"] == "error" and "was stopped after 0.0001 s" in result["message"]
+    assert len(sent) == 1 and set(cluster.scheduler.workers) == before
+
+
+@pytest.mark.needs("distributed")
+def test_a_lost_dask_worker_costs_nothing_and_a_lost_scheduler_is_an_error(theorem_file):
+    statements = select(
+        load(theorem_file("\n".join(f"s{k} = Lemma(claim=x <= x**2 + {k + 1})" for k in range(30))))
+    )
+    with dask_cluster(n_workers=1, threads_per_worker=1) as cluster:
+        options = Options(search=False, scheduler=cluster.scheduler_address)
+        verdicts = Run(statements, options).verdicts()
+        first = next(verdicts)
+        os.kill(cluster.workers[0].pid, signal.SIGTERM)
+        assert [verdict.status for verdict in (first, *verdicts)] == ["proved"] * 30
+        verdicts = Run(statements, options).verdicts()
+        next(verdicts)
+    with pytest.raises(InputError, match="was lost"):
+        list(verdicts)
 
 
 @pytest.mark.needs("distributed")

@@ -1,10 +1,7 @@
 """The main job, end to end, on the examples."""
 
 import json
-import subprocess
-import sys
 from fractions import Fraction
-from itertools import takewhile
 
 import pytest
 import sympy
@@ -113,11 +110,6 @@ def test_the_script_that_auto_prints_can_be_pasted(cli, theorem_file):
     assert found["script"] != "auto" and cli("check", theorem_file(pasted), "--no-search").exit_code == 0
 
 
-def test_a_saved_counterexample_replays(cli, tmp_path):
-    cli("check", SLIPS, "-k", "mixed", "--save", tmp_path)
-    assert cli("replay", tmp_path / "slips.mixed_conventions.json", "--file", SLIPS).exit_code == 0
-
-
 def test_explain_gives_the_steps_and_the_sources(cli):
     shown = cli("explain", "from_the_sample", "-f", CONSTANTS, "--no-search").stdout
     for text in ("Proof", "Corollary 4.3", "Lemma 3.1", "Cited results under it", "Source: McDiarmid"):
@@ -142,29 +134,3 @@ def test_the_starter_file_checks_and_is_never_overwritten(cli, tmp_path):
     ]
     path.write_text(path.read_text() + "# mine")
     assert cli("new", path).exit_code == 2 and path.read_text().endswith("# mine")
-
-
-def test_watch_checks_again_after_each_save_and_survives_a_broken_one(theorem_file):
-    path = theorem_file("a = Lemma(claim=")
-    command = ["timeout", "60"] * (sys.platform == "linux") + [
-        sys.executable,
-        "-m",
-        "radproof",
-        "check",
-        "--watch",
-        "--no-search",
-        path,
-    ]
-    with subprocess.Popen(
-        command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, encoding="utf-8"
-    ) as process:
-
-        def report():
-            return "".join(takewhile(lambda line: not line.startswith("Watching"), process.stdout))
-
-        try:
-            assert "SyntaxError" in report()
-            theorem_file("a = Lemma(claim=x <= x**2 + 1)")
-            assert "proved   a" in report()
-        finally:
-            process.terminate()

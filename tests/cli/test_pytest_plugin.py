@@ -40,3 +40,28 @@ def test_a_file_that_does_not_load_is_an_error_with_its_line(run, theorem_file):
     result = run("--radproof", path="paper/bounds.py")
     result.assert_outcomes(errors=1)
     result.stdout.fnmatch_lines(["*bounds.py:5: SyntaxError*"])
+
+
+def collected(pytester, patterns):
+    pytester.makepyprojecttoml(
+        f'[tool.pytest.ini_options]\ntestpaths = ["tests"]\nradproof_files = {patterns}'
+    )
+    return pytester.runpytest_subprocess("--collect-only", "-q", "-p", "no:xdist")
+
+
+def test_a_pattern_reaches_every_depth_and_beyond_testpaths(pytester, theorem_file):
+    wanted = ["bounds/a.py", "bounds/one/b.py", "bounds/one/two/c.py", "tests/bounds/deep/er/d.py"]
+    for name in (*wanted, "other/e.py", "bounds/venv/f.py"):
+        theorem_file("mine = Lemma(claim=x <= 1)", pytester.path / name)
+    lines = collected(pytester, ["bounds/**/*.py", "bounds/a.py"]).outlines
+    assert sorted(line for line in lines if "::" in line) == [f"{name}::mine" for name in wanted]
+
+
+def test_a_pattern_that_matches_nothing_is_an_error(pytester):
+    result = collected(pytester, ["bonds/*.py"])
+    assert result.ret == pytest.ExitCode.USAGE_ERROR and "matches bonds/*.py" in result.stderr.str()
+
+
+def test_a_file_that_gets_its_names_from_a_neighbour_is_collected(run, tmp_path):
+    (tmp_path / "paper/more.py").write_text("from bounds import *\nmore = Lemma(claim=x <= x**2 + 1)")
+    run("--radproof", "--radproof-no-search", "-k", "more").assert_outcomes(passed=1)

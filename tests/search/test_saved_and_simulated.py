@@ -164,3 +164,19 @@ def test_simulate_refuses_with_the_cause(name, options, cause):
 def test_sharpen_as_json(cli):
     result = json.loads(cli("sharpen", "small_delta", "-f", TRAPS, "--budget", 0.2, "--json").stdout)
     assert result["constants"][0]["sharp"] and result["hypotheses"][0]["without"] == "false"
+
+
+@pytest.mark.parametrize(
+    ("claim", "has_interval"),
+    [
+        ("E(mean(S, g) ** 2) <= 1", True),
+        ("E(mean(S, g) ** 3) ** 2 <= 1", False),
+        ("P(mean(S, g) >= delta) <= 1 / delta", True),
+        ("P(empirical_rademacher(F, S) >= delta) <= 1 / delta", False),
+    ],
+)
+def test_a_row_that_an_inner_simulation_may_bias_has_no_interval(cli, theorem_file, claim, has_interval):
+    path = theorem_file(f"F = FunctionClass('F', X, Interval(0, 1))\nmine = Lemma(claim={claim})")
+    options = "--family", "thresholds", "--size", 60, "m=60", "--draws", 16
+    (row,) = json.loads(cli("simulate", "mine", path, *options, "--json").stdout)["growth"]["rows"]
+    assert not row["exact"] and (row["low"] is not None) == has_interval

@@ -5,12 +5,13 @@ from __future__ import annotations
 from collections import Counter
 from html import escape
 
+from radproof.files import MARK
 from radproof.language.statements import STATUSES
 from radproof.printing.boxes import Box
 from radproof.printing.render import to_text
 from radproof.reports.html import evidence, markup
 from radproof.reports.html.graph import graph
-from radproof.reports.notes.blocks import MARK, Block, Definition, Document, Entry, Heading, Prose
+from radproof.reports.notes.blocks import Block, Definition, Document, Entry, Heading, Prose
 
 # The browser itself then refuses to run or fetch anything.
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'"

@@ -10,8 +10,6 @@ from radproof.check import Verdict
 from radproof.printing.boxes import Box
 from radproof.printing.sentences import Display
 
-MARK = "Written by radproof"
-
 
 class Reference(NamedTuple):
     """A link to an entry, which reads "Lemma 3.1"."""

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 
+from radproof.files import MARK
 from radproof.printing.glyphs import escape
 from radproof.printing.render import to_latex
-from radproof.reports.notes.blocks import MARK, Block, Definition, Document, Entry, Heading, Prose
+from radproof.reports.notes.blocks import Block, Definition, Document, Entry, Heading, Prose
 from radproof.reports.notes.typeset import HELPERS, Page, label
 
 ARTICLE, SLIDES, UNKNOWN_PAGE = Page(room=40, safe=36), Page(room=38, safe=32), Page(room=32, safe=12)

@@ -13,6 +13,7 @@ from radproof.scalar.trusted.formulas import Formula, polynomials
 from radproof.scalar.trusted.polynomials import Monomial, Poly, Rational
 from radproof.scalar.trusted.ranges import End, Range
 from radproof.terms import Term
+from radproof.threads import in_turn
 
 # "linear" takes each monomial for a variable. "cells" is z3's complete procedure for real polynomials,
 # and "core" its incomplete one, which copes with more variables.
@@ -153,6 +154,7 @@ def _shared() -> Solver:
     return Solver()
 
 
+@in_turn
 def quickly_impossible(system: System) -> bool:
     """Whether z3 soon finds that the system has no solution.
 
