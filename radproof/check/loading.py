@@ -68,7 +68,8 @@ def load(paths: Paths = (), *, empty_ok: bool = False) -> list[TheoremFile]:
     folders: dict[Path, Folder] = {}
     named = [Path(path) for path in ([paths] if isinstance(paths, str | Path) else paths)]
     modules: dict[Path, tuple[Path, ModuleType]] = {}
-    with redirect_stdout(cast(TextIO, _Diverted())), deferring() as slips:
+    output = sys.stderr if threading.active_count() == 1 else cast(TextIO, _Diverted())
+    with redirect_stdout(output), deferring() as slips:
         for path in named or topics:
             _check_exists(path)
             if (file := path.resolve()) not in modules:

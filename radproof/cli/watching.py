@@ -62,7 +62,8 @@ def _noting_reads(stamps: Stamps, parent: Connection) -> Iterator[None]:
     finally:
         listening = False
         # A file that the check itself writes would set off the next one, without end.
-        parent.send({path: stamp for path, stamp in stamps.items() if path not in written})
+        with suppress(OSError):
+            parent.send({path: stamp for path, stamp in stamps.items() if path not in written})
 
 
 def _check_on_change(check: Check, named: list[str], last: Stamps, parent: Connection) -> None:
@@ -87,23 +88,20 @@ def keep_checking(check: Check, paths: Sequence[Path]) -> None:
     """Check now, and again after each change to a file that the last check read, until Ctrl-C."""
     context: Any = multiprocessing.get_context("spawn")
     named, stamps = [os.path.abspath(path) for path in paths], Stamps()
-    while True:
-        ours, theirs = context.Pipe()
-        child = context.Process(target=_check_on_change, args=(check, named, stamps, theirs))
-        child.start()
-        theirs.close()
-        with ours:
-            try:
+    with suppress(KeyboardInterrupt):
+        while True:
+            ours, theirs = context.Pipe()
+            with ours:
+                child = context.Process(target=_check_on_change, args=(check, named, stamps, theirs))
+                child.start()
+                theirs.close()
                 try:
                     stamps = ours.recv()
                 except EOFError:
                     stamps = {path: _stamp(path) for path in (*named, *stamps)}
                 child.join()
-            except KeyboardInterrupt:
-                break
-        if child.exitcode == INTERRUPTED:
-            break
-        if child.exitcode not in (0, 1):
-            print(f"error: the check ended early, with exit code {child.exitcode}", file=sys.stderr)
-        print("Watching for changes. Ctrl-C stops.", flush=True)
-    child.join()
+            if child.exitcode == INTERRUPTED:
+                return
+            if child.exitcode not in (0, 1):
+                print(f"error: the check ended early, with exit code {child.exitcode}", file=sys.stderr)
+            print("Watching for changes. Ctrl-C stops.", flush=True)

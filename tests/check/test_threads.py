@@ -2,7 +2,7 @@
 
 import subprocess
 import sys
-import threading
+from concurrent.futures import ThreadPoolExecutor
 
 from support import ROOT
 
@@ -49,6 +49,9 @@ def test_threads_get_the_answers_that_one_thread_does():
 
 
 def test_loading_leaves_the_output_of_other_threads_alone(theorem_file, capsys, monkeypatch):
-    monkeypatch.setattr(sys, "other", threading.Thread(target=print, args=["theirs"]), raising=False)
-    load(theorem_file("import sys; print('ours'); sys.other.start(); sys.other.join()"), empty_ok=True)
+    path = theorem_file("import sys; print('ours'); sys.others.submit(print, 'theirs').result()")
+    with ThreadPoolExecutor(1) as others:
+        others.submit(int).result()
+        monkeypatch.setattr(sys, "others", others, raising=False)
+        load(path, empty_ok=True)
     assert capsys.readouterr() == ("theirs\n", "ours\n")
