@@ -3,8 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 
 from radproof import scalar
+from radproof.calculator.proofs import on_numbers
+from radproof.language import Statement
 from radproof.scalar.calculus import stripped
 from radproof.scalar.parts import summands
 from radproof.scalar.roots import grouped, quotient, roots
@@ -20,18 +23,19 @@ MOST_TERMS = 12
 
 def sufficient(given: Sequence[Term], claim: Term, x: Term) -> Term | None:
     """`x >= threshold` or `x <= threshold`, which with the hypotheses implies the claim."""
-    try:
-        for condition, lemmas in _candidates(given, claim, x):
+    found = _implication(given, claim, x)
+    return found[0] if found else None
+
+
+def _implication(given: Sequence[Term], claim: Term, x: Term) -> tuple[Term, Statement] | None:
+    """Such a condition, and the lemma that it implies the claim."""
+    with suppress(poly.TooLarge):
+        for condition, steps in _candidates(given, claim, x):
             known = [*given, condition]
-            likely = scalar.plausible(known, claim) and not scalar.plausible(known, b.FALSE)
-            if (
-                likely
-                and all(scalar.prove(given, lemma) for lemma in lemmas)
-                and scalar.prove([*known, *lemmas], claim)
-            ):
-                return condition
-    except poly.TooLarge:
-        return None
+            if scalar.plausible(known, claim) and not scalar.plausible(known, b.FALSE):
+                lemmas = [*filter(None, (on_numbers(given, step) for step in steps))]
+                if (proved := on_numbers(given, b.implies(condition, claim), lemmas)) is not None:
+                    return condition, proved
     return _shared_out(given, claim, x)
 
 
@@ -68,15 +72,17 @@ def _against_logarithm(context: Context, p: Poly, x: Term) -> tuple[poly.Rationa
     return power, b.div(slope, power), offset
 
 
-def _shared_out(given: Sequence[Term], claim: Term, x: Term) -> Term | None:
+def _shared_out(given: Sequence[Term], claim: Term, x: Term) -> tuple[Term, Statement] | None:
     """Give each term of a sum an equal share of the room."""
     smaller, larger = claim.args
     moving = [t for t in summands(smaller) if x in t.free]
     if len(moving) < 2 or x in larger.free:
         return None
     share = b.div(b.sub(larger, b.add(*(t for t in summands(smaller) if x not in t.free))), len(moving))
-    conditions = [sufficient(given, claim.with_args((t, share)), x) for t in moving]
-    thresholds = [condition.args[0] for condition in conditions if condition and condition.args[1] == x]
+    parts = [*filter(None, (_implication(given, claim.with_args((t, share)), x) for t in moving))]
+    thresholds = [condition.args[0] for condition, _ in parts if condition.args[1] == x]
     if len(thresholds) < len(moving):
         return None
-    return (b.ge if claim.op == "le" else b.gt)(x, b.maximum(*thresholds))
+    condition = (b.ge if claim.op == "le" else b.gt)(x, b.maximum(*thresholds))
+    proved = on_numbers(given, b.implies(condition, claim), [lemma for _, lemma in parts])
+    return None if proved is None else (condition, proved)

@@ -2,25 +2,27 @@
 
 from __future__ import annotations
 
-import textwrap
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from radproof import printing, scalar
-from radproof.calculator.numbers import as_float, shown
-from radproof.calculator.results import Result, described
-from radproof.calculator.scene import Bound, Scene, Setting, Subject, attempted, find_statement
+from radproof.calculator.bounds import Bound, Setting, Subject, find_statement, judged, objection
+from radproof.calculator.numbers import DOWN, UP, as_float, enclosed, shown
+from radproof.calculator.proofs import proves, varied
+from radproof.calculator.results import Result, described, wrapped
+from radproof.calculator.scene import Scene
+from radproof.calculator.splitting import beside
+from radproof.check import Verdict
 from radproof.check.working import working
 from radproof.errors import InputError
+from radproof.language.inequalities import inequality_in
 from radproof.language.lowering import is_parameter, to_sympy
 from radproof.language.statements import Statement
 from radproof.scalar.parts import summands
 from radproof.scalar.trusted.rules import leaves
 from radproof.tactics.outcome import Attempt, Step
 from radproof.terms import Term, build as b, unfold, var
-
-_WIDTH = 110
 
 
 class Slack(NamedTuple):
@@ -56,12 +58,21 @@ def _bracketed(term: Term) -> str:
 
 @dataclass(frozen=True, repr=False)
 class Derivation(Result):
-    """All the terms in `slack` can be lowered together."""
+    """All the terms in `slack` can be lowered together. On a gap, `reached` is a claim that is proved."""
 
-    statement: Statement
-    attempt: Attempt
+    verdict: Verdict
     slack: tuple[Slack, ...] = ()
     merge: Merge | None = None
+    reached: Term | None = None
+
+    @property
+    def statement(self) -> Statement:
+        return self.verdict.statement
+
+    @property
+    def attempt(self) -> Attempt:
+        """A proof that the verdict does not bear out has no working."""
+        return self.verdict.attempt if self.found else Attempt("gap")
 
     @property
     def constants(self) -> dict[str, Any]:
@@ -69,21 +80,24 @@ class Derivation(Result):
         return {name: to_sympy(value) for name, value in self.attempt.constants.items()}
 
     @property
+    def missing(self) -> Term | None:
+        return self.reached and self.verdict.attempt.missing
+
+    @property
     def found(self) -> bool:
-        return self.attempt.status in ("proved", "cited")
+        return self.verdict.status in ("proved", "cited")
 
     def lines(self) -> Iterator[str]:
-        attempt = self.attempt
-        sentence = printing.sentence(self.statement.sequent.solved(attempt.constants))
-        yield from textwrap.wrap(f"{self.statement.called}: {sentence}", _WIDTH, subsequent_indent="  ")
+        sentence = printing.sentence(self.statement.sequent.solved(self.attempt.constants))
+        yield from wrapped(f"{self.statement.called}: {sentence}")
         yield ""
-        for line, outcome in zip(self.statement.lines, attempt.lines, strict=False):
+        for line, outcome in zip(self.statement.lines, self.verdict.lines, strict=False):
             yield f"  ({line.label or line.number}) {printing.text(line.sequent.claim)}   [{outcome.status}]"
         for number, (words, claim) in enumerate(self._working(), 1):
             yield f"{number:>3}. {words[:1].upper()}{words[1:]}{':' if claim else '.'}"
             if claim:
                 yield f"       {claim}"
-        if attempt.steps or attempt.lines:
+        if self.attempt.steps or self.verdict.lines:
             yield ""
         yield from self._conclusion()
 
@@ -103,36 +117,34 @@ class Derivation(Result):
     def _conclusion(self) -> Iterator[str]:
         attempt = self.attempt
         for name, value in attempt.constants.items():
-            decimal = "" if value.free or value.op == "num" else f" ≈ {shown(value)}"
-            yield f"{name} = {printing.text(value)}{decimal}"
+            yield f"{name} = {enclosed(value)}"
         for stated, needed, factor in self.slack:
             if factor == b.ZERO:
                 yield f"The term {printing.text(stated)} is not needed."
             else:
-                excess = shown(b.mul(100, b.sub(b.div(1, factor), 1)), 3)
+                excess = shown(b.mul(100, b.sub(b.div(1, factor), 1)), DOWN, 3)
                 larger, smaller = printing.text(stated), printing.text(needed)
                 yield f"{larger} is {excess}% larger than needed: {smaller} would do."
         rests = ", ".join(premise.called for premise in attempt.rests_on)
-        yield {
-            "proved": f"Proved{f', resting on {rests}' * bool(rests)}.",
-            "cited": f"Cited, so there is no working to show. {attempt.message}",
-            "open": f"No proof is given, so there is no working to show. {attempt.message}",
-        }.get(attempt.status, f"Not proved ({attempt.status}): {attempt.message}").rstrip()
-        if attempt.status == "gap" and attempt.reached is not None:
-            yield f"The proof gives: {printing.text(attempt.reached)}"
-        if attempt.missing is not None:
-            yield f"It would need: {printing.text(attempt.missing)}"
+        if self.verdict.status == "proved":
+            yield f"Proved{f', resting on {rests}' * bool(rests)}."
+        else:
+            yield "Cited, so there is no working to show." if self.found else objection(self.verdict)
+        if self.reached is not None:
+            yield f"The proof gives: {printing.text(self.reached)}"
+        if self.missing is not None:
+            yield f"It would need: {printing.text(self.missing)}"
 
     def fields(self) -> dict[str, Any]:
         attempt = self.attempt
         return {
             "name": self.statement.name,
-            "status": attempt.status,
-            "message": attempt.message,
+            "status": self.verdict.status,
+            "message": self.verdict.alarm or self.verdict.message,
             "constants": {name: printing.sympy_syntax(value) for name, value in attempt.constants.items()},
             "lines": [
                 {"claim": printing.text(line.sequent.claim), "status": outcome.status}
-                for line, outcome in zip(self.statement.lines, attempt.lines, strict=False)
+                for line, outcome in zip(self.statement.lines, self.verdict.lines, strict=False)
             ],
             "steps": [
                 {
@@ -148,11 +160,15 @@ class Derivation(Result):
             ],
             "merged": self.merge and {"working": str(self.merge), **(described(self.merge.merged) or {})},
             "slack": [
-                {"stated": described(x.stated), "needed": described(x.needed), "factor": as_float(x.factor)}
+                {
+                    "stated": described(x.stated),
+                    "needed": described(x.needed),
+                    "factor": as_float(x.factor, UP),
+                }
                 for x in self.slack
             ],
-            "reached": attempt.reached and printing.text(attempt.reached),
-            "missing": attempt.missing and printing.text(attempt.missing),
+            "reached": self.reached and printing.text(self.reached),
+            "missing": self.missing and printing.text(self.missing),
             "rests_on": [statement.name for statement in attempt.rests_on],
         }
 
@@ -177,58 +193,66 @@ def derive(subject: Subject, setting: Setting | None = None, /) -> Derivation:
     statement = find_statement(subject, setting)
     if statement is None:
         raise InputError(f"{subject} names no statement. For an expression, use simplify")
-    outcome = attempted(statement, setting)
-    if outcome.status != "proved":
-        return Derivation(statement, outcome)
+    verdict = judged(statement, setting)
+    reached = verdict.attempt.reached
+    if verdict.status != "proved":
+        gives = reached is not None and not verdict.alarm and varied(verdict, reached, setting.cache)
+        return Derivation(verdict, reached=reached if gives else None)
     scene = Scene(Setting(cache=setting.cache), {})
     try:
-        (bound,) = scene.read(statement)
+        (bound,) = scene.read(verdict)
     except InputError:
-        return Derivation(statement, outcome)
-    slack = tuple(_slack(scene, bound, statement, outcome))
-    return Derivation(statement, outcome, slack, _merge(scene, bound, outcome.steps))
+        return Derivation(verdict)
+    return Derivation(verdict, _slack(scene, bound, verdict), _merge(scene, bound, verdict.attempt.steps))
+
+
+def _room(relation: Term) -> Term:
+    """The terms in the parameters alone by which the larger side exceeds the smaller."""
+    smaller, larger = ([t for t in summands(side) if _on_parameters(t)] for side in relation.args)
+    return unfold(b.add(*larger, *map(b.neg, smaller)))
 
 
 def _merge(scene: Scene, bound: Bound, steps: Sequence[Step]) -> Merge | None:
-    def room(smaller: Term, larger: Term) -> Term:
-        kept = [t for t in summands(larger) if _on_parameters(t)]
-        return b.add(*kept, *(b.neg(t) for t in summands(smaller) if _on_parameters(t)))
-
-    parts = []
+    parts, given = [], scene.given
     for step in steps:
-        if step.multiplier and step.claim and step.claim.op in ("le", "lt"):
-            term = scalar.tidy(unfold(room(*step.claim.args)), scene.given)
+        if step.multiplier and step.claim and (used := inequality_in(step.claim)):
+            term = scalar.tidy(_room(used.relation), given)
             if term != b.ZERO and _on_parameters(step.multiplier):
                 parts.append((step.multiplier, term))
-    if not any(step.share for step in steps) or not parts or bound.smaller is None:
+    if not any(step.share for step in steps) or not parts or bound.inequality is None:
         return None
     total = b.add(*(b.mul(unfold(factor), term) for factor, term in parts))
-    stated = unfold(room(bound.smaller, scene.restored(bound.term)))
-    if scalar.prove(scene.given, b.eq(total, stated), scalar.Effort.QUICK):
-        return (
-            Merge(tuple(parts), stated, None)
-            if parts != [(b.ONE, scalar.tidy(stated, scene.given))]
-            else None
-        )
-    merged = scalar.tidy(total, scene.given)
-    proved = scalar.prove(scene.given, b.conjunction(b.eq(total, merged), b.le(merged, stated)))
+    stated = _room(bound.inequality.relation)
+    if proves(given, b.eq(total, stated)):
+        return Merge(tuple(parts), stated, None) if parts != [(b.ONE, scalar.tidy(stated, given))] else None
+    merged = scalar.tidy(total, given)
+    proved = proves(given, b.conjunction(b.eq(total, merged), b.le(merged, stated)))
     return Merge(tuple(parts), merged, stated) if proved else None
 
 
-def _slack(scene: Scene, bound: Bound, statement: Statement, attempt: Attempt) -> Iterator[Slack]:
-    claim = statement.sequent.solved(attempt.constants).claim
-    if claim.op in ("le", "lt") and _on_parameters(claim):
-        least: Term | None = scene.plain(claim.args[0])
-    else:
-        least = attempt.reached and scene.beside(attempt.reached, bound)
+def _slack(scene: Scene, bound: Bound, verdict: Verdict) -> tuple[Slack, ...]:
+    """The terms that can be lowered, if the statement is proved again with all of them lowered."""
+    inequality, reached, restored = bound.inequality, verdict.attempt.reached, scene.symbols.restored
+    if inequality is None or inequality.relation.op == "eq":
+        return ()
+    is_plain = _on_parameters(inequality.relation)
+    least = (
+        scene.symbols.plain(inequality.relation.args[0])
+        if is_plain
+        else reached and beside(scene, bound, reached)
+    )
     if least is None:
-        return
-    c, parts = var("the factor", b.NONNEGATIVE), summands(bound.term)
+        return ()
+    c, parts, slack = var("the factor", b.NONNEGATIVE), summands(bound.term), []
     for i, stated in reversed(list(enumerate(parts))):
         if not scalar.prove(scene.given, b.le(0, stated), scalar.Effort.NORMAL):
             continue
         lowered = b.add(*parts[:i], b.mul(c, stated), *parts[i + 1 :])
         factor = scalar.sharpest(scene.given, b.le(least, lowered), c, ())
         if factor is not None and scalar.prove([], b.lt(factor, 1)):
-            parts[i] = scalar.tidy(b.mul(factor, stated), scene.given)
-            yield Slack(scene.restored(stated), scene.restored(parts[i]), factor)
+            needed = scalar.tidy(b.mul(factor, stated), scene.given)
+            is_same = proves(scene.given, b.eq(needed, b.mul(factor, stated)))
+            parts[i] = needed if is_same else b.mul(factor, stated)
+            slack.append(Slack(restored(stated), restored(parts[i]), factor))
+    sharper = inequality.claim_with(restored(b.add(*parts)))
+    return tuple(slack) if slack and varied(verdict, sharper, scene.setting.cache) else ()

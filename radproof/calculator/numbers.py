@@ -1,116 +1,123 @@
-"""Terms as decimals, and the place along one variable where a claim starts to hold."""
+"""Constants as decimals, each rounded the way that keeps what is said of it true."""
 
 from __future__ import annotations
 
 import decimal
-import itertools
-from collections.abc import Sequence
+import math
+import sys
+from decimal import ROUND_CEILING as UP, ROUND_FLOOR as DOWN, ROUND_HALF_EVEN as NEAREST, Decimal
 from fractions import Fraction
-from typing import NamedTuple
 
-from radproof import printing
+from radproof import printing, scalar
 from radproof.errors import InputError
-from radproof.scalar import Effort, exact, prove
-from radproof.scalar.trusted.context import assuming
-from radproof.scalar.trusted.lemmas import declared, is_whole
+from radproof.scalar import exact
 from radproof.terms import Term, build as b, substitute
 
+__all__ = ["DOWN", "NEAREST", "UP"]
+
 DIGITS = 6
-# A scan covers the sizes from 10^-DECADES to 10^DECADES.
-DECADES = 60
-# The points of a decade that it tries: far from 1, and near.
-STEPS = ([10, 30], [10, 12, 15, 18, 22, 27, 33, 39, 47, 56, 68, 82])
+FLOAT_DIGITS = 17
+# A whole number with up to so many digits is printed in full.
+WHOLE_DIGITS = 60
 
 
-def to_decimal(term: Term, digits: int = DIGITS) -> decimal.Decimal:
-    """The value of a term with no variables, right to its last digit but for a rounding."""
+def rounding(way: str, digits: int = DIGITS) -> decimal.Context:
+    return decimal.Context(digits, way, Emax=decimal.MAX_EMAX, Emin=decimal.MIN_EMIN)
+
+
+def to_decimal(term: Term, way: str, digits: int = DIGITS) -> Decimal:
+    """The value of a term with no variables, rounded `UP`, `DOWN` or to the `NEAREST`."""
+    context, ends, term = rounding(way, digits), None, _without_jumps(term)
     for bits in exact.PRECISIONS[1:]:
         with exact.precision(bits):
             try:
-                value = exact.ball(exact.evaluate(term, {}))
+                value = exact.evaluate(term, {})
             except exact.Undefined as cause:
                 raise InputError(f"{printing.text(term)} is undefined: it has {cause}") from None
             except exact.Undecided:
                 continue
-            if value.rel_accuracy_bits() > 4 * digits or (
-                bits == exact.PRECISIONS[-1] and abs(value) < 1e-300
-            ):
-                middle, _, exponent = map(
-                    int, (0 * value.mid() if value.contains(0) else value).mid_rad_10exp(digits)
-                )
-                if abs(exponent) < decimal.MAX_EMAX // 2:
-                    context = decimal.Context(digits, Emax=decimal.MAX_EMAX, Emin=decimal.MIN_EMIN)
-                    return context.create_decimal(f"{middle}e{exponent}").normalize(context)
+            if isinstance(value, Fraction):
+                return context.divide(value.numerator, value.denominator).normalize(context)
+            middle, radius, exponent = map(int, exact.ball(value).mid_rad_10exp(bits // 4))
+        if abs(exponent) < decimal.MAX_EMAX // 2:
+            ends = [Decimal(middle + side * radius).scaleb(exponent, context) for side in (-1, 1)]
+            if ends[0] == ends[1]:
+                return ends[0].normalize(context)
+    if ends is not None:
+        # No precision tells ln 8 / ln 2 from 3, but algebra may.
+        tie = Decimal(0) if ends[0] <= 0 <= ends[1] else ends[way != UP]
+        if abs(tie.adjusted()) < WHOLE_DIGITS and truth(b.eq(term, Fraction(tie))):
+            return tie.normalize(context)
+        if tie or max(map(Decimal.copy_abs, ends)) < sys.float_info.min:
+            return ends[way == UP].normalize(context)
     raise InputError("this value is too large, too small or too close to a jump to compute")
 
 
-def shown(term: Term, digits: int = DIGITS) -> str:
+def _without_jumps(t: Term) -> Term:
+    """No precision finds the floor of ln 8 / ln 2, but algebra may show that its argument is whole."""
+    if t.op not in exact.ARITHMETIC:
+        return t
+    if t.op == "floor" and rational(t) is None:
+        near = to_decimal(t.args[0], NEAREST, WHOLE_DIGITS)
+        if abs(near.adjusted()) < WHOLE_DIGITS and truth(b.eq(t.args[0], whole := round(near))):
+            return b.num(whole)
+    return t.with_args([*map(_without_jumps, t.args)])
+
+
+def rational(term: Term) -> Fraction | None:
+    """A constant's value, if rational arithmetic gives it."""
+    try:
+        value = exact.evaluate(term, {})
+    except ArithmeticError:
+        return None
+    return value if isinstance(value, Fraction) else None
+
+
+def shown(term: Term, way: str, digits: int = DIGITS) -> str:
     """A constant as a decimal, and a whole number in full."""
-    if term.op == "num" and term.data.denominator == 1 and abs(term.data) < 10**30:
-        return str(term.data)
-    value = to_decimal(term, digits)
+    if (whole := rational(term)) is not None and whole.denominator == 1 and abs(whole) < 10**WHOLE_DIGITS:
+        return str(whole)
+    value = to_decimal(term, way, digits)
     return f"{value:f}" if -5 <= value.adjusted() < 15 else f"{value:e}"
 
 
-def as_float(term: Term) -> float | None:
-    """For JSON: None if the term has variables, or is too large for a float."""
-    value = None if term.free else to_decimal(term, 17)
-    return float(value) if value is not None and value.adjusted() < 308 else None
+def is_rounded(term: Term, digits: int = DIGITS) -> bool:
+    return shown(term, DOWN, digits) != shown(term, UP, digits)
 
 
-class Run(NamedTuple):
-    """From `first` to `last`, a claim holds or fails throughout."""
-
-    first: Fraction
-    last: Fraction
-    holds: bool
+def exactly(value: Term | Fraction) -> str:
+    """A constant as a decimal if it is one, and otherwise as a formula."""
+    term = b.num(value)
+    return printing.text(term) if is_rounded(term, FLOAT_DIGITS) else shown(term, UP, FLOAT_DIGITS)
 
 
-def scan(claim: Term, given: Sequence[Term], x: Term) -> list[Run]:
-    """The runs of a claim in one variable, over the values that meet the hypotheses.
-
-    Their ends are whole numbers, or decimals with `DIGITS` digits. Each end is checked exactly, but a short
-    run between two points of the grid is missed.
-    """
-    allowed, whole = b.conjunction(*declared(x), *given), is_whole(x)
-
-    def state(value: Fraction) -> bool | None:
-        return holds_at(claim, x, value) if holds_at(allowed, x, value) else None
-
-    def nearest(value: Fraction) -> Fraction:
-        return Fraction(round(value)) if whole else _rounded(value)
-
-    context = assuming(given)
-    ends = [Fraction(end) for end in context.range(context.value(x))[:2] if not isinstance(end, float)]
-    sizes = [k * Fraction(10) ** (n - 1) for n in range(-DECADES, DECADES) for k in STEPS[abs(n) < 12]]
-    grid = {
-        nearest(origin + way * size)
-        for origin in {Fraction(0), *ends}
-        for way in (1, -1)
-        for size in (Fraction(0), *sizes)
-    }
-    seen = {value: state(value) for value in grid}
-    gaps = list(itertools.pairwise(sorted(seen)))
-    for before, after in gaps:
-        middle = nearest((before + after) / 2) if seen[before] != seen[after] else before
-        if before < middle < after and after - before > sizes[0]:
-            seen[middle] = state(middle)
-            gaps += [(before, middle), (middle, after)]
-    runs = ((holds, list(run)) for holds, run in itertools.groupby(sorted(seen), seen.__getitem__))
-    return [Run(run[0], run[-1], holds) for holds, run in runs if holds is not None]
+def enclosed(term: Term) -> str:
+    """A term as a formula, with the decimals on each side of it if it is a constant that needs them."""
+    text = printing.text(term)
+    if term.free or term.op == "num":
+        return text
+    low, high = shown(term, DOWN), shown(term, UP)
+    return f"{text} (between {low} and {high})" if low != high else text if text == low else f"{text} = {low}"
 
 
-def _rounded(value: Fraction) -> Fraction:
-    return Fraction(decimal.Context(DIGITS).divide(value.numerator, value.denominator))
+def as_float(term: Term, way: str = NEAREST) -> float | None:
+    """None if the term has variables, or is too large. It is the float as printed that is rounded `way`."""
+    if term.free:
+        return None
+    value = to_decimal(term, way, FLOAT_DIGITS)
+    number, side = float(value), {UP: 1, DOWN: -1, NEAREST: 0}[way]
+    while side and Decimal(repr(number)).compare(value) == -side:
+        number = math.nextafter(number, side * math.inf)
+    return number if math.isfinite(number) else None
 
 
-def holds_at(claim: Term, x: Term, value: Fraction) -> bool | None:
-    """None where the claim is undefined, or can't be told."""
+def truth(claim: Term, point: dict[Term, Fraction] | None = None) -> bool | None:
+    """Whether a claim holds at a point. None where it is undefined, or that can't be told."""
     try:
-        return exact.decide(claim, {x: value})
+        return exact.decide(claim, point or {})
     except exact.Undefined:
         return None
     except exact.Undecided:
-        # No precision shows a tie such as ln 4 = 2 ln 2, but algebra may.
-        there = substitute(claim, {x: b.num(value)})
-        return prove([], there, Effort.QUICK) or (False if prove([there], b.FALSE, Effort.QUICK) else None)
+        there = substitute(claim, {x: b.num(value) for x, value in (point or {}).items()})
+        holds, fails = (scalar.prove([], t, scalar.Effort.QUICK) for t in (there, b.negation(there)))
+        return holds if holds != fails else None

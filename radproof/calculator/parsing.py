@@ -18,16 +18,17 @@ LONGEST, DEEPEST = 10_000, 40
 MOST_DIGITS = 2000
 
 _SPELLINGS = {"−": "-", "–": "-", "×": "*", "·": "*", "⋅": "*", "÷": "/", "**": "^", "≤": "<=", "≥": ">="}
-_SPELLINGS |= {"==": "=", "√": "sqrt", "[": "(", "]": ")", "{": "(", "}": ")"}
+_SPELLINGS |= {"==": "=", "≠": "!=", "√": "sqrt", "[": "(", "]": ")", "{": "(", "}": ")"}
 _RAISED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻", "0123456789-")
 _LOWERED = str.maketrans("₀₁₂₃₄₅₆₇₈₉", "0123456789")
 _TOKEN = re.compile(
     r"(?P<number>(?:[0-9]+(?:_[0-9]{3})*(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][-+−]?[0-9]+)?)"
     r"|(?P<raised>⁻?[⁰¹²³⁴⁵⁶⁷⁸⁹]+)"
     r"|(?P<name>(?:[Α-Ωα-ωϵµ](?:_[A-Za-z0-9]+|[0-9]*)|[A-Za-zÀ-ÖØ-öø-ÿ][A-Za-zÀ-ÖØ-öø-ÿ0-9_]*)[₀-₉]*'*)"
-    r"|(?P<sign>\*\*|<=|>=|==|[-+*/^%!|(),<>=−–×·⋅÷≤≥√\[\]{}])"
+    r"|(?P<sign>\*\*|<=|>=|==|!=|[-+*/^%!|(),<>=−–×·⋅÷≤≥≠√\[\]{}])"
 )
 _RELATIONS = {"<=": b.le, "<": b.lt, ">=": b.ge, ">": b.gt, "=": b.eq}
+_RELATIONS["!="] = lambda x, y: b.negation(b.eq(x, y))
 _CONSTANTS = {"e": b.exp(1), "pi": b.PI}
 
 
@@ -178,7 +179,10 @@ class _Parser:
             self.fail(f"it is nested more than {DEEPEST} deep")
         self.depth += 1
         term = self.atom()
+        sign = self.next
         if self.take("%"):
+            if not (sign.tight and term.op == "num") and (self.starts_factor() or self.next.kind == "number"):
+                self.fail("% means per cent, and not a remainder: for a product, add `*`", sign.start)
             term = b.num(term.data / 100) if term.op == "num" else b.div(term, 100)
         elif self.take("!"):
             term = Term("factorial", (term,))

@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Any
 
 from radproof import printing, scalar
-from radproof.calculator.numbers import shown
-from radproof.calculator.results import Result, described, notes
-from radproof.calculator.scene import Bound, Scene, Setting, Subject
+from radproof.calculator.bounds import Setting, Subject
+from radproof.calculator.numbers import enclosed
+from radproof.calculator.proofs import proves
+from radproof.calculator.results import Calculation, described
+from radproof.calculator.scene import Scene
 from radproof.errors import InputError
 from radproof.language.lowering import to_sympy
 from radproof.scalar.parts import summands
@@ -21,17 +23,14 @@ SHARP_WITHIN = Fraction(1, 1000)
 
 
 @dataclass(frozen=True, repr=False)
-class Simplification(Result):
+class Simplification(Calculation):
     """`steps` are proved rewrites of the bound, each "=" or "≤" with a term.
 
     With a `shape`, `constant` is the value of its `unknown`, or None if none was proved to serve.
     """
 
-    bound: Bound
     start: Term
     steps: tuple[tuple[str, Term], ...]
-    assumptions: list[str]
-    legend: dict[str, str]
     shape: Term | None = None
     unknown: str | None = None
     constant: Term | None = None
@@ -48,35 +47,34 @@ class Simplification(Result):
 
     @property
     def found(self) -> bool:
+        return self.stands and self._has_result
+
+    @property
+    def _has_result(self) -> bool:
         return self.shape is None or self.constant is not None
 
-    def lines(self) -> Iterator[str]:
+    def answer(self) -> Iterator[str]:
         yield f"  {printing.text(self.start)}"
         yield from (f"{relation} {printing.text(term)}" for relation, term in self.steps)
         if self.constant is not None:
-            decimal = "" if self.constant.free or self.constant.op == "num" else f" ≈ {shown(self.constant)}"
             sharp = f", and a value {float(SHARP_WITHIN):.1%} sharper is refuted" * self.sharp
-            yield f"{self.unknown} = {printing.text(self.constant)}{decimal}{sharp}."
-        if self.shape is not None and not self.found:
+            yield f"{self.unknown} = {enclosed(self.constant)}{sharp}."
+        if self.shape is not None and not self._has_result:
             yield f"No value of {self.unknown} was found that makes it at most {printing.text(self.shape)}."
+        elif not self.steps:
+            yield "No shorter form was found."
         else:
-            yield "Each step is proved." if self.steps else "No shorter form was found."
-        yield from notes(self.assumptions, self.legend)
-        yield from self.bound.caution
+            yield "Each step is proved." if self.stands else "The steps are of the formula alone."
 
     def fields(self) -> dict[str, Any]:
         return {
-            "name": self.bound.name,
-            "status": self.bound.status,
             "start": described(self.start),
             "steps": [
                 {"relation": sign.replace("≤", "<="), **(described(t) or {})} for sign, t in self.steps
             ],
-            "result": described(self.term) if self.found else None,
+            "result": described(self.term) if self._has_result else None,
             "constants": {self.unknown: printing.sympy_syntax(self.constant)} if self.constant else {},
             "sharp": self.sharp,
-            "assumptions": self.assumptions,
-            "quantities": self.legend,
         }
 
 
@@ -92,53 +90,54 @@ def simplify(
     (bound,) = scene.read(subject)
     if sort_of(bound.term) != "number":
         raise InputError(f"{printing.text(bound.term)} is a comparison: simplify one side, or use compare")
-    scene.assume_defined(bound.term)
     start = scene.at(bound.term)
-    steps = list(_equalities(start, scene.given)) if into is None else []
-    if into is None:
-        return Simplification(
-            bound, start, tuple(steps), scene.assumptions(start, scene.given), scene.legend(start)
-        )
-    shape, unknown = _shape(scene, into)
+    shape, unknown = (None, None) if into is None else _shape(scene, into)
+    given = scene.given
+    result = Simplification(
+        start,
+        (),
+        shape,
+        None if unknown is None else unknown.name,
+        bounds=[bound],
+        assumptions=scene.assumptions(given, start),
+        legend=scene.symbols.legend(start),
+    )
+    if shape is None or unknown is None:
+        return replace(result, steps=tuple(_equalities(start, given)))
     aside, rest = scene.set_aside(start, shape.free)
-    allowed = [x for x in variables([rest]) if x not in shape.free and x not in scene.meanings]
-    goal, sharp = b.le(rest, shape), False
-    constant = scalar.sharpest(scene.given, goal, unknown, ()) or scalar.sharpest(
-        scene.given, goal, unknown, allowed
-    )
-    if constant is not None:
-        steps.append(("≤", b.add(aside, substitute(shape, {unknown: constant}))))
-        nearby = (substitute(goal, {unknown: b.mul(1 + way * SHARP_WITHIN, constant)}) for way in (-1, 1))
-        sharp = any(scalar.refute(scene.given, claim) is not None for claim in nearby)
-    assumptions, legend = scene.assumptions(start, scene.given), scene.legend(start)
-    return Simplification(
-        bound, start, tuple(steps), assumptions, legend, shape, unknown.name, constant, sharp
-    )
+    allowed = [x for x in variables([rest]) if x not in shape.free and x not in scene.symbols.meanings]
+    goal = b.le(rest, shape)
+    for constant in filter(None, (scalar.sharpest(given, goal, unknown, names) for names in ((), allowed))):
+        weaker = b.add(aside, substitute(shape, {unknown: constant}))
+        if proves(given, b.le(start, weaker)):
+            nearby = (substitute(goal, {unknown: b.mul(1 + way * SHARP_WITHIN, constant)}) for way in (-1, 1))
+            sharp = scene.is_attained(goal) and any(scalar.refute(given, t) is not None for t in nearby)
+            return replace(result, steps=(("≤", weaker),), constant=constant, sharp=sharp)
+    return result
 
 
 def _equalities(term: Term, given: list[Term]) -> Iterator[tuple[str, Term]]:
     """Each summand shortened, and then the whole."""
     shorter = b.add(*(scalar.tidy(part, given) for part in summands(term)))
     for candidate in (shorter, scalar.tidy(shorter, given)):
-        if len(printing.text(candidate)) < len(printing.text(term)) and scalar.prove(
-            given, b.eq(term, candidate)
-        ):
+        if len(printing.text(candidate)) < len(printing.text(term)) and proves(given, b.eq(term, candidate)):
             term = candidate
             yield "=", term
 
 
 def _shape(scene: Scene, written: Any) -> tuple[Term, Term]:
-    known = set(scene.symbols.values())
+    known = list(scene.symbols.by_name.values())
     shape = scene.expression(written)
     if sort_of(shape) != "number":
         raise InputError(f"the shape {printing.text(shape)} is a comparison: write its larger side alone")
     new = [x for x in variables([shape]) if x not in known]
     if len(new) > 1:
         raise InputError(
-            f"a shape has one constant to find, but {scene.listed(new)} are all new. "
-            f"The bound's names are: {scene.listed(x for x in scene.symbols.values() if x in known)}."
+            f"a shape has one constant to find, but {scene.symbols.listed(new)} are all new. "
+            f"The bound's names are: {scene.symbols.listed(known)}."
         )
-    name = new[0].name if new else next(name for name in ("C", "K", "constant") if name not in scene.symbols)
+    unused = (name for name in ("C", "K", "constant") if name not in scene.symbols.by_name)
+    name = new[0].name if new else next(unused)
     unknown = var(name, b.NONNEGATIVE, (name, False))
     scene.assume_defined(shape, but=new)
     return scene.at(substitute(shape, {new[0]: unknown}) if new else b.mul(unknown, shape)), unknown

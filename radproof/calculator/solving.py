@@ -3,16 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Any
 
 from radproof import printing, scalar
+from radproof.calculator.bounds import Setting, Subject
 from radproof.calculator.closed_forms import sufficient
-from radproof.calculator.numbers import DECADES, Run, as_float, scan, shown
+from radproof.calculator.numbers import DIGITS, DOWN, UP, as_float, exactly, shown
 from radproof.calculator.parsing import spelt
-from radproof.calculator.results import Result, described, notes
-from radproof.calculator.scene import Bound, Scene, Setting, Subject, constant
+from radproof.calculator.proofs import proves
+from radproof.calculator.results import Calculation, described
+from radproof.calculator.scanning import Axis, Run
+from radproof.calculator.scene import Scene, constant
 from radproof.errors import InputError, suggestion
 from radproof.language.lowering import to_sympy
 from radproof.scalar.parts import summands
@@ -21,40 +24,46 @@ from radproof.terms import Term, build as b, sort_of, variables
 
 @dataclass(frozen=True)
 class Extreme:
-    """The last run of values at which a claim holds, which goes on for ever if it is `rising`.
+    """A claim is proved for all allowed values from `value` upwards if it is `rising`, and else downwards.
 
-    The claim is checked exactly at `value`, and at the neighbour where it fails. That it holds all along
-    the run is `proved`, or else seen on a grid.
+    It is `sharp` if its neighbour on the other side is proved not to serve: the next whole number if it is
+    `whole`, and else the next decimal of `DIGITS` digits.
     """
 
     value: Fraction
     rising: bool
-    proved: bool
+    sharp: bool
+    whole: bool
+
+    def condition(self, x: Term) -> Term:
+        return (b.ge if self.rising else b.le)(x, self.value)
 
 
 @dataclass(frozen=True, repr=False)
-class Solution(Result):
+class Solution(Calculation):
     """`claim` holds once `condition`, a proved closed form, does. `extreme` is the answer at the values.
 
-    The bound's terms that are set `aside` have quantities with no value, and come on top of the target.
+    Each of the two has `provisos`: the hypotheses on the variable that it does not imply. The bound's terms
+    that are set `aside` have quantities with no value, and come on top of the target.
     """
 
-    bound: Bound
     variable: Term
     claim: Term
     aside: Term
     values: dict[str, Term]
     condition: Term | None
-    at_values: Term | None
-    extreme: Extreme | None
-    remarks: tuple[str, ...]
-    assumptions: list[str]
-    legend: dict[str, str]
+    provisos: tuple[list[str], list[str]]
+    at_values: Term | None = None
+    extreme: Extreme | None = None
+    always: bool = False
+    remarks: tuple[str, ...] = ()
 
     @property
     def value(self) -> int | float | None:
-        number = self.extreme.value if self.extreme else None
-        return None if number is None else int(number) if number.denominator == 1 else float(number)
+        if self.extreme is None:
+            return None
+        number, way = self.extreme.value, UP if self.extreme.rising else DOWN
+        return int(number) if number.denominator == 1 else as_float(b.num(number), way)
 
     @property
     def closed_form(self) -> Any:
@@ -63,47 +72,51 @@ class Solution(Result):
 
     @property
     def found(self) -> bool:
-        return self.extreme is not None or (self.condition is not None and not self.values)
+        in_general = self.condition is not None and not self.values and self.claim.free != {self.variable}
+        return self.stands and bool(self.extreme or self.at_values or self.always or in_general)
 
-    def lines(self) -> Iterator[str]:
+    @property
+    def _safe_side(self) -> str:
+        return DOWN if self.condition and self.condition.args[0] == self.variable else UP
+
+    def answer(self) -> Iterator[str]:
         x = printing.name(self.variable.name)
+        general, particular = (f", provided that {' and '.join(p)}" * bool(p) for p in self.provisos)
         yield f"To have {printing.text(self.claim)}" + ":" * (self.aside == b.ZERO)
         if self.aside != b.ZERO:
             yield f"so that the bound is at most {printing.text(b.add(self.aside, self.claim.args[1]))}:"
         if self.condition is not None:
-            value = f", which is {shown(self.at_values)} here" if self.at_values and self.values else ""
-            yield f"  {printing.text(self.condition)} is enough (proved){value}."
+            here = f", which is {shown(self.at_values, self._safe_side)} here" if self.at_values else ""
+            enough = f"{printing.text(self.condition)} is enough ({self.proved})"
+            yield f"  {enough}{here * bool(self.values)}{general}."
         else:
             yield "  No closed form was found."
-        if self.extreme is not None:
-            at = ", ".join(f"{printing.name(name)} = {shown(value)}" for name, value in self.values.items())
-            word, sign = ("least", "≥") if self.extreme.rising else ("greatest", "≤")
-            how = "proved" if self.extreme.proved else "seen on a grid, not proved"
-            answer = f"{x} {sign} {shown(b.num(self.extreme.value))}"
-            yield f"  {f'At {at}: ' * bool(at)}{answer} is enough ({how}), and is the {word} such threshold."
+        if (extreme := self.extreme) is not None:
+            at = ", ".join(f"{printing.name(name)} = {exactly(value)}" for name, value in self.values.items())
+            word, sign = ("least", "≥") if extreme.rising else ("greatest", "≤")
+            enough = f"{x} {sign} {exactly(extreme.value)} is enough ({self.proved})"
+            if extreme.sharp:
+                enough += f", and is the {word} such threshold" + f" to {DIGITS} digits" * (not extreme.whole)
+            yield f"  {f'At {at}: ' * bool(at)}{enough}{particular}."
         yield from self.remarks
-        yield from notes(self.assumptions, self.legend)
-        yield from self.bound.caution
 
     def fields(self) -> dict[str, Any]:
         return {
-            "name": self.bound.name,
-            "status": self.bound.status,
             "for": self.variable.name,
             "claim": printing.sympy_syntax(self.claim),
             "value": self.value,
             "direction": self.extreme and ("at_least" if self.extreme.rising else "at_most"),
-            "proved": self.extreme and self.extreme.proved,
+            "proved": self.extreme and self.stands,
+            "provided": self.provisos[1],
             "closed_form": self.condition
             and {
                 **(described(_threshold(self.condition, self.variable)) or {}),
                 "condition": printing.sympy_syntax(self.condition),
-                "value": self.at_values and as_float(self.at_values),
+                "value": self.at_values and as_float(self.at_values, self._safe_side),
+                "provided": self.provisos[0],
             },
             "set_aside": None if self.aside == b.ZERO else printing.sympy_syntax(self.aside),
             "remarks": list(self.remarks),
-            "assumptions": self.assumptions,
-            "quantities": self.legend,
         }
 
 
@@ -122,40 +135,51 @@ def solve(
     # The closed form calls the target ε, so a value for an ε that the bound lacks is the target.
     implied = "epsilon" if target is None and "epsilon" in scene.written else None
     (bound,) = scene.read(subject, beside=[text for text in (target, implied) if isinstance(text, str)])
-    if implied and scene.named(implied) not in bound.term.free and sort_of(bound.term) != "claim":
+    stated = () if bound.verdict is None else bound.verdict.sequent.variables
+    own = {spelt(symbol.name) for symbol in (*stated, *bound.term.free)}
+    if implied and implied not in own and sort_of(bound.term) != "claim":
         target = implied
     name = spelt(str(variable))
-    x, symbols = scene.named(name), variables([bound.term])
+    x, symbols = scene.symbols.named(name), variables([bound.term])
     if x is None or x not in symbols:
         advice = suggestion(name, [symbol.name for symbol in symbols])
-        raise InputError(
-            f"the bound has no {name} to solve for.{advice} It has: {scene.listed(symbols) or 'no symbol'}."
-        )
+        names = scene.symbols.listed(symbols) or "no symbol"
+        raise InputError(f"the bound has no {name} to solve for.{advice} It has: {names}.")
     if x in scene.values:
         raise InputError(f"{name} is to be solved for, so it can't have a value")
     aside, claim = _claim(scene, bound.term, x, target)
     if scene.values:
         scene.require([claim], but=[x])
     scene.assume_defined(claim)
-    condition = _closed_form(scene, claim, x)
-    remarks = [
-        f"{q.name} is held fixed, though it depends on {printing.name(x.name)}."
-        for q, meaning in scene.meanings.items()
-        if x in meaning.free and q in claim.free
-    ]
-    extreme = at_values = None
-    if scene.at(claim).free == {x}:
-        extreme, found = _extreme(scene.at(claim), [h for h in scene.given if h.free == {x}], x)
-        remarks += found
-        if extreme and not extreme.rising and condition and condition.args[1] == x:
-            extreme = None
-            remarks.append(f"It holds for some small {x.name}, and then not again up to 1e{DECADES}.")
-        at_values = scene.at(_threshold(condition, x)) if condition and extreme else None
-    named = {symbol.name: value for symbol, value in scene.values.items()}
-    assumptions, legend = scene.assumptions(claim, scene.hypotheses), scene.legend(bound.term)
-    return Solution(
-        bound, x, claim, aside, named, condition, at_values, extreme, tuple(remarks), assumptions, legend
+    # The closed form may add a hypothesis of its own, which the answer at the values does not need.
+    given, condition = scene.given, _closed_form(scene, claim, x)
+    result = Solution(
+        x,
+        claim,
+        aside,
+        {symbol.name: value for symbol, value in scene.values.items()},
+        condition,
+        (_provisos(scene, claim, x, scene.hypotheses, condition), []),
+        bounds=[bound],
+        assumptions=scene.assumptions(scene.hypotheses, claim),
+        legend=scene.symbols.legend(bound.term),
     )
+    return _at_values(result, scene, given) if scene.at(claim).free == {x} else result
+
+
+def _provisos(scene: Scene, claim: Term, x: Term, given: list[Term], condition: Term | None) -> list[str]:
+    """What a value of x must meet besides the condition."""
+    if condition is None:
+        return []
+    known = [condition, *(h for h in given if x not in h.free)]
+    open_ = [scene.symbols.restored(h) for h in given if x in h.free and not scalar.prove(known, h)]
+    words = [printing.text(h) for h in (*open_, *(h for h in scene.provisos if x in h.free))]
+    for q in variables([claim, *scene.hypotheses]):
+        if x in (meaning := scene.symbols.meanings.get(q, b.ZERO)).free and q in scene.values:
+            words.append(f"{printing.text(meaning)} is {exactly(scene.values[q])} at that {x.name}")
+        elif x in meaning.free and q in claim.free:
+            words.append(f"{printing.name(q.name)} is taken at that {x.name}")
+    return words
 
 
 def _claim(scene: Scene, term: Term, x: Term, target: Any) -> tuple[Term, Term]:
@@ -173,9 +197,10 @@ def _claim(scene: Scene, term: Term, x: Term, target: Any) -> tuple[Term, Term]:
         level = scene.expression(target) if symbolic else constant("target", target)
         if sort_of(level) != "number" or x in level.free:
             raise InputError(f"the target must be a number or an expression without {x.name}")
+        scene.assume_defined(level)
         if level.free or not scalar.prove([], b.lt(0, level)):
             return aside, b.le(rest, level)
-    name = next(name for name in ("epsilon", "delta", "tau", "target") if name not in scene.symbols)
+    name = next(name for name in ("epsilon", "delta", "tau", "target") if name not in scene.symbols.by_name)
     symbol = scene.symbol(name, level)
     if level is not None:
         scene.values[symbol] = level
@@ -186,37 +211,63 @@ def _closed_form(scene: Scene, claim: Term, x: Term) -> Term | None:
     """A condition that is enough for all values. It may assume that the target leaves room."""
     smaller, larger = claim.args
     fixed = b.add(*(t for t in summands(smaller) if x not in t.free))
-    if (
-        fixed != b.ZERO
-        and x not in larger.free
-        and not scalar.prove(scene.hypotheses, room := b.lt(fixed, larger))
-    ):
-        if scalar.prove([scene.at(room)], b.FALSE):
-            return None
-        scene.hypotheses.append(room)
-    return sufficient(scene.hypotheses, claim, x)
+    room = b.lt(fixed, larger)
+    if fixed == b.ZERO or x in larger.free or scalar.prove(scene.hypotheses, room):
+        return sufficient(scene.hypotheses, claim, x)
+    if scalar.prove([*scene.given, scene.at(room)], b.FALSE):
+        return None
+    if (condition := sufficient([*scene.hypotheses, room], claim, x)) is not None:
+        scene.assume(room)
+    return condition
 
 
-def _extreme(claim: Term, given: list[Term], x: Term) -> tuple[Extreme | None, list[str]]:
-    runs, name = scan(claim, given, x), printing.name(x.name)
+def _at_values(result: Solution, scene: Scene, given: list[Term]) -> Solution:
+    x, claim, condition = result.variable, scene.at(result.claim), result.condition
+    axis, name = Axis(x, given), printing.name(x.name)
+    runs = axis.runs(claim)
     good = [run for run in runs if run.holds]
     if not good:
-        never = scalar.prove([*given, claim], b.FALSE)
-        return None, [f"No {name} serves (proved)." if never else f"No {name} up to 1e{DECADES} serves."]
+        never = proves(given, b.negation(claim))
+        remark = f"No {name} serves ({result.proved})."
+        return replace(result, remarks=(remark if never else f"No {name} that serves was found.",))
+    proved = [run for run in good if proves(given, b.implies(run.region, claim))]
     rising = good[-1] == runs[-1]
-    run = good[-1] if rising else good[0]
-    if not rising and run != runs[0]:
-        return None, [f"It holds only {_stretch(name, run)}." for run in good]
+    main = good[-1] if rising else good[0]
+    # Where the claim is known to hold again far out, how far it holds at first is no answer.
+    is_end = main in (runs[0], runs[-1]) and (rising or condition is None or condition.args[1] != x)
+    extreme = _extreme(axis, claim, main, rising) if is_end and main in proved else None
+    always = len(runs) == len(proved) == 1
+    remarks = [f"Every {name} that the hypotheses allow serves ({result.proved})."] * always
+    if always and extreme is not None and not extreme.sharp:
+        extreme = None
+    for run in () if always else (run for run in good if extreme is None or run != main):
+        where = _stretch(name, run, runs)
+        also = "also " * (extreme is not None)
+        seen = f"It {also}held at each value that was tried {where}, but no proof was found."
+        remarks.append(f"It {also}holds {where} ({result.proved})." if run in proved else seen)
+    at_values = condition and scene.at(_threshold(condition, x))
+    if at_values is not None and (at_values.free or not is_end):
+        at_values = None
+    provisos = _provisos(scene, result.claim, x, given, extreme.condition(x) if extreme else None)
+    return replace(
+        result,
+        provisos=(result.provisos[0], provisos),
+        at_values=at_values,
+        extreme=extreme,
+        always=always,
+        remarks=tuple(remarks),
+    )
+
+
+def _extreme(axis: Axis, claim: Term, run: Run, rising: bool) -> Extreme:
     value = run.first if rising else run.last
-    proved = scalar.prove([*given, b.le(value, x) if rising else b.le(x, value)], claim)
-    remarks = [f"It also holds {_stretch(name, other)}." for other in good if other != run]
-    if len(runs) == 1 and scalar.prove(given, claim):
-        remarks.append(f"Every {name} that the hypotheses allow serves (proved).")
-    return Extreme(value, rising, proved), remarks
+    neighbour = axis.next_to(value, -1 if rising else 1)
+    fails = proves(axis.given, b.implies(b.eq(axis.x, neighbour), b.negation(claim)))
+    return Extreme(value, rising, fails, axis.whole and abs(value - neighbour) == 1)
 
 
-def _stretch(name: str, run: Run) -> str:
-    first, last = (shown(b.num(end)) for end in run[:2])
-    if 0 < run.first < 10 ** (1 - DECADES):
-        return f"for 0 < {name} ≤ {last}"
-    return f"at {name} = {first}" if run.first == run.last else f"from {name} = {first} to {last}"
+def _stretch(name: str, run: Run, runs: list[Run]) -> str:
+    first, last = exactly(run.first), exactly(run.last)
+    if run in (runs[0], runs[-1]):
+        return f"for {name} ≥ {first}" if run == runs[-1] else f"for {name} ≤ {last}"
+    return f"at {name} = {first}" if first == last else f"from {name} = {first} to {last}"

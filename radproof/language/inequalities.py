@@ -63,7 +63,7 @@ def inequality_in(claim: Term, taken: frozenset[str] = frozenset()) -> Inequalit
             return _within(inequality_in(claim.args[1], taken), Frame(claim, 1), claim.args[0])
         case "and" | "or":
             return _among(claim, taken)
-        case "le" | "lt" if likely := _in_probability(claim.args[1], taken):
+        case "le" | "lt" if (likely := _in_probability(claim.args[1], taken)) and not likely.confidence:
             return _within(replace(likely, confidence=claim.args[0]), Frame(claim, 1))
         case "le" | "lt" | "eq" if sort_of(claim.args[0]) == "number":
             return Inequality(claim)

@@ -37,7 +37,7 @@ from radproof.tactics.applying import is_share
 from radproof.tactics.engine import Node
 from radproof.tactics.goals import Goal
 from radproof.tactics.known import hypotheses, sign_of
-from radproof.tactics.outcome import Split, Step
+from radproof.tactics.outcome import Share, Split, Step
 from radproof.terms import (
     BINDERS,
     Sequent,
@@ -239,7 +239,8 @@ class Account:
 
     def split(self) -> Split | None:
         goal = self.last_goal()
-        events = [use.event for use in confidence.events_of(self.node.moves) if use.event]
+        uses = confidence.events_of(self.node.moves)
+        events = [use.event for use in uses if use.event]
         if goal is None or goal.chance is None or not events or not all(event.share for event in events):
             return None
         levels = [var(f"delta_{k + 1}", b.POSITIVE, ("share", str(k))) for k in range(len(events))]
@@ -249,9 +250,20 @@ class Account:
         }
         if None in values.values():
             return None
-        residual = poly(substitute(as_term(excess(goal.claim)), {x: t for x, t in values.items() if x and t}))
-        found = self._with_bound(goal, residual)
-        return found and Split(tuple(levels), goal.chance.level, found.relation)
+        at_levels = {x: t for x, t in values.items() if x and t}
+
+        def put(t: Term) -> Term:
+            return substitute(substitute(t, at_levels), self.constants)
+
+        found = self._with_bound(goal, poly(substitute(as_term(excess(goal.claim)), at_levels)))
+        shares = []
+        for level, use, event in zip(levels, uses, events, strict=True):
+            chance = b.indicator(put(event.everywhere))
+            for sample in reversed(goal.chance.samples):
+                chance = bind("mean", sample, chance)
+            premise, conditions = use.premise.statement if use.premise else None, map(put, event.conditions)
+            shares.append(Share(level, premise, tuple(conditions), b.ge(chance, b.sub(1, level))))
+        return found and Split(tuple(shares), put(goal.chance.level), found.claim)
 
 
 def _opened(t: Term, fixed: Sequence[Term]) -> Iterator[Term]:

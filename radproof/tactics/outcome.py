@@ -28,16 +28,27 @@ class Step:
 
 
 @dataclass(frozen=True)
+class Share:
+    """One event of a union bound. `claim` says that it fails with probability at most `variable`, and follows
+    from `premise` where that variable meets the `conditions`."""
+
+    variable: Term
+    premise: Statement | None
+    conditions: tuple[Term, ...]
+    claim: Term
+
+
+@dataclass(frozen=True)
 class Split:
     """A confidence bound before its failure probability is shared out.
 
-    For any positive values of the variables `shares` that sum to `total`, `event` holds with
-    probability at least 1 - total. `event` is an inequality whose larger side is the bound.
+    `claim` is the statement's own, with its bound in terms of the shares' variables. It follows from the
+    shares' claims, and the proof's other premises, if those variables sum to `total`.
     """
 
-    shares: tuple[Term, ...]
+    shares: tuple[Share, ...]
     total: Term
-    event: Term
+    claim: Term
 
 
 @dataclass(frozen=True)

@@ -49,7 +49,7 @@ def test_derive_says_how_much_larger_a_constant_is_than_needed(run):
 
 def test_a_bound_that_is_not_proved_is_called_so(run):
     assert run("derive", "short").exit_code == 1
-    assert "short is not proved" in run("eval", "short", "m=10", "delta=0.1").stdout
+    assert "short is false (refuted)" in run("eval", "short", "m=10", "delta=0.1").stdout
 
 
 def test_eval_gives_each_term_and_the_best_split(run):
