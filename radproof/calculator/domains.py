@@ -1,10 +1,11 @@
-"""What a term needs in order to be defined, and what a declaration says of the numbers in it."""
+"""Which values a calculation is about: those at which its terms are defined, and its hypotheses can hold."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
 from radproof import scalar
+from radproof.calculator.numbers import truth
 from radproof.kernel.evident import is_whole, sign
 from radproof.scalar.calculus import stripped
 from radproof.scalar.parts import guard
@@ -58,3 +59,12 @@ def inhabited(members: Term) -> list[Term]:
         return [(b.lt if any(members.data[:2]) else b.le)(*members.args)]
     parts = {"maps": members.args[1:], "classes": members.args, "laws": members.args, "product": members.args}
     return [claim for part in parts.get(members.op, ()) for claim in inhabited(part)]
+
+
+def is_impossible(claims: Sequence[Term]) -> bool:
+    """Whether the claims are shown never to hold together."""
+    if any(not claim.free and truth(claim) is False for claim in claims):
+        return True
+    if scalar.prove(claims, b.FALSE, scalar.Effort.QUICK):
+        return True
+    return scalar.plausible(claims, b.FALSE) and scalar.prove(claims, b.FALSE)

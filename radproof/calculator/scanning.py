@@ -10,9 +10,11 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from radproof import scalar
+from radproof.calculator.domains import is_impossible
 from radproof.calculator.numbers import DOWN, NEAREST, UP, WHOLE_DIGITS, rounding, truth
 from radproof.scalar.trusted.context import assuming
 from radproof.scalar.trusted.lemmas import declared, is_whole
+from radproof.scalar.trusted.rules import opposite
 from radproof.terms import Term, build as b
 
 # The grid covers the sizes from 10^-DECADES to 10^DECADES.
@@ -52,7 +54,8 @@ class Axis:
                 for size in (Fraction(0), *SIZES)
             }
         )
-        if any(x in h.free and h not in own for h in given):
+        self.is_linked = any(x in h.free and h not in own for h in given)
+        if self.is_linked:
             for way in (1, -1):
                 self._limit(way)
 
@@ -63,7 +66,7 @@ class Axis:
             return (b.gt if way > 0 else b.lt)(self.x, value)
 
         def is_possible(value: Fraction) -> bool:
-            return not scalar.prove(self.given, is_beyond(value), scalar.Effort.QUICK)
+            return not is_impossible([*self.given, opposite(is_beyond(value))])
 
         points = self.grid[::way]
         if k := bisect_left(points, True, key=is_possible):
@@ -119,8 +122,15 @@ class Axis:
             if seen[before] != seen[after] and (middle := self._between(before, after)) is not None:
                 seen[middle] = state(middle)
                 gaps += [(before, middle), (middle, after)]
-        groups = ((holds, list(run)) for holds, run in itertools.groupby(sorted(seen), seen.__getitem__))
-        found = [(run[0], run[-1], holds) for holds, run in groups if holds is not None]
+        found: list[tuple[Fraction, Fraction, bool]] = []
+        for holds, group in itertools.groupby(sorted(seen), seen.__getitem__):
+            run = list(group)
+            if holds is None or (
+                self.is_linked and is_impossible([*self.given, self._region(run[0], run[-1])])
+            ):
+                continue
+            # A gap in the allowed values ends no run.
+            found.append((found.pop()[0] if found and found[-1][2] == holds else run[0], run[-1], holds))
         return [
             Run(first, last, holds, self._region(first if k else None, last if k < len(found) - 1 else None))
             for k, (first, last, holds) in enumerate(found)

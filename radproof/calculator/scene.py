@@ -13,8 +13,8 @@ from typing import Any
 import sympy
 
 from radproof import printing, scalar
-from radproof.calculator import domains
 from radproof.calculator.bounds import Bound, Setting, Subject, find_statement, judged, objection
+from radproof.calculator.domains import inhabited, is_impossible, needs, plainly
 from radproof.calculator.numbers import UP, exactly, rational, to_decimal, truth
 from radproof.calculator.parsing import parse, spelt
 from radproof.calculator.symbols import NATURAL, Symbols, is_arithmetic
@@ -109,7 +109,7 @@ class Scene:
             self.assume(claim)
         for x in variables([*sequent.given, sequent.claim, inequality.relation]):
             is_named = x.domain.op != "subset" and self.symbols.shared(x) in self.symbols.meanings.values()
-            for claim in (*domains.inhabited(x.domain), *(declared(x) if is_named else ())):
+            for claim in (*inhabited(x.domain), *(declared(x) if is_named else ())):
                 self.assume(claim)
 
     def assume(self, claim: Term) -> None:
@@ -171,12 +171,12 @@ class Scene:
                 raise InputError(f"{x.name} has two values")
             self.values[x] = value
         for claim in (*(claim for x in self.values for claim in declared(x)), *self.hypotheses):
-            if _is_impossible([self.at(claim)]):
+            if is_impossible([self.at(claim)]):
                 self._refuse(claim, printing.text(symbols.restored(claim)))
         for x, value in self.values.items():
             if is_whole(x) and not truth(b.eq(Term("floor", (value,)), value)):
                 self._refuse(x, f"{printing.name(x.name)} to be a whole number")
-        if _is_impossible(self.given):
+        if is_impossible(self.given):
             self._refuse(b.conjunction(*self.hypotheses), "; ".join(map(printing.text, self.hypotheses)))
 
     def _refuse(self, claim: Term, needed: str) -> None:
@@ -203,13 +203,13 @@ class Scene:
 
     def assume_defined(self, term: Term, but: Iterable[Term] = ()) -> None:
         """Add to the hypotheses whatever a term needs in order to be defined, unless it is on `but`."""
-        for t, need in dict.fromkeys(domains.needs(term)):
+        for t, need in dict.fromkeys(needs(term)):
             if not need.free.isdisjoint(but) or scalar.prove(self.hypotheses, need, scalar.Effort.NORMAL):
                 continue
-            if _is_impossible([*self.given, self.at(need)]):
+            if is_impossible([*self.given, self.at(need)]):
                 raise InputError(f"{printing.text(t)} is undefined here: it needs {printing.text(need)}")
             if need.free or not truth(need):
-                self._hypotheses.append(domains.plainly(need, self.hypotheses))
+                self._hypotheses.append(plainly(need, self.hypotheses))
 
     def assumptions(self, hypotheses: Sequence[Term], *terms: Term) -> list[str]:
         """In words: the kinds of the symbols, the hypotheses that no others imply, and the provisos."""
@@ -252,14 +252,6 @@ class Scene:
 def positively(claim: Term) -> Term:
     """The negation of a comparison as a comparison."""
     return opposite(claim.args[0]) if claim.op == "not" else claim
-
-
-def _is_impossible(claims: Sequence[Term]) -> bool:
-    if any(not claim.free and truth(claim) is False for claim in claims):
-        return True
-    if scalar.prove(claims, b.FALSE, scalar.Effort.QUICK):
-        return True
-    return scalar.plausible(claims, b.FALSE) and scalar.prove(claims, b.FALSE)
 
 
 def constant(name: str, written: Any) -> Term:

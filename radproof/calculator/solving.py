@@ -231,10 +231,11 @@ def _at_values(result: Solution, scene: Scene, given: list[Term]) -> Solution:
         remark = f"No {name} serves ({result.proved})."
         return replace(result, remarks=(remark if never else f"No {name} that serves was found.",))
     proved = [run for run in good if proves(given, b.implies(run.region, claim))]
-    rising = good[-1] == runs[-1]
+    is_upper = condition is not None and condition.args[0] == x
+    rising = good[-1] == runs[-1] and not (is_upper and len(runs) == 1)
     main = good[-1] if rising else good[0]
     # Where the claim is known to hold again far out, how far it holds at first is no answer.
-    is_end = main in (runs[0], runs[-1]) and (rising or condition is None or condition.args[1] != x)
+    is_end = main in (runs[0], runs[-1]) and (rising or is_upper or condition is None)
     extreme = _extreme(axis, claim, main, rising) if is_end and main in proved else None
     always = len(runs) == len(proved) == 1
     remarks = [f"Every {name} that the hypotheses allow serves ({result.proved})."] * always

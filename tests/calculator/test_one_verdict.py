@@ -231,6 +231,12 @@ def test_linked_hypotheses_count():
     assert [float(crossing.after) for crossing in crossed.crossings] == [pytest.approx(1, abs=1e-4)]
     assert solve("1/m", "m", Setting(given=["m >= k", "k >= 123"]), target=0.1).value == 123
     assert solve("1/m", "m", Setting(given=["m <= k", "k <= 5"]), target=0.1).value is None
+    assert solve("1/m", "m", Setting(given=["m <= k", "ln k <= 2"]), target=0.1).value is None
+
+
+def test_a_threshold_is_among_the_allowed_values():
+    assert solve("1/m", "m", Setting(given=["m != 15"]), target=0.1).value == 10
+    assert solve("d/m", "d", Setting(given=["d <= m"]), m=50, target=2).value == 50
 
 
 def test_what_is_set_aside_is_not_called_smaller(stated):
