@@ -17,6 +17,7 @@ from radproof.calculator.results import Calculation, columns, described
 from radproof.calculator.scanning import Axis
 from radproof.calculator.scene import COUNTS, Scene
 from radproof.errors import InputError
+from radproof.language.typed import exact_arguments
 from radproof.scalar.calculus import stripped
 from radproof.scalar.parts import summands
 from radproof.scalar.trusted.context import assuming
@@ -150,6 +151,7 @@ def _apart(sides: list[Term], smaller: str) -> str:
     return f": {' against '.join(values if smaller == 'A' else values[::-1])}"
 
 
+@exact_arguments
 def compare(first: Subject, second: Subject, setting: Setting | None = None, /, **values: Any) -> Comparison:
     """Which bound is smaller, wherever the hypotheses of both hold."""
     scene = Scene(setting, values)

@@ -13,6 +13,7 @@ from radproof.calculator.results import Calculation, columns, described
 from radproof.calculator.scene import Scene, positively
 from radproof.calculator.splitting import BestSplit, best_split
 from radproof.errors import InputError
+from radproof.language.typed import exact_arguments
 from radproof.scalar.parts import summands
 from radproof.terms import Term, build as b, sort_of
 
@@ -102,6 +103,7 @@ def _written(total: Term) -> str:
     return printing.text(symbolic) + number
 
 
+@exact_arguments
 def evaluate(subject: Subject, setting: Setting | None = None, /, **values: Any) -> Evaluation:
     """The value of a statement's bound or of an expression, as in `evaluate(bound, m=1000, delta=0.05)`."""
     scene = Scene(setting, values)

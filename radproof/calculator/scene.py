@@ -21,8 +21,10 @@ from radproof.calculator.symbols import NATURAL, Symbols, is_arithmetic
 from radproof.check import Verdict
 from radproof.errors import InputError, suggestion
 from radproof.kernel.evident import is_whole
+from radproof.language.decimals import Exact
 from radproof.language.inequalities import inequality_in
 from radproof.language.lowering import is_parameter, lower
+from radproof.language.typed import as_typed
 from radproof.scalar.parts import summands
 from radproof.scalar.trusted.lemmas import declared
 from radproof.scalar.trusted.rules import leaves, opposite
@@ -256,6 +258,8 @@ def positively(claim: Term) -> Term:
 
 def constant(name: str, written: Any) -> Term:
     """The value given to a name: a number, or an expression in numbers."""
+    if isinstance(written, sympy.Float) and as_typed(written) is written:
+        written = Decimal(str(written))
     try:
         value = parse(written, _any_real) if isinstance(written, str) else unfold(_lowered(written))
         is_number = sort_of(value) == "number" and not leaves(value)
@@ -273,12 +277,10 @@ def _any_real(name: str) -> Term:
 
 
 def _lowered(value: Any) -> Term:
-    """A float, of any library, is the decimal that it prints as."""
-    if isinstance(value, sympy.Float):
-        value = float(value) if sympy.Float(float(value)) == value else Decimal(str(value))
-    elif hasattr(value, "item") and not isinstance(value, numbers.Real):
+    """A float that can't be traced to what was typed, such as NumPy's, is the decimal that it prints as."""
+    if hasattr(value, "item") and not isinstance(value, numbers.Real):
         value = value.item()
-    if isinstance(value, bool) or not isinstance(value, numbers.Real | Decimal):
+    if isinstance(value, bool | Exact | sympy.Basic) or not isinstance(value, numbers.Real | Decimal):
         return lower(value)
     if isinstance(value, numbers.Rational):
         return lower(Fraction(int(value.numerator), int(value.denominator)))

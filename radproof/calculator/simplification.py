@@ -15,6 +15,7 @@ from radproof.calculator.results import Calculation, described
 from radproof.calculator.scene import Scene
 from radproof.errors import InputError
 from radproof.language.lowering import to_sympy
+from radproof.language.typed import exact_arguments
 from radproof.scalar.parts import summands
 from radproof.terms import Term, build as b, sort_of, substitute, var, variables
 
@@ -78,6 +79,7 @@ class Simplification(Calculation):
         }
 
 
+@exact_arguments
 def simplify(
     subject: Subject, setting: Setting | None = None, /, *, into: Any = None, **values: Any
 ) -> Simplification:

@@ -18,6 +18,7 @@ from radproof.calculator.scanning import Axis, Run
 from radproof.calculator.scene import Scene, constant
 from radproof.errors import InputError, suggestion
 from radproof.language.lowering import to_sympy
+from radproof.language.typed import exact_arguments
 from radproof.scalar.parts import summands
 from radproof.terms import Term, build as b, sort_of, variables
 
@@ -124,6 +125,7 @@ def _threshold(condition: Term, x: Term) -> Term:
     return condition.args[condition.args[0] == x]
 
 
+@exact_arguments
 def solve(
     subject: Subject, variable: Any, setting: Setting | None = None, /, *, target: Any = None, **values: Any
 ) -> Solution:

@@ -156,12 +156,21 @@ def test_a_number_is_not_taken_for_a_label():
 
 @pytest.mark.parametrize(
     "value",
-    [0.05, numpy.float32(0.05), numpy.array(0.05), sympy.Float(0.05), Decimal("0.05"), Fraction(1, 20)],
+    [0.05, numpy.float32(0.05), numpy.array(0.05), sympy.Rational(1, 20), Decimal("0.05"), Fraction(1, 20)],
 )
 def test_a_float_is_the_decimal_that_it_prints_as(value):
     assert evaluate("x", x=value).total == b.num(Fraction(1, 20))
     assert solve("1/m", "m", target=value).value == 20
     assert compare(value, "1/20").verdict == "equal"
+
+
+def test_python_arithmetic_is_read_as_typed():
+    x, y = sympy.symbols("x y", real=True)
+    assert compare(1 - sympy.exp(-50.0), 1).verdict == compare(1 - 0.5**80, 1).verdict == "first"
+    assert evaluate("x", x=1 - 0.95).value == evaluate("x", x=sympy.Float(0.05)).value == 0.05
+    assert "y ≠ 0" in compare(y / y, 1).assumptions
+    with pytest.raises(InputError, match="undefined"):
+        evaluate(x * y / y, x=1, y=0)
 
 
 @pytest.mark.parametrize("value", [math.nan, math.inf, True, "1/0", "1 < 2"])
