@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import ast
-import math
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict
@@ -18,7 +17,7 @@ from radproof.cli.common import Json, NoCache, console, emit
 from radproof.errors import InputError, require
 
 if TYPE_CHECKING:
-    from radproof.data import Bound, Certificate, Estimate
+    from radproof.data import Certificate, Estimate, NumericBound
     from radproof.data.arrays import Matrix
     from radproof.data.classes.base import Functions
 
@@ -110,11 +109,14 @@ def estimate(
     header: Annotated[
         bool | None, Option("--header/--no-header", help="Whether a row names the columns.")
     ] = None,
+    skip_blank: Annotated[
+        bool, Option("--skip-blank", help="Take a row of empty cells as spacing, not as missing values.")
+    ] = False,
     no_cache: NoCache = False,
     json: Json = False,
 ) -> None:
     """Compute Rademacher averages and certified bounds on your data."""
-    require("data", "numba", "polars", "sklearn")
+    require("data", "numba", "sklearn")
     from radproof import data
 
     kind = Kind.learner if learner and kind == Kind.table else kind
@@ -124,9 +126,8 @@ def estimate(
     _only(kind == Kind.learner, "--class learner", learner=learner, set=settings or None)
     _only(bounded, "--labels or --delta", margin=margin, positive=positive, member=member)
 
-    sheet = data.read_table(
-        file, labels=labels, drop=drop or (), delimiter=delimiter, decimal=decimal, header=header
-    )
+    layout: dict[str, Any] = {"delimiter": delimiter, "decimal": decimal, "header": header}
+    sheet = data.read_table(file, labels=labels, drop=drop or (), skip_blank=skip_blank, **layout)
     shape = {
         key: value
         for key, value in {"kernel": kernel, "gamma": gamma, "degree": degree}.items()
@@ -140,7 +141,6 @@ def estimate(
         if bounded and not functions.attains:
             notes.append("A learner may miss the supremum, so no bound is certified from it.")
         elif bounded:
-            weights = member and kind in _BALLS and data.read_table(member).features.values
             certificate = data.certify(
                 functions,
                 sheet.labels,
@@ -148,7 +148,7 @@ def estimate(
                 loss=loss,
                 margin=margin,
                 within=within,
-                member=weights if kind in _BALLS else member,
+                member=None if member is None else _member(member, kind, sheet.columns, decimal),
                 positive=positive,
                 draws=draws,
                 seed=seed,
@@ -210,6 +210,15 @@ def _functions(
     return (data.L2Ball if kind == Kind.l2 else data.L1Ball)(features, radius)
 
 
+def _member(text: str, kind: Kind, columns: Sequence[str], decimal: str | None) -> Any:
+    from radproof.data.arrays import column_of
+    from radproof.data.reading import read_weights
+
+    if kind in _BALLS:
+        return read_weights(text, decimal)
+    return columns[column_of(text, columns)] if kind == Kind.table else text
+
+
 def _setting(text: str) -> tuple[str, Any]:
     key, equals, value = text.partition("=")
     if not equals or len(text) > 1000:
@@ -250,7 +259,7 @@ def _as_json(
     kind: Kind,
     functions: Functions,
     found: dict[str, Estimate],
-    closed: Bound | None,
+    closed: NumericBound | None,
     certificate: Certificate | None,
     notes: Sequence[str],
 ) -> dict[str, Any]:
@@ -260,6 +269,7 @@ def _as_json(
         result["closed_form"] = asdict(closed)
     if certificate is not None:
         result["certificate"] = {"value": certificate.value, **asdict(certificate)}
+        result["certificate"]["chosen"] = asdict(certificate.chosen)
         del result["certificate"]["member"]["values"]
         for rank, bound in enumerate(result["certificate"]["bounds"]):
             bound["best"] = rank == 0
@@ -268,8 +278,9 @@ def _as_json(
 
 def _up(value: float) -> str:
     """Four digits, rounded up so that a printed bound is still one."""
-    unit = 10.0 ** (math.floor(math.log10(abs(value))) - 3) if value else 1
-    return f"{math.ceil(round(value / unit, 9)) * unit:.4g}"
+    from radproof.data.arrays import shown
+
+    return shown(value, up_to=4)
 
 
 def _grid(rows: Sequence[Sequence[str]], indent: int = 0) -> Any:
@@ -285,7 +296,7 @@ def _grid(rows: Sequence[Sequence[str]], indent: int = 0) -> Any:
 def _show(
     functions: Functions,
     found: dict[str, Estimate],
-    closed: Bound | None,
+    closed: NumericBound | None,
     certificate: Certificate | None,
     notes: Sequence[str],
 ) -> None:
@@ -301,13 +312,9 @@ def _show(
             )
         rows.append((_TITLES[name], f"{result.value:.{6 if result.exact else 4}g}", "; ".join(how)))
     if closed is not None:
-        rows.append(
-            (
-                "closed form",
-                _up(closed.value),
-                f"{closed.terms[0].formula}, by {closed.statement} ({closed.status})",
-            )
-        )
+        status = closed.status + f" from {', '.join(closed.rests_on)}" * bool(closed.rests_on)
+        source = f"{closed.terms[0].formula}, by {closed.statement} ({status})"
+        rows.append(("closed form", _up(closed.value), source))
     out.print(_grid(rows))
     if certificate is not None:
         _show_certificate(certificate)
@@ -318,10 +325,13 @@ def _show(
 def _show_certificate(certificate: Certificate) -> None:
     from radproof import printing
 
-    out, risk = console(), certificate.risk
-    coding = f" (label {certificate.positive} is +1)" if certificate.positive else ""
-    out.print(f"\nBounds on the true {risk} of: {certificate.member.description}{coding}", style="bold")
-    alike: dict[tuple[str, ...], list[Bound]] = {}
+    out = console()
+    out.print(f"\nBounds on the true {certificate.risk} of {certificate.member.description}", style="bold")
+    if certificate.choices > 1:
+        out.print(
+            f"δ is shared {certificate.choices} ways, to pay for picking the best after seeing the data."
+        )
+    alike: dict[tuple[str, ...], list[NumericBound]] = {}
     for bound in certificate.bounds:
         alike.setdefault(tuple(f"{term.value:.9g}" for term in bound.terms), []).append(bound)
     for bound, *others in alike.values():
@@ -337,17 +347,9 @@ def _show_certificate(certificate: Certificate) -> None:
             out.print(f"    and the same by {', '.join(other.statement for other in others)}", style="dim")
     for name, status in certificate.unproved.items():
         out.print(f"\n{name} would apply, but it is not proved: its status is {status}.")
-    chosen = certificate.chosen
-    out.print(
-        f"\nWith probability at least 1 − {certificate.delta:g}, the true {risk} is at most "
-        f"{_up(chosen.value)}{', which is vacuous' * chosen.vacuous}.",
-        style="bold",
-    )
-    if certificate.choices > 1:
-        out.print(
-            f"That is {chosen.statement} at δ/{certificate.choices}, "
-            "which pays for picking the best bound after seeing the data."
-        )
+    out.print(f"\n{certificate.claim}", style="bold")
+    out.print("This assumes what the file can't show:")
+    out.print(_grid([("-", assumption) for assumption in certificate.assumptions], indent=2))
 
 
 COMMANDS: dict[str, Callable[..., None]] = {"estimate": estimate}

@@ -12,16 +12,16 @@ from radproof.data.classes.table import Table
 from radproof.data.reading import read_table
 
 if TYPE_CHECKING:
-    from radproof.data.bounds.certificate import Bound, Certificate, certify, closed_form
+    from radproof.data.bounds import Certificate, NumericBound, certify, closed_form
 
 __all__ = [
-    "Bound",
     "Certificate",
     "Estimate",
     "KernelBall",
     "L1Ball",
     "L2Ball",
     "Learner",
+    "NumericBound",
     "Stumps",
     "Table",
     "Thresholds",
@@ -38,6 +38,6 @@ def __getattr__(name: str) -> Any:
     """The bounds load sympy and the prover, which the measures alone need not wait for."""
     if name not in __all__:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    from radproof.data.bounds import certificate
+    import radproof.data.bounds as bounds
 
-    return getattr(certificate, name)
+    return getattr(bounds, name)

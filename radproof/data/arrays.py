@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from decimal import ROUND_CEILING, Context
 from numbers import Integral, Real
 from typing import Any
 
@@ -17,7 +17,7 @@ Array = NDArray[Any]
 
 LARGEST = 1e60  # the fourth power of a sum of such numbers is still a double
 MISSING = {"", "nan", "na", "n/a", "#n/a", "<na>", "none", "null", "?"}
-_TRUE_WORDS = {"true", "yes", "y", "t", "positive", "pos", "+"}
+_FEWEST_COUNTED = 8  # fewer draws may look like a counter by chance
 
 
 @dataclass(frozen=True)
@@ -43,11 +43,28 @@ class Matrix:
 
     def keep_within(self, low: float, high: float) -> None:
         if self.least < low or self.most > high:
-            why = f"is outside the declared range [{low:g}, {high:g}]"
+            why = f"is outside the declared range {shown((low, high))}"
             self.refuse(lambda v: (v.astype(float) < low) | (v.astype(float) > high), why)
 
-    def column(self, name: str | int) -> int:
-        return column_of(name, self.names)
+    def refuse_counters(self) -> None:
+        """Name a column that counts the rows: in equal steps, in any order, or in order by whole steps."""
+        size = len(self.values)
+        if size < _FEWEST_COUNTED:
+            return
+        distinct = np.diff(np.sort(self.values[:64].astype(float), axis=0), axis=0).all(axis=0)
+        for k in np.flatnonzero(distinct).tolist():
+            column = self.values[:, k].astype(float)
+            steps, gaps = np.diff(column), np.diff(np.sort(column))
+            if np.ptp(gaps) <= gaps.min() / 100:
+                cause = "goes up in equal steps, as a row counter does"
+            elif (steps.min() > 0 or steps.max() < 0) and not (column % 1).any():
+                cause = "numbers the rows in order (if you sorted them by this feature, shuffle them)"
+            else:
+                continue
+            raise InputError(
+                f"column {self.names[k]} {cause}. That is no random draw, so a bound can't use it: leave it "
+                f"out, with --drop {self.names[k]}"
+            )
 
 
 def column_of(name: str | int, names: Sequence[str]) -> int:
@@ -134,39 +151,10 @@ def as_vector(data: Any, size: int, what: str) -> Array:
     return vector.ravel()
 
 
-def as_signs(labels: Array, chosen: Any = None) -> tuple[Array, str]:
-    """Two kinds of label as -1 and +1, and the one that became +1.
-
-    That is `chosen`, or else a word such as "yes", or the larger number, or the later word.
-    """
-    kinds, positions = np.unique(
-        labels if labels.dtype.kind in "iuf" else labels.astype(str), return_inverse=True
-    )
-    keys = [_key(kind) for kind in kinds]
-    for k, key in enumerate(keys):
-        if key in MISSING:
-            raise InputError(f"the label of example {np.argmax(positions == k) + 1} is missing")
-    distinct = sorted(set(keys), key=lambda key: (key in _TRUE_WORDS, isinstance(key, str), key))
-    shown = ", ".join(map(_shown, distinct[:5])) + (", …" if len(distinct) > 5 else "")
-    if len(distinct) > 2:
-        raise InputError(f"this loss needs two kinds of label, and there are {len(distinct)}: {shown}")
-    plus = distinct[-1] if chosen is None else _key(chosen)
-    if plus not in distinct and len(distinct) == 2:
-        raise InputError(f"no label is {chosen}: the labels are {shown}")
-    if chosen is None and len(distinct) == 1 and plus in (0, -1, "false", "no"):
-        plus = 1.0
-    return np.array([1.0 if key == plus else -1.0 for key in keys])[positions], _shown(plus)
-
-
-def _key(label: Any) -> float | str:
-    """A label, whatever its case and spacing, and however its number is written."""
-    text = str(label).strip().casefold()
-    try:
-        number = float(text)
-    except ValueError:
-        return text
-    return number if math.isfinite(number) else text
-
-
-def _shown(key: float | str) -> str:
-    return key if isinstance(key, str) else f"{key:g}"
+def shown(value: Any, *, up_to: int | None = None) -> str:
+    """A number or a range in full, or a bound rounded up to so many digits, so that it is still one."""
+    if isinstance(value, tuple):
+        return f"[{', '.join(map(shown, value))}]"
+    if up_to:
+        value = Context(up_to, ROUND_CEILING).create_decimal(repr(float(value)))
+    return repr(float(value)).removesuffix(".0")

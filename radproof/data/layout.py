@@ -6,6 +6,7 @@ import csv
 import re
 from collections import Counter
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -17,11 +18,11 @@ _THOUSANDS = re.compile(r"[-+−]?[1-9]\d{0,2}[.,]\d{3}")
 
 
 class _Row(NamedTuple):
-    """A row that is not blank, with the count of lines and of rows above it."""
+    """A row that is not blank, with its number from 1, and the number of its last line."""
 
     cells: list[str]
-    lines_above: int
-    rows_above: int
+    number: int
+    line: int
 
     def cell(self, column: int) -> str:
         return self.cells[column] if column < len(self.cells) else ""
@@ -29,11 +30,13 @@ class _Row(NamedTuple):
 
 @dataclass(frozen=True)
 class Layout:
-    """`names` has each column in use, by position. The data starts below so many lines, or rows."""
+    """`names` has each column in use, by position. The data starts below so many lines, or rows.
+
+    `decimal` is None if no number so far has shown which mark it is.
+    """
 
     delimiter: str
-    decimal: str
-    line_end: str
+    decimal: str | None
     header: bool
     names: dict[int, str]
     numeric: list[int]
@@ -48,7 +51,7 @@ def layout_of(
     lines: Sequence[str], delimiter: str | None, decimal: str | None, header: bool | None
 ) -> Layout:
     delimiter = {"tab": "\t", "\\t": "\t"}.get(delimiter or "", delimiter) or _delimiter(lines)
-    if len(delimiter.encode()) != 1 or delimiter in '"\r\n':
+    if len(delimiter) != 1 or delimiter in '"\r\n':
         raise InputError(f"a delimiter is one character, or tab, not {delimiter!r}")
     if decimal not in (None, ".", ","):
         raise InputError(f"the decimal mark is . or , and not {decimal!r}")
@@ -57,7 +60,7 @@ def layout_of(
         raise InputError("the file holds no data")
     numeric = _numeric_columns(rows)
     start, named = _start(rows, numeric, header)
-    body = rows[start + named :]
+    above, *body = [_Row([], 0, 0), *rows][start + named :]
     if not body:
         raise InputError("there are no rows below the header")
     width = _usual_width(body)
@@ -65,7 +68,12 @@ def layout_of(
     if named:
         used = [k for k, name in enumerate(rows[start].cells) if name or k in used]
     names = {k: (named and rows[start].cell(k)) or str(number + 1) for number, k in enumerate(used)}
+    counts = Counter(names.values())
+    names = {k: name if counts[name] == 1 else f"{name} ({used.index(k) + 1})" for k, name in names.items()}
     notes = [f"Skipped {start} title row{'s' * (start > 1)}."] if start else []
+    if header is None and not named:
+        _refuse_if_ambiguous(above, body, used, numeric)
+        notes.append(f"Read row {body[0].number} as data, and not as the columns' names.")
     row_names = used[0] if named and rows[start].cell(used[0]) in ("", "Unnamed: 0") else None
     if row_names is not None:
         del names[row_names]
@@ -74,29 +82,24 @@ def layout_of(
     return Layout(
         delimiter=delimiter,
         decimal=decimal,
-        line_end="\r" if lines[0].endswith("\r") else "\n",
         header=named,
         names=names,
         numeric=numeric,
         width=used[-1] + 1,
-        lines_above=body[0].lines_above,
-        rows_above=body[0].rows_above,
+        lines_above=above.line,
+        rows_above=above.number,
         row_names=row_names,
         notes=notes,
     )
 
 
 def _rows(lines: Sequence[str], delimiter: str) -> list[_Row]:
-    reader, rows, above = csv.reader(lines, delimiter=delimiter, skipinitialspace=delimiter != " "), [], 0
-    try:
-        for count, cells in enumerate(reader):
-            stripped = [cell.strip() for cell in cells]
-            if any(stripped):
-                rows.append(_Row(stripped, above, count))
-            above = reader.line_num
-    except csv.Error:
-        # A cell past the csv module's limit: this is not the delimiter, or a quote is never closed.
-        return rows
+    reader, rows = csv.reader(lines, delimiter=delimiter, skipinitialspace=delimiter != " "), []
+    # A cell past the csv module's limit means that this is not the delimiter, or a quote is never closed.
+    with suppress(csv.Error):
+        for number, cells in enumerate(reader, 1):
+            if any(stripped := [cell.strip() for cell in cells]):
+                rows.append(_Row(stripped, number, reader.line_num))
     return rows
 
 
@@ -138,12 +141,9 @@ def _start(rows: Sequence[_Row], numeric: Sequence[int], header: bool | None) ->
     )
     headers = [k for k in full if k < clean and _is_header(rows[k], numeric)]
     if headers and header is None:
-        apart = [k for k in headers if k and rows[k].rows_above > rows[k - 1].rows_above + 1]
+        apart = [k for k in headers if k and rows[k].number > rows[k - 1].number + 1]
         return (apart or headers[:1])[-1], True
-    start = next((k for k, row in enumerate(rows) if k in full or any(map(_is_value, row.cells))), 0)
-    if header is None:
-        _refuse_if_ambiguous(rows, start, numeric)
-    return start, False
+    return next((k for k, row in enumerate(rows) if k in full or any(map(_is_value, row.cells))), 0), False
 
 
 def _is_value(cell: str) -> bool:
@@ -151,47 +151,69 @@ def _is_value(cell: str) -> bool:
 
 
 def _counts_up(cells: Sequence[str]) -> bool:
-    return len(cells) > 1 and list(cells) == list(map(str, range(len(cells))))
+    """Whether these are consecutive whole numbers. One alone must be a first column's number."""
+    if not cells or not all(cell.isdecimal() and len(cell) < 20 for cell in cells):
+        return False
+    first = int(cells[0])
+    return (len(cells) > 1 or first < 2) and list(cells) == [str(first + k) for k in range(len(cells))]
 
 
 def _is_header(row: _Row, numeric: Sequence[int]) -> bool:
     cells = [row.cell(k) for k in numeric]
-    return not any(map(_is_value, cells)) or (not cells[0] and _counts_up(cells[1:]))
+    return not any(map(_is_value, cells)) or (not cells[0] and cells[1] == "0" and _counts_up(cells[1:]))
 
 
-def _refuse_if_ambiguous(rows: Sequence[_Row], start: int, numeric: Sequence[int]) -> None:
-    first = rows[start]
+def _may_be_names(first: _Row, below: Sequence[_Row], used: Sequence[int], numeric: Sequence[int]) -> bool:
+    """Whether a row of distinct numbers counts up, or is unlike the rows below in size or in length."""
+    columns = {k: [row.cell(k) for row in below] for k in used}
     cells = [first.cell(k) for k in numeric]
-    if _counts_up(cells) and (
-        len(cells) > 2 or all("." in "".join(row.cells) for row in rows[start + 1 :] or [first])
-    ):
-        raise InputError(
-            f"row {first.rows_above + 1} counts up from 0, so it may name the columns: "
-            "give --header or --no-header"
+    recurs = any(first.cell(k) in columns[k] for k in used if k not in numeric)
+    if not below or recurs or not cells or len(set(cells)) < len(cells) or not all(map(_is_number, cells)):
+        return False
+    sizes, unlike = list(map(_size, cells)), 0
+    for cell, size, k in zip(cells, sizes, numeric, strict=True):
+        others = [_size(other) for other in columns.get(k, ()) if _is_number(other)] or [size]
+        low, high = min(others), max(others)
+        unlike += not 2 * low - high <= size <= 2 * high - low or len(cell) not in map(
+            len, columns.get(k, ())
         )
-    above = rows[start - 1]
-    named = sum(map(bool, above.cells))
-    if start and above.rows_above + 1 == first.rows_above and (named > 1 or len(first.cells) == 2):
+    return _counts_up(cells) or unlike >= (1 if len(cells) > 1 and sizes == sorted(sizes) else len(cells) / 2)
+
+
+def _size(number: str) -> float:
+    """Roughly its value, before the decimal mark is known."""
+    return float(re.sub(r"[.,](?=.*[.,])", "", number).replace(",", ".").replace("−", "-"))
+
+
+def _refuse_if_ambiguous(
+    above: _Row, body: Sequence[_Row], used: Sequence[int], numeric: Sequence[int]
+) -> None:
+    first, named = body[0], sum(map(bool, above.cells))
+    if named and above.number + 1 == first.number and (named > 1 or len(first.cells) == 2):
         raise InputError(
-            f"row {above.rows_above + 1} names {named} of {len(first.cells)} columns. Name them all; or give "
+            f"row {above.number} names {named} of {len(first.cells)} columns. Name them all; or give "
             "--no-header if it is a title; or --delimiter ';' if this is one column with decimal commas"
         )
+    if _may_be_names(first, body[1:], used, numeric):
+        raise InputError(f"row {first.number} may be data, or name the columns: give --header or --no-header")
 
 
-def _decimal(rows: Sequence[_Row], columns: dict[int, str], delimiter: str) -> str:
+def _decimal(rows: Sequence[_Row], columns: dict[int, str], delimiter: str) -> str | None:
+    """The decimal mark. 1.234 has the delimiter's usual one, unless whole numbers stand in its column."""
     usual, doubt = "," if delimiter == ";" else ".", None
-    for row in rows:
-        for column, name in columns.items():
+    for column, name in columns.items():
+        whole = delimiter != "," and any(row.cell(column).lstrip("-").isdecimal() for row in rows)
+        for row in rows:
             cell = row.cell(column)
             marks = [mark for mark in cell if mark in ".,"]
             if not marks or not _is_number(cell):
                 continue
             if marks.count(marks[-1]) == 1 and not _THOUSANDS.fullmatch(cell):
                 return marks[-1]
-            if marks != [usual]:
-                doubt = doubt or f"row {row.rows_above + 1}, column {name}: {cell}"
+            if marks != [usual] or whole:
+                doubt = doubt or f"row {row.number}, column {name}: {cell}"
     if doubt:
         raise InputError(
             f"{doubt} may have a decimal mark or a thousands mark: give --decimal . or --decimal ,"
         )
-    return usual
+    return None

@@ -2,28 +2,37 @@
 
 from __future__ import annotations
 
+import csv
+import math
+import re
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
 from radproof.data.arrays import MISSING, Array, Matrix, as_matrix, column_of
 from radproof.data.layout import Layout, layout_of
-from radproof.errors import InputError, require
+from radproof.errors import InputError
 
 MOST_CELLS, MOST_BYTES, LONGEST_LINE = 500_000_000, 16 << 30, 16 << 20
-_SPARE_COLUMNS = 4  # read past the last column, to see a row that is too long
 _SAVE_AS_TEXT = "save it as CSV in UTF-8, or as .npy"
+_SWAP_MARKS = str.maketrans(",.", ".,")
+_GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}([,\s']\d{3})+(\.\d*)?")
+
+_Row = tuple[int, list[str]]
 
 
 @dataclass(frozen=True)
 class Sheet:
-    """What a file holds. `notes` says what was skipped."""
+    """What a file holds. `columns` has the labels and those dropped too. `notes` says how it was read."""
 
     features: Matrix
     labels: Array | None
+    columns: Sequence[str]
+    row_names: Sequence[str] = ()
     notes: Sequence[str] = ()
 
 
@@ -35,6 +44,7 @@ def read_table(
     delimiter: str | None = None,
     decimal: str | None = None,
     header: bool | None = None,
+    skip_blank: bool = False,
 ) -> Sheet:
     """Read a row for each example. Columns go by name, or by number from 1."""
     file = Path(path)
@@ -45,11 +55,25 @@ def read_table(
             raise InputError("this is not a file")
         if file.suffix.lower() == ".npy":
             return _read_array(file, labels, drop)
-        return _read_text(file, layout_of(_first_lines(file), delimiter, decimal, header), labels, drop)
+        layout = layout_of(_first_lines(file), delimiter, decimal, header)
+        return _read_text(file, layout, labels, drop, skip_blank)
+    except UnicodeDecodeError:
+        raise InputError(f"{path}: this is not UTF-8 text: {_SAVE_AS_TEXT}") from None
     except InputError as slip:
         raise InputError(f"{path}: {slip}") from None
     except OSError as failure:
         raise InputError(f"can't read {path}: {failure.strerror or failure}") from None
+
+
+def read_weights(path: str | Path, decimal: str | None = None) -> Array | dict[str, float]:
+    """A row or a column of numbers, under their names if they have any. Their count is checked later, so
+    here a first row of numbers is data, and a blank row is spacing."""
+    with suppress(InputError):
+        return read_table(path, decimal=decimal, header=False, skip_blank=True).features.values
+    sheet = read_table(path, decimal=decimal, skip_blank=True)
+    weights = sheet.features.values
+    names = sheet.row_names if len(weights) > 1 else sheet.columns
+    return dict(zip(names, weights.ravel(), strict=True)) if len(set(names)) == weights.size else weights
 
 
 def _chosen(
@@ -74,130 +98,109 @@ def _read_array(file: Path, labels: str | int | None, drop: Sequence[str | int])
     except (ValueError, EOFError) as failure:
         raise InputError(f"this is not a .npy file of numbers ({failure})") from None
     _check_size(array.size)
-    if labels is None and not drop or array.ndim != 2:
-        return Sheet(as_matrix(array), None)
-    names = [str(k + 1) for k in range(array.shape[1])]
+    names = [str(k + 1) for k in range(array.shape[1] if array.ndim == 2 else 1)]
     kept, label = _chosen(names, labels, drop)
+    if len(kept) == len(names):
+        return Sheet(as_matrix(array), None, names)
     column = None if label is None else as_matrix(array[:, label], [names[label]]).values.ravel()
-    return Sheet(as_matrix(array.take(kept, axis=1), [names[k] for k in kept]), column)
+    return Sheet(as_matrix(array.take(kept, axis=1), [names[k] for k in kept]), column, names)
 
 
 def _first_lines(file: Path) -> list[str]:
     lines: list[str] = []
     filled = length = 0
-    try:
-        with file.open(encoding="utf-8-sig", newline="") as text:
-            while (filled < 200 and (filled < 12 or length < 1 << 18)) and (
-                line := text.readline(LONGEST_LINE)
-            ):
-                lines.append(line)
-                filled, length = filled + bool(line.strip(" \t\r\n,;")), length + len(line)
-                if "\0" in line:
-                    raise InputError(f"line {len(lines)} holds a control character: {_SAVE_AS_TEXT}")
-                if len(line) >= LONGEST_LINE or len(lines) > 100_000:
-                    raise InputError(
-                        f"no table starts within the limits (line {len(lines):,}): {_SAVE_AS_TEXT}"
-                    )
-    except UnicodeDecodeError:
-        raise InputError(f"this is not UTF-8 text: {_SAVE_AS_TEXT}") from None
+    with file.open(encoding="utf-8-sig", newline="") as text:
+        while filled < 200 and (filled < 12 or length < 1 << 18) and (line := text.readline(LONGEST_LINE)):
+            lines.append(line)
+            filled, length = filled + bool(line.strip(' \t\r\n,;|"')), length + len(line)
+            if "\0" in line:
+                raise InputError(f"line {len(lines)} holds a control character: {_SAVE_AS_TEXT}")
+            if len(line) >= LONGEST_LINE or len(lines) > 100_000:
+                raise InputError(f"no table starts within the limits (line {len(lines):,}): {_SAVE_AS_TEXT}")
     return lines
 
 
-def _read_text(file: Path, layout: Layout, labels: str | int | None, drop: Sequence[str | int]) -> Sheet:
-    require("data", "polars")
+def _read_text(
+    file: Path, layout: Layout, labels: str | int | None, drop: Sequence[str | int], skip_blank: bool
+) -> Sheet:
     positions, names = list(layout.names), list(layout.names.values())
     kept, label = _chosen(names, labels, drop)
     columns, label = [positions[k] for k in kept], None if label is None else positions[label]
-    blocks, label_blocks, numbers, count = [], [], [], 0
-    for frame, rows in _batches(file, layout):
-        _check_size(count := count + len(rows) * len(columns))
-        blocks.append(_numbers(frame, rows, columns, layout))
-        numbers.append(rows)
+    blocks, label_blocks, numbers, row_names, rows = [], [], [], [], _rows(file, layout, skip_blank)
+    while batch := list(islice(rows, 1 + (1 << 14) // layout.width)):
+        numbers += [number for number, _ in batch]
+        _check_size(len(numbers) * len(columns))
+        blocks.append(_numbers(batch, columns, layout))
         if label is not None:
             read = _numbers if label in layout.numeric else _words
-            label_blocks.append(read(frame, rows, [label], layout).ravel())
-    features = as_matrix(np.concatenate(blocks), [names[k] for k in kept], np.concatenate(numbers))
-    return Sheet(features, np.concatenate(label_blocks) if label_blocks else None, layout.notes)
+            label_blocks.append(read(batch, [label], layout).ravel())
+        if layout.row_names is not None:
+            row_names += [cells[layout.row_names].strip() for _, cells in batch]
+    features = as_matrix(np.concatenate(blocks), [names[k] for k in kept], np.array(numbers))
+    found = np.concatenate(label_blocks) if label_blocks else None
+    return Sheet(features, found, names, row_names, layout.notes)
 
 
-def _batches(file: Path, layout: Layout) -> Iterator[tuple[Any, Array]]:
-    """Frames of text without their blank rows, each with its rows' numbers in the file."""
-    import polars as pl
+def _rows(file: Path, layout: Layout, skip_blank: bool) -> Iterator[_Row]:
+    """The rows of data, each with its number in the file, and with a cell for each column."""
+    width, number = layout.width, layout.rows_above
+    unnamed = [k for k in range(width) if k not in layout.names and k != layout.row_names]
+    with file.open(encoding="utf-8-sig", newline="") as text:
+        lines, spaced = islice(text, layout.lines_above, None), layout.delimiter != " "
+        try:
+            for cells in csv.reader(lines, delimiter=layout.delimiter, skipinitialspace=spaced, strict=True):
+                number += 1
+                if any(map(str.strip, cells)):
+                    cells += [""] * (width - len(cells))
+                    for extra in filter(str.strip, [cells[k] for k in unnamed] + cells[width:]):
+                        raise InputError(
+                            f"row {number} has more cells than columns: {extra[:40]!r} is in none"
+                        )
+                    yield number, cells
+                elif not skip_blank and (len(cells) > 1 or width == 1):
+                    # This is how an example with no values is saved. To drop those would bias the sample.
+                    raise InputError(
+                        f"row {number}: every cell is empty. If that is spacing, and not an example whose "
+                        "values are missing, give --skip-blank"
+                    )
+        except csv.Error as failure:
+            raise InputError(f"row {number + 1}: a quotation mark may be out of place ({failure})") from None
 
-    read = range(layout.width + _SPARE_COLUMNS)
-    scan = pl.scan_csv(
-        file.resolve(),
-        has_header=False,
-        separator=layout.delimiter,
-        eol_char=layout.line_end,
-        skip_lines=layout.lines_above,
-        schema={str(k): pl.String for k in read},
-        missing_columns="insert",
-        truncate_ragged_lines=True,
-        glob=False,
-    )
-    done, unnamed = layout.rows_above, sorted({*read} - {*layout.names, layout.row_names})
+
+def _numbers(batch: Sequence[_Row], columns: Sequence[int], layout: Layout) -> Array:
+    cells = [row[k] for _, row in batch for k in columns]
+    comma = layout.decimal == "," or (layout.decimal is None and layout.delimiter == ";")
+    if comma:
+        cells = [cell.translate(_SWAP_MARKS) for cell in cells]
     try:
-        for frame in scan.collect_batches():
-            rows, done = np.arange(done, done + frame.height) + 1, done + frame.height
-            if (_text(frame, [next(iter(layout.names))]) == "").any():
-                filled = _by_row(_text(frame, range(frame.width)) != "", range(frame.width)).any(axis=1)
-                frame, rows = frame.filter(filled), rows[filled]
-            if not len(rows):
-                continue
-            for row, column in np.argwhere(_by_row(_text(frame, unnamed) != "", unnamed))[:1]:
-                cell = frame[int(row), unnamed[column]]
-                raise InputError(
-                    f"row {rows[row]} has more cells than the table has columns: {cell[:40]!r} is in none"
-                )
-            yield frame, rows
-    except pl.exceptions.PolarsError as failure:
-        cause = (
-            "this is not UTF-8 text" if "utf" in str(failure).lower() else "a quotation mark is out of place"
-        )
-        raise InputError(f"below row {done}, {cause}: {_SAVE_AS_TEXT}") from None
+        if "_" in "".join(cells):  # Python would read 2024_01 as a number
+            raise ValueError
+        values = np.array(cells, float)
+    except ValueError:
+        values = np.array([_number(cell, grouped=layout.decimal is not None) for cell in cells])
+    _refuse(~np.isfinite(values), batch, columns, layout)
+    return values.reshape(len(batch), -1)
 
 
-def _cells(frame: Any, columns: Sequence[int]) -> Any:
-    """The columns end to end, so that a wide table takes no more calls than a tall one."""
-    import polars as pl
-
-    return pl.concat([frame.to_series(k) for k in columns])
-
-
-def _text(frame: Any, columns: Sequence[int]) -> Any:
-    return _cells(frame, columns).str.strip_chars().str.strip_chars('"').fill_null("")
-
-
-def _by_row(cells: Any, columns: Sequence[int]) -> Array:
-    return np.asarray(cells.to_numpy().reshape(len(columns), -1).T)
+def _number(cell: str, *, grouped: bool) -> float:
+    """The value of a cell whose decimal mark is a point, or NaN. Its thousands may be `grouped`."""
+    cell = cell.strip().replace("−", "-")
+    if grouped and _GROUPED.fullmatch(cell):
+        cell = re.sub(r"[,\s']", "", cell)
+    with suppress(ValueError):
+        return math.nan if "_" in cell else float(cell)
+    return math.nan
 
 
-def _numbers(frame: Any, rows: Array, columns: Sequence[int], layout: Layout) -> Array:
-    def parsed(cells: Any) -> Array:
-        if layout.decimal == ",":
-            cells = cells.str.replace_many({",": ".", ".": ","})
-        return _by_row(cells.cast(float, strict=False), columns)
-
-    values = parsed(_cells(frame, columns))
-    if not np.isfinite(values).all():
-        text = _text(frame, columns).str.replace("−", "-", literal=True)
-        mark, other = layout.decimal, "," if layout.decimal == "." else "."
-        grouped = text.str.contains(rf"^[-+]?[1-9]\d{{0,2}}([{other}\s']\d{{3}})+([{mark}]\d*)?$")
-        values = parsed(text.str.replace_all(rf"[{other}\s']", "").zip_with(grouped, text))
-        _refuse(~np.isfinite(values), frame, rows, columns, layout)
-    return np.ascontiguousarray(values)
+def _words(batch: Sequence[_Row], columns: Sequence[int], layout: Layout) -> Array:
+    words = [row[k].strip() for _, row in batch for k in columns]
+    _refuse(np.array([word.casefold() in MISSING for word in words]), batch, columns, layout)
+    return np.array(words, object)
 
 
-def _words(frame: Any, rows: Array, columns: Sequence[int], layout: Layout) -> Array:
-    text = _text(frame, columns)
-    _refuse(_by_row(text.str.to_lowercase().is_in(list(MISSING)), columns), frame, rows, columns, layout)
-    return _by_row(text, columns)
-
-
-def _refuse(wrong: Array, frame: Any, rows: Array, columns: Sequence[int], layout: Layout) -> None:
-    for row, k in np.argwhere(wrong)[:1].tolist():
-        column, cell = columns[k], _text(frame, [columns[k]])[row]
+def _refuse(wrong: Array, batch: Sequence[_Row], columns: Sequence[int], layout: Layout) -> None:
+    for row, k in np.argwhere(wrong.reshape(len(batch), -1))[:1].tolist():
+        number, column, cell = batch[row][0], columns[k], batch[row][1][columns[k]].strip()
         if not cell:
             cause = "the cell is empty"
         elif cell.casefold() in MISSING:
@@ -207,7 +210,7 @@ def _refuse(wrong: Array, frame: Any, rows: Array, columns: Sequence[int], layou
             if column not in layout.numeric:
                 cause += ". If this column holds labels or names, give it to --labels or --drop"
             elif cell.replace(",", "").replace(".", "").lstrip("+-").isdecimal():
-                cause += f" with the decimal mark {layout.decimal!r} (see --decimal)"
-            elif not layout.header and rows[row] == layout.rows_above + 1:
+                cause += " with the decimal mark of the rows above (see --decimal)"
+            elif not layout.header and number == layout.rows_above + 1:
                 cause += ". If this row names the columns, give --header"
-        raise InputError(f"row {rows[row]}, column {layout.names[column]}: {cause}")
+        raise InputError(f"row {number}, column {layout.names[column]}: {cause}")

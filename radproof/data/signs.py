@@ -28,6 +28,11 @@ class SignDraws:
         bits[-1] >>= -size % 8
         return cls(bits, size)
 
+    def __neg__(self) -> SignDraws:
+        bits = ~self.bits
+        bits[-1] &= 255 >> -self.size % 8
+        return SignDraws(bits, self.size)
+
     @property
     def means(self) -> Array:
         return np.asarray(2 * np.bitwise_count(self.bits).sum(axis=0) / self.size - 1)

@@ -2,10 +2,11 @@
 
 import math
 from collections import Counter
+from dataclasses import replace
 
 import numpy as np
 import pytest
-from sympy import FiniteSet, Interval, Symbol, log, sqrt
+from sympy import FiniteSet, Implies, Interval, Rational, Symbol, log, sqrt
 
 from radproof import (
     Corollary,
@@ -34,6 +35,8 @@ from radproof.data import (
     closed_form,
     rademacher_average,
 )
+from radproof.data.bounds import library
+from radproof.data.bounds.losses import loss_named
 from radproof.errors import InputError
 from radproof.theorems.sharper import sharper_4_4
 
@@ -46,8 +49,12 @@ S, H = Sample("S", D, m), FunctionClass("H", X, signs)
 average, w = empirical_rademacher(H, S.inputs), sqrt(log(1 / delta) / (2 * m))
 
 
-def corollary(label, extra, given=(), proof=None, functions=H):
-    holds = forall(functions, lambda h: risk(zero_one, h, D) <= risk(zero_one, h, S) + extra)
+def corollary(label, extra, given=(), proof=None, functions=H, only_below=None):
+    def bounded(h):
+        bound = risk(zero_one, h, D) <= risk(zero_one, h, S) + extra
+        return bound if only_below is None else Implies(risk(zero_one, h, S) < only_below, bound)
+
+    holds = forall(functions, bounded)
     return Corollary(
         label, given=[delta <= 1, *given], claim=P(holds) >= 1 - delta, proof=proof or by(sharper_4_4)
     )
@@ -69,7 +76,8 @@ def test_a_users_corollary_is_evaluated_with_its_derived_constant(sample):
     functions, own = Thresholds(x[:, 0]), corollary("own", average + Unknown("C") * w + 1 / m)
     certificate = certify(functions, y, delta=0.1, statements=[own])
     error = min(np.mean(np.where(x[:, 0] > t, 1, -1) != y) for t in x[:, 0])
-    expected = [error, rademacher_average(functions).value, 2 * math.sqrt(math.log(1 / 0.099) / 600), 1 / 300]
+    share = 0.099 / certificate.choices
+    expected = [error, rademacher_average(functions).value, 2 * math.sqrt(-math.log(share) / 600), 1 / 300]
     bound = by_name(certificate)["Corollary own"]
     assert sorted(term.value for term in bound.terms) == pytest.approx(sorted(expected))
     assert bound.value == pytest.approx(sum(expected)) and bound.rests_on
@@ -90,27 +98,134 @@ def test_only_proved_statements_whose_hypotheses_hold_are_used(sample):
     assert certificate.unproved == {"Corollary false": "refuted", "Corollary cited": "cited"}
 
 
-def test_sampling_the_signs_is_paid_for(sample):
-    functions = Stumps(sample[0])
+def test_a_condition_on_the_sample_is_kept_and_paid_for_even_where_it_fails():
+    own = [corollary("own", average + 2 * w, only_below=Rational(3, 10))]
+    met, missed = (certify(np.arange(10) >= wrong, np.ones(10), statements=own) for wrong in (2, 3))
+    assert "Corollary own" in by_name(met) and "Corollary own" not in by_name(missed)
+    assert met.choices == missed.choices == certify(np.ones(10), np.ones(10)).choices + 1
+
+
+def test_a_result_that_rests_on_a_users_citation_says_so(sample):
+    rumour = corollary("rumour", average + 2 * w - w / m, [m >= 300], proof=cited("a rumour"))
+    own = corollary("own", average + 2 * w - w / m, [m >= 300], proof=by(rumour))
+    certificate = certify(Stumps(sample[0]), sample[1], statements=[own])
+    assert "Corollary own" in by_name(certificate) and "rumour" in certificate.assumptions[-1]
+
+
+@pytest.mark.parametrize(
+    ("name", "message"), [("all_at_once", "shares out δ"), ("zero_one_constants", "zero-one loss")]
+)
+def test_nothing_is_certified_without_the_lemmas_under_it(sample, monkeypatch, name, message):
+    verdict = library._verdict
+    monkeypatch.setattr(
+        library, "_verdict", lambda s, c: replace(verdict(s, c), status="gap" if s.name == name else "proved")
+    )
+    with pytest.raises(InputError, match=message):
+        certify(Stumps(sample[0]), sample[1])
+
+
+@pytest.mark.parametrize("kind", [Stumps, Thresholds])
+def test_sampling_the_signs_is_paid_for(sample, kind):
+    functions = kind(sample[0])
     truth = rademacher_average(functions, draws=20_000).value
 
-    def used(draws, seed):
-        own = [corollary("own", average + 2 * w)]
-        bound = by_name(certify(functions, sample[1], draws=draws, seed=seed, statements=own))[
-            "Corollary own"
-        ]
-        return bound.terms[1].value
+    def used(draws, seed=0):
+        return by_name(certify(functions, sample[1], draws=draws, seed=seed)).get("sharper_4_4")
 
-    assert all(used(1, seed) > truth for seed in range(4))
-    assert used(400, 0) - truth == pytest.approx(2 * math.sqrt(math.log(2000) / (2 * 400 * 300)), abs=0.005)
+    assert all(used(4, seed).terms[1].value > truth for seed in range(4)) and used(2) is None
+    level = math.log(2000) / 1000
+    expected = (truth + math.sqrt(2 * level / 300)) / (1 - level / 3)
+    assert used(1000).terms[1].value == pytest.approx(expected, abs=0.003)
+    assert "bernstein_confidence" in used(1000).rests_on
 
 
-def test_picking_the_best_bound_shares_out_delta(sample):
+def test_every_listed_bound_has_paid_for_picking_the_best(sample):
     certificate = certify(Stumps(sample[0]), sample[1], delta=0.06)
-    assert certificate.choices > 1 and certificate.value > certificate.best.value
-    assert certificate.value == pytest.approx(
-        certify(Stumps(sample[0]), sample[1], delta=0.06 / certificate.choices).best.value
-    )
+    assert certificate.choices == 3 and certificate.value == min(bound.value for bound in certificate.bounds)
+    assert all(bound.parameters["delta"] == 0.0198 for bound in certificate.bounds)
+
+
+Y, SCORES = np.array([[-1.0], [1.0]]), np.linspace(-5, 5, 41)
+CLIPPED = SCORES.clip(-3, 2)
+
+
+@pytest.mark.parametrize(
+    ("name", "values", "most", "slope"),
+    [
+        ("zero-one", (1 - Y * SCORES.clip(-1, 1)) / 2, 1, 0.5),
+        ("margin", (1 - 4 * Y * SCORES).clip(0, 1), 1, 4),
+        ("hinge", (1 - Y * CLIPPED).clip(0), 4, 1),
+        ("absolute", abs(Y - CLIPPED), 5, 1),
+        ("squared", (Y - CLIPPED) ** 2, 25, 10),
+        ("values", SCORES.clip(0.5, 3), 3, 1),
+    ],
+)
+def test_each_loss_is_read_from_its_statement(name, values, most, slope):
+    within, margin = (0.5, 3) if name == "values" else (-3, 2), 0.25 if name == "margin" else None
+    loss = loss_named(name, within, margin, library.Library())
+    assert loss(Y, SCORES) == pytest.approx(values) and (loss.most, loss.lipschitz) == (most, slope)
+
+
+def test_the_claim_names_the_predictor_that_is_bounded():
+    x, y = np.array([1.0, -1.0, 100.0, 1.0]), np.array([1, -1, -1, 1])
+    clipped = certify(L2Ball(x, 1), y, loss="hinge", within=(-1, 1), member=[1])
+    assert "clipped to [-1, 1]" in clipped.claim and clipped.member.parameters["clipped_to"] == (-1, 1)
+    assert clipped.sample_loss == np.maximum(1 - y * clipped.member.values, 0).mean() == 0.5
+    assert "error rate of the sign of" in certify(L2Ball(x, 1), y).claim
+    assert "clipped" not in certify(KernelBall(x, 1), y, loss="hinge").claim
+    assert "1 − 0.05000001," in certify(y, y, delta=0.05000001).claim
+    declared = certify(x, y, loss="absolute", within=(-1, 2))
+    assert "clipped to [-1, 2]" in declared.claim and "the label is in [-1, 2]" in declared.assumptions[2]
+
+
+@pytest.mark.parametrize(
+    "pair", [("fraud", "legit"), (1, 2), (0, -1), ("ham", "ham"), ("f", "f"), ("y", "x")]
+)
+def test_the_positive_label_is_asked_for_wherever_the_answer_depends_on_it(sample, pair):
+    x, y = sample[0], np.where(sample[1] > 0, *pair)
+    for functions, options in [
+        (x > 0, {}),
+        (Thresholds(x), {}),
+        (L2Ball(x, 1), {"member": [1, 0, 0]}),
+        (L2Ball(x, 1), {"loss": "hinge", "within": (-1, 2)}),
+    ]:
+        with pytest.raises(InputError, match="--positive"):
+            certify(functions, y, **options)
+    for functions in (Stumps(x), L2Ball(x, 1)):
+        assert certify(functions, y).value == pytest.approx(certify(functions, y, positive=pair[0]).value)
+
+
+@pytest.mark.parametrize(
+    "column",
+    [np.arange(30), -(np.arange(30) ** 2), np.linspace(0, 1, 30).round(5), np.arange(30) * 7 % 30 + 1000],
+)
+def test_a_row_counter_is_no_feature(column):
+    x, y = np.c_[np.arange(30) % 4, column], np.arange(30) < 15
+    for functions in (Stumps(x), L2Ball(x, 1)):
+        with pytest.raises(InputError, match="column 2 .* --drop 2"):
+            certify(functions, y)
+    assert rademacher_average(Stumps(x), draws=8, exact=False).value > 0
+
+
+def test_rows_may_be_sorted_by_a_real_feature(sample):
+    x, y = sample
+    order = np.argsort(x[:, 0])
+    assert certify(Stumps(x[order]), y[order]).sample_loss == certify(Stumps(x), y).sample_loss
+
+
+def test_weights_that_live_on_the_rounding_of_a_gram_matrix_are_refused():
+    rng = np.random.default_rng(0)
+    x, y = rng.normal(size=(300, 2)), rng.choice([-1.0, 1.0], 300)
+    gram = KernelBall(x, 1).basis.round(6)
+    ball, (spectrum, axes) = KernelBall(gram, 1, "precomputed"), np.linalg.eigh(gram)
+    solved = np.linalg.solve(gram, y)
+    below = axes[:, spectrum < 0] @ axes[:, spectrum < 0].T @ solved / 1000
+    balanced = below + axes[:, -1] * math.sqrt((0.5 - below @ gram @ below) / spectrum[-1])
+    assert below @ gram @ below < 0 < balanced @ gram @ balanced < 1
+    for weights in (solved, below, balanced):
+        with pytest.raises(InputError, match="norm"):
+            certify(ball, y, member=weights)
+    assert certify(ball, y).value == pytest.approx(certify(KernelBall(x, 1), y).value, abs=1e-3)
 
 
 def test_closed_forms(sample):
@@ -181,6 +296,7 @@ def test_refusals(sample):
         (lambda: certify(Stumps(x), y[1:]), "300 labels"),
         (lambda: certify(Stumps(x), np.arange(300) % 3), "two kinds of label"),
         (lambda: certify(Stumps(x), np.where(y > 0, 1, np.nan)), "missing"),
+        (lambda: certify(Stumps(x), np.where(y > 0, "A", "a")), "one kind or two"),
         (lambda: certify(Stumps(x), y, delta=5), "between 0 and 1"),
     ]:
         with pytest.raises(InputError, match=message):

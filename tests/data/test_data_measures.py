@@ -20,7 +20,6 @@ from radproof.data import (
     maximum_discrepancy,
     rademacher_average,
 )
-from radproof.data.losses import LOSSES, loss_named
 from radproof.data.signs import SignDraws
 from radproof.errors import InputError
 
@@ -88,6 +87,7 @@ def test_suprema_for_signs_noise_and_halves(make, definition, x):
     rng = np.random.default_rng(0)
     signs, noise = SignDraws.draw(rng, m, 5), rng.normal(size=(m, 5))
     assert functions.signed(signs) * m == pytest.approx(list(map(supremum, signs.dense(float).T)), abs=1e-5)
+    assert functions.signed(-signs) == pytest.approx(functions.suprema(-signs.dense(float)), abs=1e-5)
     assert functions.suprema(noise) * m == pytest.approx(list(map(supremum, noise.T)), abs=1e-5)
     if half := m // 2:
         expected = supremum(np.array([1.0] * half + [-1.0] * half + [0.0] * (m % 2))) / half
@@ -176,23 +176,29 @@ def test_a_seed_repeats_and_an_error_is_reached():
 @quick
 @given(tables, st.randoms())
 def test_the_fitted_stump_is_the_best(x, random):
-    y, loss = np.array([random.choice((-1.0, 1.0)) for _ in x]), loss_named("zero-one")
+    y = np.array([random.choice((-1.0, 1.0)) for _ in x])
     for kind in (Stumps, Thresholds):
-        every, values = labelings(x.astype(float), kind.directions), kind(x).fit(loss, y).values
+        every, values = (
+            labelings(x.astype(float), kind.directions),
+            kind(x).fit(lambda y, p: 1.0 * (y != p), y).values,
+        )
         assert (values == every.T).all(axis=1).any() and values @ y == (y @ every).max()
 
 
-@pytest.mark.parametrize("name", LOSSES)
-def test_each_loss_has_the_range_and_the_slope_that_it_declares(name):
-    loss = loss_named(name, (0.5, 3) if name == "values" else (-3, 2), 0.25 if name == "margin" else None)
-    y, p = (
-        np.array([[-1], [1]]) if loss.binary else np.linspace(*loss.within, 9)[:, None],
-        np.linspace(-5, 5, 801),
-    )
-    values = np.atleast_2d(loss(y, p))
-    assert values.min() >= 0 and values.max() == pytest.approx(loss.most)
-    assert 0.99 < abs(np.diff(values) / np.diff(p)).max() / loss.lipschitz < 1 + 1e-9
-    assert not loss.margin or (values >= (y * p <= 0)).all()
+@quick
+@given(tables)
+def test_no_sample_has_more_labelings_than_the_class_declares(x):
+    for kind in (Stumps, Thresholds):
+        assert len(np.unique(labelings(x.astype(float), kind.directions).T, axis=0)) <= kind(x).labelings(
+            len(x)
+        )
+
+
+@pytest.mark.parametrize("gap", [0, 5, 1e4, 1e9])
+def test_an_rbf_kernel_is_right_to_rounding_far_from_the_origin(gap):
+    rng = np.random.default_rng(7)
+    times = 1.7e9 + gap * rng.integers(0, 3, (60, 1)) + rng.normal(size=(60, 1))
+    assert abs(KernelBall(times, 1).basis - rbf(times, 1)).max() < 1e-13
 
 
 def test_a_learner_gives_a_lower_estimate():

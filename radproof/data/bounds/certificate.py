@@ -2,97 +2,66 @@
 
 from __future__ import annotations
 
-import math
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property
+from functools import cache as once
 from typing import Any
 
 import numpy as np
 
-from radproof import printing
 from radproof.check import Verdict
-from radproof.data.arrays import Array, as_matrix, as_range, as_signs, as_vector, probability, whole
-from radproof.data.averages import (
-    AFFORDABLE,
-    MOST_DRAWS,
-    Progress,
-    as_functions,
-    batches,
-    generator,
-    usual_draws,
-)
-from radproof.data.bounds.complexity import ClosedForm, SampledSigns, average_bound_of, sign_bound_of
-from radproof.data.bounds.generalization import Generalization, Problem, uniform_bound_of
-from radproof.data.bounds.instance import Inapplicable, Quantity, kept
-from radproof.data.bounds.library import Shelf
-from radproof.data.classes.balls import Ball, KernelBall
-from radproof.data.classes.base import Hypotheses, Member
+from radproof.data.arrays import Array, as_matrix, as_range, as_vector, probability, shown, whole
+from radproof.data.averages import MOST_DRAWS, Progress, as_functions, usual_draws
+from radproof.data.bounds.complexity import UpperAverage
+from radproof.data.bounds.generalization import Generalization, Observations, uniform_bound_of
+from radproof.data.bounds.interpretation import Interpretation, Quantity, confidence_of, need, notations
+from radproof.data.bounds.library import Library, NumericBound
+from radproof.data.bounds.losses import Loss, loss_named
+from radproof.data.classes.balls import Ball
+from radproof.data.classes.base import HypothesisClass, Member
 from radproof.data.classes.table import Table
-from radproof.data.losses import Loss, loss_named
-from radproof.data.signs import SignDraws
+from radproof.data.labels import as_signs
 from radproof.errors import InputError
 from radproof.language import Statement
-from radproof.terms import Term, unfold
+from radproof.terms import Sequent, Term
 
+# The share of delta that pays for sampling the averages. It is set aside even if they turn out to be exact,
+# since that can depend on the sample, and delta must not.
+SIGNS_SHARE = Fraction(1, 100)
 
-@dataclass(frozen=True)
-class Summand:
-    formula: str
-    value: float
-    note: str = ""
-
-
-@dataclass(frozen=True)
-class Bound:
-    """The larger side of a statement, at these values of its parameters."""
-
-    statement: str
-    status: str
-    value: float
-    terms: tuple[Summand, ...]
-    parameters: dict[str, float]
-    rests_on: tuple[str, ...]
-    vacuous: bool = False
+# Bounds are shortlisted on this stand-in, so the shortlist can't depend on the sample.
+_UNSEEN = Observations(np.ones(1), np.ones(1), lambda _: Quantity(1), lambda _: Quantity(1))
 
 
 @dataclass(frozen=True)
 class Certificate:
-    """With probability at least 1 - delta, the member's risk is at most `value`.
+    """Given the `assumptions`, with probability at least 1 - delta the member's risk is at most `value`.
 
-    Each of `bounds` holds at delta by itself, the least first. To pick the least after seeing the data has a
-    price, so `chosen` is the least when delta is shared among the `choices` bounds that differ in how they
-    depend on the data. `unproved` has the status of each statement that would apply if it were proved.
+    `claim` says so in full. The `bounds` come least first, and share delta among the `choices` ways in which
+    they depend on the data. `unproved` has the status of each statement that would apply if it were proved.
     """
 
+    claim: str
+    assumptions: tuple[str, ...]
     risk: str
     delta: float
     member: Member
     sample_loss: float
-    bounds: tuple[Bound, ...]
-    chosen: Bound
+    bounds: tuple[NumericBound, ...]
     choices: int
     positive: str | None
     unproved: dict[str, str]
 
     @property
-    def value(self) -> float:
-        return self.chosen.value
-
-    @property
-    def best(self) -> Bound:
+    def chosen(self) -> NumericBound:
         return self.bounds[0]
 
+    best = chosen
 
-def closed_form(ball: Ball, *, statements: Sequence[Statement] = (), cache: bool = False) -> Bound:
-    """The least closed-form bound on the Rademacher average of a ball, from a proved or cited statement."""
-    if not isinstance(ball, Ball):
-        raise InputError("closed forms are for L1Ball, L2Ball and KernelBall")
-    bound = _closed_form(ball, Shelf(statements, cache, ("proved", "cited")))
-    if bound is None:
-        raise InputError(f"no statement bounds the average of {ball.description}")
-    return bound
+    @property
+    def value(self) -> float:
+        return self.chosen.value
 
 
 def certify(
@@ -113,46 +82,56 @@ def certify(
 ) -> Certificate:
     """Bound the true risk of one member of a class: `member` if given, or else one fitted to the labels.
 
-    The rows must be independent draws from one distribution. The class, `delta`, `margin`, `within` and
-    `seed` must be chosen without looking at them. `statements` are tried beside the library's.
+    The result lists what it assumes. `statements` are tried beside the library's.
     """
-    own = as_functions(functions)
-    if not isinstance(own, Hypotheses):
+    own, library, delta = as_functions(functions), Library(statements, cache), probability("delta", delta)
+    if not isinstance(own, HypothesisClass):
         raise InputError(f"{own.description} may miss the supremum, so no bound is certified from it")
-    level = Fraction(str(probability("delta", delta)))
+    own.matrix.refuse_counters()
     if loss is None:
         scores = margin is not None or isinstance(own, Ball)
         loss = "values" if labels is None else "margin" if scores else "zero-one"
     if (labels is None) != (loss == "values"):
         raise InputError(f"the {loss} loss {'needs' if labels is None else 'takes no'} labels")
-    measured = loss_named(loss, own.span if within is None else as_range(within), margin)
+    measured = loss_named(loss, own.span if within is None else as_range(within), margin, library)
     own = _suited(own, measured)
-    targets, plus = _targets(labels, own.size, measured, positive)
-    chosen = own.fit(measured, targets) if member is None else own.member(member)
+    # To swap the labels only negates the fitted member, if the class and the clipping are symmetric.
+    either_way = own.symmetric and member is None and not sum(measured.within or ())
+    targets, plus = _targets(labels, own.size, measured, positive, either_way)
+    picked = own.fit(measured, targets) if member is None else own.member(member)
+    count = min(usual_draws(own), 1024) if draws is None else whole("draws", draws, 1, MOST_DRAWS)
 
-    shelf = Shelf(statements, cache)
-    averages = _Averages(own, measured, targets, shelf, draws, seed, progress)
-    problem = Problem(own, chosen, targets, measured, averages.upper, averages.one_draw)
+    @once
+    def average(of_losses: bool) -> UpperAverage:
+        measurable = own.losses(measured, targets) if of_losses and isinstance(own, Table) else own
+        return UpperAverage(measurable, library, count, seed, progress)
 
-    def at(share: Fraction) -> list[tuple[Verdict, Generalization]]:
-        return list(shelf.readings(uniform_bound_of, lambda sequent: Generalization(sequent, problem, share)))
+    def observe(share: Fraction) -> Observations:
+        return Observations(
+            targets, picked.values, once(lambda c: average(c).at(share)), lambda c: average(c).one_draw
+        )
 
-    def ranked(readings: Sequence[tuple[Verdict, Generalization]]) -> list[Bound]:
-        bounds = [_bound(verdict, read, measured.most) for verdict, read in readings if read.in_force]
-        if not bounds:
-            raise InputError(f"no proved statement bounds the {measured.risk} of {own.description}")
-        return sorted(bounds, key=lambda bound: bound.value)
-
-    alone = at(level)
-    choices = len({read.random_part for _, read in alone})
-    bounds, jointly = ranked(alone), ranked(at(level / choices) if choices > 1 else alone)
-    sample_loss = float(measured(targets, chosen.values).mean())
+    bounds, choices = _least_first(own, measured, observe, Fraction(str(delta)), library)
+    named = _as_bounded(picked, own, measured)
+    coding = f", where a positive value predicts the label {plus}," if plus else ""
+    claim = (
+        f"With probability at least 1 − {delta}, the true {measured.risk} of {named.description}{coding} "
+        f"is at most {shown(bounds[0].value, up_to=4)}{', which is vacuous' * bounds[0].vacuous}."
+    )
+    assumptions = (
+        f"The {own.size:,} rows are independent draws from the distribution that the claim is about.",
+        *own.assumptions,
+        *_declared(own, measured),
+        "The class, the loss, δ and the seed were fixed before the rows were seen, and no others were tried.",
+        f"These cited results are true: {', '.join(dict.fromkeys(library.cited))}.",
+    )
+    sample_loss = float(measured(targets, picked.values).mean())
     return Certificate(
-        measured.risk, delta, chosen, sample_loss, tuple(bounds), jointly[0], choices, plus, shelf.unproved
+        claim, assumptions, measured.risk, delta, named, sample_loss, bounds, choices, plus, library.unproved
     )
 
 
-def _suited(functions: Hypotheses, loss: Loss) -> Hypotheses:
+def _suited(functions: HypothesisClass, loss: Loss) -> HypothesisClass:
     if loss.name == "zero-one" and not functions.binary:
         if not isinstance(functions, Table):
             raise InputError(f"{functions.description} gives scores, not labels: use the margin loss")
@@ -164,137 +143,99 @@ def _suited(functions: Hypotheses, loss: Loss) -> Hypotheses:
     return functions
 
 
-def _targets(labels: Any, size: int, loss: Loss, positive: Any) -> tuple[Array, str | None]:
+def _targets(labels: Any, size: int, loss: Loss, positive: Any, either_way: bool) -> tuple[Array, str | None]:
+    if loss.within is None or loss.binary:
+        return as_signs(as_vector(labels, size, "labels"), positive, either_way=either_way)
+    if positive is not None:
+        raise InputError(f"the {loss.name} loss has no positive label")
     if labels is None:
         return np.full(size, loss.within[0]), None
-    vector = as_vector(labels, size, "labels")
-    if loss.binary:
-        return as_signs(vector, positive)
-    column = as_matrix(vector, ["of labels"])
+    column = as_matrix(as_vector(labels, size, "labels"), ["of labels"])
     column.keep_within(*loss.within)
     return column.values.ravel().astype(float), None
 
 
-_text = kept(printing.text)
-
-
-def _rounded_up(value: Fraction) -> float:
-    return float(value) if float(value) >= value else math.nextafter(float(value), math.inf)
-
-
-def _parameters(point: dict[Term, Any]) -> dict[str, float]:
-    return {x.name: float(value) for x, value in point.items() if x.op == "var"}
-
-
-def _bound(verdict: Verdict, read: Generalization, trivial: float) -> Bound:
-    terms = tuple(
-        Summand(
-            _text(term),
-            _rounded_up(value),
-            "; ".join(q.note for q in read.used(unfold(term)) if q.note),
-        )
-        for term, value in zip(read.summands, read.values, strict=True)
-    )
-    value = _rounded_up(sum(read.values, Fraction(0)))
-    return Bound(
-        verdict.name,
-        verdict.status,
-        value,
-        terms,
-        _parameters(read.point),
-        tuple(verdict.rests_on),
-        value >= trivial,
+def _as_bounded(member: Member, functions: HypothesisClass, loss: Loss) -> Member:
+    """The predictor that the bound is about, which is the member's sign, or the member clipped."""
+    if loss.margin and not functions.binary:
+        return Member(f"the sign of {member.description}", member.parameters, member.values)
+    span = functions.span
+    if loss.within is None or (span and loss.within[0] <= span[0] and span[1] <= loss.within[1]):
+        return member
+    return Member(
+        f"{member.description}, clipped to {shown(loss.within)}",
+        member.parameters | {"clipped_to": loss.within},
+        member.values.clip(*loss.within),
     )
 
 
-def _closed_form(ball: Ball, shelf: Shelf) -> Bound | None:
-    if isinstance(ball, KernelBall):
-        ball.check_definite()
-    readings = list(shelf.readings(average_bound_of, lambda sequent: ClosedForm(sequent, ball)))
-    if not readings:
-        return None
-    verdict, read = min(readings, key=lambda pair: pair[1].value)
-    term = Summand(_text(read.bound), _rounded_up(read.value))
-    return Bound(
-        verdict.name, verdict.status, term.value, (term,), _parameters(read.point), tuple(verdict.rests_on)
+def _declared(functions: HypothesisClass, loss: Loss) -> list[str]:
+    """What must hold beyond the sample."""
+    facts = []
+    if isinstance(functions, Table) and functions.span:
+        facts.append(
+            f"each column {'has two values' if functions.binary else f'is in {shown(functions.span)}'}"
+        )
+    elif functions.span is None:
+        facts.append("the class's values are bounded, by some constant")
+    if loss.name != "values":
+        facts.append(f"the label is {'one of two' if loss.binary else f'in {shown(loss.within)}'}")
+    return [f"On every possible example, and not just these, {', and '.join(facts)}."]
+
+
+def _union_of(claim: Term) -> None:
+    need("failures" in notations(confidence_of(claim)[2]))
+
+
+def _share_out(sequent: Sequent, bounds: int, averages: int, delta: Fraction) -> tuple[Fraction, Fraction]:
+    """The delta of each bound and of each sampled average, which must meet the union bound's hypotheses.
+
+    Its other hypotheses say that each bound and each estimate holds at its share, which is how they are used.
+    """
+    alpha, beta = delta * (1 - SIGNS_SHARE) / bounds, delta * SIGNS_SHARE / averages
+    values = {"k": Fraction(bounds), "q": Fraction(averages), "alpha": alpha, "beta": beta, "delta": delta}
+    read = Interpretation({x: values[x.name] for x in sequent.variables if x.name in values})
+    read.settle([given for given in sequent.unfolded.given if given.free <= read.point.keys()])
+    return alpha, beta
+
+
+def _least_first(
+    functions: HypothesisClass,
+    loss: Loss,
+    observe: Callable[[Fraction], Observations],
+    delta: Fraction,
+    library: Library,
+) -> tuple[tuple[NumericBound, ...], int]:
+    """The bounds, and the number that share delta.
+
+    One bound of each kind is shortlisted before the sample is seen. The least of them is the certificate.
+    """
+
+    def at(seen: Observations, share: Fraction) -> dict[Verdict, Generalization]:
+        return dict(
+            library.interpret(uniform_bound_of, lambda s: Generalization(s, functions, loss, seen, share))
+        )
+
+    drafts = at(_UNSEEN, delta)
+    kinds = {verdict: draft.random_part for verdict, draft in drafts.items()}
+    choices = len(set(kinds.values())) or 1
+    averages = len({average for draft in drafts.values() for average in draft.averages}) or 1
+    alpha, beta = library.require(
+        _union_of, lambda sequent: _share_out(sequent, choices, averages, delta), "shares out δ"
     )
-
-
-class _Averages:
-    """The Rademacher averages of a class and of its losses, each computed at most once."""
-
-    def __init__(
-        self,
-        functions: Hypotheses,
-        loss: Loss,
-        labels: Array,
-        shelf: Shelf,
-        draws: int | None,
-        seed: int,
-        progress: Progress | None,
-    ) -> None:
-        self._functions, self._loss, self._labels, self._shelf = functions, loss, labels, shelf
-        self._draws = (
-            min(usual_draws(functions), 1024) if draws is None else whole("draws", draws, 1, MOST_DRAWS)
-        )
-        self._seed, self._progress = seed, progress
-        self._upper: dict[tuple[bool, Fraction], Quantity] = {}
-        self._exact: dict[bool, float | None] = {}
-        self._suprema: dict[bool, Array] = {}
-
-    @cached_property
-    def _losses(self) -> Hypotheses | None:
-        return self._functions.losses(self._loss, self._labels)
-
-    def _class(self, of_losses: bool) -> Hypotheses:
-        functions = self._losses if of_losses else self._functions
-        if functions is None:
-            raise Inapplicable
-        return functions
-
-    def _drawn(self, of_losses: bool) -> Array:
-        if of_losses not in self._suprema:
-            functions, rng, done, parts = self._class(of_losses), generator(self._seed, "bound"), 0, []
-            for count in batches(functions, self._draws):
-                parts.append(functions.signed(SignDraws.draw(rng, functions.size, count)))
-                if self._progress:
-                    self._progress(done := done + count, self._draws)
-            self._suprema[of_losses] = np.concatenate(parts)
-        return self._suprema[of_losses]
-
-    def one_draw(self, of_losses: bool) -> Quantity:
-        return Quantity(
-            float(self._drawn(of_losses)[0]),
-            source=("one draw", of_losses),
-            note=f"one draw, seed {self._seed}",
-        )
-
-    def upper(self, of_losses: bool, delta: Fraction) -> Quantity:
-        """A value that the average exceeds with probability at most delta, whatever the sample."""
-        if (of_losses, delta) not in self._upper:
-            value, note = self._least(of_losses, delta)
-            self._upper[of_losses, delta] = Quantity(value, True, ("average", of_losses), note)
-        return self._upper[of_losses, delta]
-
-    def _least(self, of_losses: bool, delta: Fraction) -> tuple[float, str]:
-        functions = self._class(of_losses)
-        closed = (
-            _closed_form(functions, replace(self._shelf, unproved={}))
-            if isinstance(functions, Ball)
-            else None
-        )
-        if of_losses not in self._exact:
-            self._exact[of_losses] = functions.exact_rademacher(AFFORDABLE)
-        if (exact := self._exact[of_losses]) is not None:
-            return exact, "exact"
-        mean, signs = float(self._drawn(of_losses).mean()), self._draws * functions.size
-        found = [] if closed is None else [(closed.value, f"by the closed form {closed.statement}")]
-        for verdict, read in self._shelf.readings(
-            sign_bound_of, lambda s: SampledSigns(s, signs, mean, functions.reach or 1, delta)
-        ):
-            value = _rounded_up(read.value)
-            paid = f"plus {value - mean:.2g} by {verdict.name} at δ = {float(delta):.2g}"
-            found.append((value, f"{mean:.4g} from {self._draws:,} draws, {paid}"))
-        if not found:
-            raise Inapplicable
-        return min(found)
+    shortlist: dict[Hashable, Verdict] = {}
+    for verdict, _ in sorted(at(_UNSEEN, alpha).items(), key=lambda pair: pair[1].value):
+        if verdict in kinds:
+            shortlist.setdefault(kinds[verdict], verdict)
+    found = {
+        verdict: NumericBound.of(verdict, read, float(loss.most))
+        for verdict, read in at(observe(beta), alpha).items()
+        if read.in_force
+    }
+    entered = [found[verdict] for verdict in shortlist.values() if verdict in found]
+    if not entered:
+        raise InputError(f"no proved statement bounds the {loss.risk} of {functions.description}")
+    least = min(entered, key=lambda bound: bound.value)
+    others = [bound for bound in found.values() if bound is not least and bound.value >= least.value]
+    library.cited += [name for bound in entered for name in bound.rests_on]
+    return (least, *sorted(others, key=lambda bound: bound.value)), choices

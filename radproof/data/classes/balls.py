@@ -4,37 +4,39 @@ from __future__ import annotations
 
 import math
 from abc import abstractmethod
+from contextlib import suppress
 from functools import cached_property
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 
-from radproof.data.arrays import Array, as_matrix, as_vector, positive, spans
-from radproof.data.classes.base import Hypotheses, Member
+from radproof.data.arrays import Array, as_matrix, as_vector, positive, shown, spans
+from radproof.data.classes.base import HypothesisClass, Member
 from radproof.data.classes.table import Table
-from radproof.data.losses import Loss
 from radproof.data.signs import SignDraws, grouped, halves
 from radproof.errors import InputError, suggestion
+
+if TYPE_CHECKING:
+    from radproof.data.bounds.losses import Loss
 
 KERNELS = ("rbf", "linear", "polynomial", "precomputed")
 MOST_KERNEL_ROWS = 20_000
 _ROOTS_A_SECOND = 2e8
 
 
-class Ball(Hypotheses):
+class Ball(HypothesisClass):
     """The functions x -> w.x with a norm of w at most `radius`. A member's values are `basis @ weights`."""
 
     order: Literal[1, 2]
-    dimension: int
+    symmetric = True
 
     def __init__(self, features: Any, radius: float) -> None:
         self.matrix = as_matrix(features)
         self.basis = self.matrix.values.astype(float, copy=False)
         self.radius = positive("the radius", radius)
         self.size, self.width = self.basis.shape
-        self.dimension = self.width
         self.description = (
-            f"the ℓ{'₁₂'[self.order - 1]} ball of radius {self.radius:g} in dimension {self.width}"
+            f"the ℓ{'₁₂'[self.order - 1]} ball of radius {shown(self.radius)} in dimension {self.width}"
         )
 
     @property
@@ -49,17 +51,36 @@ class Ball(Hypotheses):
     def _norm(self, weights: Array, values: Array) -> float:
         return float(np.linalg.norm(weights, self.order))
 
+    def check_definite(self) -> None:
+        """Refuse a given Gram matrix that is no kernel's."""
+
     @property
-    def reach(self) -> float:
-        return float(self.radius * self.lengths.max())
+    def extent(self) -> tuple[float, float]:
+        reach = float(self.radius * self.lengths.max())
+        return -reach, reach
 
     def member(self, choice: Any) -> Member:
+        """From weights in the columns' order, or under their names, as in a dict or a pandas series."""
+        named = {str(name): weight for name, weight in choice.items()} if hasattr(choice, "items") else {}
+        if any(name in self.matrix.names and not name.isdecimal() for name in named):
+            if unmatched := sorted(named.keys() ^ set(self.matrix.names)):
+                raise InputError(f"the weights and the columns differ in their names: {unmatched[0]}")
+            choice = [named[name] for name in self.matrix.names]
+        elif isinstance(choice, dict):
+            choice = list(choice.values())
         weights = as_matrix(as_vector(choice, self.width, "weights")).values.ravel().astype(float)
+        return self._with(weights, "given")
+
+    def _with(self, weights: Array, origin: str) -> Member:
         values = self.basis @ weights
         norm = self._norm(weights, values)
-        if norm > self.radius * (1 + 1e-12):
-            raise InputError(f"these weights have norm {norm:.6g}, so they are not in {self.description}")
-        return Member(f"weights of norm {norm:.4g}", {"weights": weights.tolist()}, values)
+        if norm > self.radius * (1 + 1e-9):
+            raise InputError(
+                f"allowing for rounding, these weights have norm {norm:.10g}, so they are not in "
+                f"{self.description}"
+            )
+        description = f"the function with the {origin} weights (norm {norm:.4g})"
+        return Member(description, {"weights": weights.tolist()}, values)
 
     def fit(self, loss: Loss, labels: Array) -> Member:
         """By Frank-Wolfe steps, which stay in the ball. The bounds hold for any member, best or not."""
@@ -75,7 +96,7 @@ class Ball(Hypotheses):
             weights = (1 - rate) * weights + rate * stretch * corner
             values = (1 - rate) * values + rate * stretch * corner_values
             best = min(best, (loss(labels, values).mean(), weights), key=lambda pair: pair[0])
-        return self.member(best[1])
+        return self._with(best[1], "fitted")
 
 
 class L1Ball(Ball):
@@ -225,19 +246,20 @@ class KernelBall(L2Ball):
                 f"a kernel class takes up to {MOST_KERNEL_ROWS:,} rows, and there are {self.size:,}"
             )
         gamma = 1 / self.width if gamma is None else positive("gamma", gamma)
-        self._trusted = kernel != "precomputed"
-        if kernel == "precomputed":
+        self._given = kernel == "precomputed"
+        if self._given:
             self._check_symmetry()
+            self.assumptions = ("The matrix holds the values of a kernel that was fixed in advance.",)
         elif kernel == "rbf":
             self.basis, self.span = _rbf(self.basis, gamma), (-self.radius, self.radius)
         else:
             self.basis = self.basis @ self.basis.T
         if kernel == "polynomial":
             self.basis = _polynomial(self.basis, gamma, degree)
-        self.width = self.dimension = self.size
+        self.width = self.size
         settings = {"rbf": f" (γ = {gamma:g})", "polynomial": f" (γ = {gamma:g}, degree {degree})"}
         self.description = (
-            f"the ball of radius {self.radius:g} for the {kernel} kernel{settings.get(kernel, '')}"
+            f"the ball of radius {shown(self.radius)} for the {kernel} kernel{settings.get(kernel, '')}"
         )
         if self.size <= 500:
             self.check_definite()
@@ -254,17 +276,22 @@ class KernelBall(L2Ball):
                     f"{self.matrix.place(rows.start + row, column)}: the Gram matrix is not symmetric"
                 )
 
+    @cached_property
+    def _rounding(self) -> float:
+        """How far G may be from the kernel's matrix, in the spectral norm: by the rounding of doubles, or if
+        that can't explain a negative eigenvalue, by that of six digits. A given G takes cubic time."""
+        for precision in (1e-13, 1e-6):
+            shift = precision * abs(float(self.basis.trace())) + 1e-300
+            with suppress(np.linalg.LinAlgError):
+                if self._given:
+                    shifted = self.basis.copy()
+                    shifted[np.diag_indices(self.size)] += shift
+                    np.linalg.cholesky(shifted)
+                return shift
+        raise InputError("the Gram matrix is not positive semidefinite, so it is no kernel's")
+
     def check_definite(self) -> None:
-        """Refuse a given Gram matrix with a negative eigenvalue beyond rounding. This takes cubic time."""
-        if self._trusted:
-            return
-        shifted = self.basis.copy()
-        shifted[np.diag_indices(self.size)] += 1e-6 * abs(self.basis.trace()) + 1e-300
-        try:
-            np.linalg.cholesky(shifted)
-        except np.linalg.LinAlgError:
-            raise InputError("the Gram matrix is not positive semidefinite, so it is no kernel's") from None
-        self._trusted = True
+        _ = self._rounding
 
     @cached_property
     def lengths(self) -> Array:
@@ -302,13 +329,20 @@ class KernelBall(L2Ball):
         return noise
 
     def _norm(self, weights: Array, values: Array) -> float:
-        return math.sqrt(max(float(weights @ values), 0))
+        """Large weights magnify the rounding in G, until w'Gw says nothing of their function's norm."""
+        return math.sqrt(max(float(weights @ values + 2 * self._rounding * (weights @ weights)), 0))
 
 
 def _rbf(points: Array, gamma: float) -> Array:
     centred = points - points.mean(axis=0)
+    squares = np.square(centred).sum(axis=1)
+    if gamma * squares.max() > 64:
+        # |x|² + |y|² - 2x.y is quick, but this far out it cancels away the digits that matter.
+        from scipy.spatial.distance import cdist
+
+        gram = cdist(points, points, "sqeuclidean")
+        return np.asarray(np.exp(np.multiply(gram, -gamma, out=gram), out=gram))
     gram = centred @ centred.T
-    squares = gram.diagonal().copy()
     for rows in spans(*gram.shape):
         gram[rows] = np.exp(gamma * np.minimum(2 * gram[rows] - squares - squares[rows, None], 0))
     return np.asarray(gram)

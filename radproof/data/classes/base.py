@@ -4,14 +4,16 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, field
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from radproof.data.arrays import Array
-from radproof.data.losses import Loss
+from radproof.data.arrays import Array, Matrix
 from radproof.data.signs import SignDraws
 from radproof.errors import InputError
+
+if TYPE_CHECKING:
+    from radproof.data.bounds.losses import Loss
 
 
 @dataclass(frozen=True)
@@ -74,13 +76,18 @@ class Functions(ABC):
         return None
 
 
-class Hypotheses(Functions):
+class HypothesisClass(Functions):
     """A class whose suprema are exact, so that a bound can be certified for it."""
+
+    matrix: Matrix
+    symmetric = False
+    """Whether it holds the negative of each member."""
+    assumptions: tuple[str, ...] = ("No feature was selected, scaled or learned by looking at these rows.",)
 
     @property
     @abstractmethod
-    def reach(self) -> float:
-        """At least the largest absolute value that a member has on this sample."""
+    def extent(self) -> tuple[float, float]:
+        """A range that holds each member's values on this sample."""
 
     @abstractmethod
     def fit(self, loss: Loss, labels: Array) -> Member:
@@ -89,7 +96,3 @@ class Hypotheses(Functions):
     def member(self, choice: Any) -> Member:
         """The member that the user names."""
         raise InputError(f"a member of {self.description} can't be named: the best one is always found")
-
-    def losses(self, loss: Loss, labels: Array) -> Hypotheses | None:
-        """The class of its members' losses, if that can be computed."""
-        return None

@@ -3,22 +3,24 @@
 from __future__ import annotations
 
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from radproof.data.arrays import Array, as_matrix
-from radproof.data.classes.base import Hypotheses, Member
+from radproof.data.classes.base import HypothesisClass, Member
 from radproof.data.classes.table import Table
 from radproof.data.loops import loops_for
-from radproof.data.losses import Loss
 from radproof.data.signs import SignDraws, grouped, sign_sums
 
+if TYPE_CHECKING:
+    from radproof.data.bounds.losses import Loss
 
-class Thresholds(Hypotheses):
+
+class Thresholds(HypothesisClass):
     """The functions that are +1 where one feature exceeds a threshold, and -1 elsewhere."""
 
-    binary, span, reach = True, (-1.0, 1.0), 1.0
+    binary, span, extent = True, (-1.0, 1.0), (-1.0, 1.0)
     batch_cells = 1 << 27  # a sign takes one byte
     directions: tuple[int, ...] = (1,)
 
@@ -96,11 +98,12 @@ class Thresholds(Hypotheses):
         column, name = self.matrix.values[:, feature], self.matrix.names[feature]
         if row is None:
             return Member(
-                f"always {direction:+}", {"constant": direction}, np.full(self.size, float(direction))
+                f"the constant {direction:+}", {"constant": direction}, np.full(self.size, float(direction))
             )
         threshold = column[row].item()
+        test = f"{'column ' * name.isdecimal()}{name} {'>' if direction > 0 else '≤'} {threshold}"
         return Member(
-            f"+1 where {'column ' * name.isdecimal()}{name} {'>' if direction > 0 else '≤'} {threshold}",
+            f"the rule “+1 where {test}”",
             {"feature": name, "threshold": threshold, "direction": direction},
             np.where(column > column[row], 1.0, -1.0) * direction,
         )
@@ -109,4 +112,4 @@ class Thresholds(Hypotheses):
 class Stumps(Thresholds):
     """The thresholds on every feature, and their opposites."""
 
-    directions = (1, -1)
+    directions, symmetric = (1, -1), True

@@ -5,27 +5,30 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from radproof.data.arrays import Array, as_matrix, as_range, spans
-from radproof.data.classes.base import Hypotheses, Member
+from radproof.data.arrays import Array, as_matrix, as_range, column_of, spans
+from radproof.data.classes.base import HypothesisClass, Member
 from radproof.data.loops import loops_for
-from radproof.data.losses import Loss
 from radproof.data.signs import SignDraws, grouped, halves, packed
+
+if TYPE_CHECKING:
+    from radproof.data.bounds.losses import Loss
 
 _SUMS_A_SECOND, _DISTANCES_A_SECOND = 8e9, 3e10
 _MOST_HALF_CELLS = 5e7
 
 
-class Table(Hypotheses):
+class Table(HypothesisClass):
     """A row for each example, and a column for each function.
 
     `within` declares a range for every value that the functions can take, on any example.
     """
 
     count: int
+    assumptions = ("No column was trained or tuned on these rows, or included because it does well on them.",)
 
     def __init__(self, values: Any, *, within: Sequence[float] | None = None) -> None:
         self.matrix = as_matrix(values)
@@ -49,8 +52,8 @@ class Table(Hypotheses):
         return signs
 
     @property
-    def reach(self) -> float:
-        return max(-self.matrix.least, self.matrix.most)
+    def extent(self) -> tuple[float, float]:
+        return self.matrix.least, self.matrix.most
 
     @cached_property
     def _codes(self) -> Array | None:
@@ -141,7 +144,7 @@ class Table(Hypotheses):
         return float((self.matrix.most - self.matrix.least) / 2 * ((most - 2 * total) / most))
 
     def member(self, choice: Any) -> Member:
-        return self._column(self.matrix.column(choice))
+        return self._column(column_of(choice, self.matrix.names))
 
     def _column(self, column: int) -> Member:
         name = self.matrix.names[column]
@@ -153,6 +156,7 @@ class Table(Hypotheses):
         return self._column(int(np.argmin(totals)))
 
     def losses(self, loss: Loss, labels: Array) -> Table:
+        """The class of its members' losses."""
         values = np.empty(self.values.shape, np.uint8 if loss.name == "zero-one" else float)
         for rows in spans(self.size, self.count):
             values[rows] = loss(labels[rows, None], self.values[rows])

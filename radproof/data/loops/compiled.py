@@ -21,7 +21,10 @@ _NARROW_STEPS = 120  # so many signs sum within an int8
 
 
 def _compiled(loop: Loop) -> Loop:
-    return cast(Loop, numba.njit(loop, cache=True, nogil=True))
+    try:
+        return cast(Loop, numba.njit(loop, cache=True, nogil=True))
+    except RuntimeError:  # numba found no folder that it can write to
+        return cast(Loop, numba.njit(loop, nogil=True))
 
 
 def _shared(count: int, steps: float, part: Callable[[slice], Result]) -> list[Result]:

@@ -2,19 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Hashable, Iterable, Mapping
-from dataclasses import dataclass
+import math
+from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
 from fractions import Fraction
 from functools import lru_cache, reduce
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from radproof.data.arrays import Array
 from radproof.scalar import exact
-from radproof.terms import Term, build as b, carrier, unfold
+from radproof.terms import Term, build as b, carrier, subterms, unfold
 
-_ROW_BY_ROW: dict[str, Callable[..., Any]] = {
+_FOLDED: dict[str, Callable[..., Any]] = {
     "add": np.add,
     "mul": np.multiply,
     "max": np.maximum,
@@ -26,15 +26,18 @@ _ROW_BY_ROW: dict[str, Callable[..., Any]] = {
     "lt": np.less,
     "eq": np.equal,
 }
-_ROW_FUNCTIONS: dict[str, Callable[..., Any]] = {
+_APPLIED: dict[str, Callable[..., Any]] = {
     "abs": np.abs,
     "exp": np.exp,
     "log": np.log,
     "not": np.logical_not,
     "ite": np.where,
 }
-_OVER_ROWS: dict[str, Callable[..., Any]] = {"mean": np.mean, "sup": np.max, "inf": np.min}
-_ON_NUMBERS = exact.ARITHMETIC | {*_ROW_BY_ROW, *_ROW_FUNCTIONS, "implies", "true", "false"}
+_OVER_ROWS: dict[str, Callable[..., Any]] = {"mean": np.sum, "sup": np.max, "inf": np.min}
+_ON_NUMBERS = exact.ARITHMETIC | {*_FOLDED, *_APPLIED, "implies", "true", "false"}
+
+# Simulations certify one sample after another, so whatever depends on the statement alone is kept.
+memoized = lru_cache(maxsize=1 << 12)
 
 
 class Inapplicable(Exception):
@@ -46,24 +49,21 @@ def need(condition: object) -> None:
         raise Inapplicable
 
 
-@dataclass(frozen=True)
-class Quantity:
+class Quantity(NamedTuple):
     """The value of a term that is no arithmetic. `at_most` means that the true value may be smaller.
 
     One that depends on the data has a `source`, which is the same whichever statement asks for it.
+    `rests_on` names the cited results behind the value.
     """
 
-    value: float | int
+    value: float | Fraction
     at_most: bool = False
     source: Hashable = None
     note: str = ""
+    rests_on: tuple[str, ...] = ()
 
 
-# Simulations certify one sample after another, so whatever depends on the statement alone is kept.
-kept = lru_cache(maxsize=1 << 12)
-
-
-@kept
+@memoized
 def opened(binder: Term) -> tuple[Term, Term]:
     return binder.open()
 
@@ -74,21 +74,25 @@ def plain(term: Term) -> Term:
     return term
 
 
-@kept
+def notations(term: Term) -> set[str]:
+    return {part.data.name for part in subterms(term) if part.op == "notation"}
+
+
+@memoized
 def confidence_of(claim: Term) -> tuple[Term, list[Term], Term]:
     """The delta, the samples and the event of a claim P(event) >= 1 - delta."""
     claim = plain(claim)
     need(claim.op == "le")
     level, event, samples = unfold(claim.args[0]), plain(claim.args[1]), []
     deltas = [delta for delta in level.free if level == b.sub(1, delta)]
-    while event.op == "mean" and event.domain.op == "power":
+    while is_expectation(event):
         sample, event = opened(event)
         samples.append(sample)
     need(deltas and samples and b.is_indicator(event))
     return deltas[0], samples, plain(event.args[0])
 
 
-@kept
+@memoized
 def correlation_of(term: Term, signs: Term) -> tuple[Term, Term, Term]:
     """The f, i and g of the term sup_f mean_i signs_i g."""
     need(term.op == "sup")
@@ -104,97 +108,137 @@ def correlation_of(term: Term, signs: Term) -> tuple[Term, Term, Term]:
 
 def rademacher_of(term: Term) -> tuple[Term, Term, Term]:
     """As `correlation_of`, under an expectation over the signs."""
-    need(term.op == "mean" and term.domain.op == "power" and term.domain.args[0] == b.SIGN)
+    need(is_expectation(term) and term.domain.args[0] == b.SIGN)
     signs, supremum = opened(term)
     return correlation_of(supremum, signs)
 
 
-@kept
+def is_expectation(term: Term) -> bool:
+    return term.op == "mean" and term.domain.op == "power"
+
+
+def is_any_space(members: Term) -> bool:
+    return members.op == "var" and members.domain == b.SPACES
+
+
+@memoized
 def atoms(term: Term) -> tuple[Term, ...]:
     """The largest subterms that are no arithmetic."""
     return tuple(atom for arg in term.args for atom in atoms(arg)) if term.op in _ON_NUMBERS else (term,)
 
 
-class Instance:
-    """A statement about one sample, read on the data. Whatever it can't vouch for raises `Inapplicable`.
+def on_rows(term: Term, known: Callable[[Term], Any]) -> Any:
+    """A term's values, row by row, in doubles. `known` gives those of a subterm, or None."""
+    if (values := float(term.data) if term.op == "num" else known(term)) is not None:
+        return values
+    need(term.op in _FOLDED or term.op in _APPLIED)
+    args = [on_rows(arg, known) for arg in term.args]
+    return reduce(_FOLDED[term.op], args) if term.op in _FOLDED else _APPLIED[term.op](*args)
 
-    Subclasses say what the statement's objects stand for, through `columns` and `measure`.
+
+def rounded_up(value: Fraction) -> float:
+    return float(value) if float(value) >= value else math.nextafter(float(value), math.inf)
+
+
+@memoized
+def _membership(x: Term) -> Term:
+    need(x.domain.op == "interval")
+    (low, high), (low_open, high_open, whole) = x.domain.args, x.domain.data
+    return b.conjunction(
+        b.TRUE if low.op == "infinity" else (b.lt if low_open else b.le)(low, x),
+        b.TRUE if high.op == "infinity" else (b.lt if high_open else b.le)(x, high),
+        b.eq(x, Term("floor", (x,))) if whole else b.TRUE,
+    )
+
+
+class Interpretation:
+    """A statement at particular values. Whatever it can't vouch for raises `Inapplicable`.
+
+    Subclasses say what the statement's objects stand for, through `columns` and `measure`. `length` is the
+    size of its sample.
     """
 
-    def __init__(self, length: Term, size: int) -> None:
-        self.length, self.size = length, size
+    length: Term
+
+    def __init__(self, values: Mapping[Term, float | Fraction]) -> None:
         self.point: dict[Term, exact.Real] = {}
         self.quantities: dict[Term, Quantity] = {}
         self._limits: list[tuple[Term, Fraction]] = []
-        self.assign(length, size)
+        for variable, value in values.items():
+            self.assign(variable, value)
 
     def columns(self, index: Term) -> Mapping[Term, Array]:
         """The values, row by row, of terms about the point at this index."""
         return {}
 
     def measure(self, atom: Term) -> Quantity:
-        raise Inapplicable
+        """By default, a mean, a maximum or a minimum over the sample."""
+        need(atom.op in _OVER_ROWS and carrier(atom.domain) == b.indices(self.length))
+        index, body = opened(atom)
+        columns = self.columns(index)
+
+        def known(term: Term) -> Any:
+            if index in term.free:
+                return columns.get(term)
+            need(not self._estimated(term))
+            return float(self.upper(term))
+
+        with np.errstate(all="ignore"):
+            values = np.asarray(on_rows(body, known), float)
+            value = _OVER_ROWS[atom.op](values)
+        need(np.isfinite(value))
+        # The division is exact, so that an error rate is never on the wrong side of a condition.
+        return Quantity(Fraction(value) / (values.size if atom.op == "mean" else 1))
 
     def assign(self, variable: Term, value: float | Fraction) -> None:
         need(variable.op == "var" and variable not in self.point)
         self.point[variable] = Fraction(value)
 
-    def at_least(self, term: Term, value: float | int) -> None:
+    def at_least(self, term: Term, value: float | Fraction) -> None:
         """Ask that a term be at least this value. `settle` chooses its variable to suit."""
         self._limits.append((term, Fraction(value)))
 
-    def contain(self, members: Term, span: tuple[float, float] | None, *, binary: bool = False) -> None:
+    def contain(
+        self, members: Term, span: Sequence[float | Fraction] | None, *, binary: bool = False
+    ) -> None:
         """Ask that a set hold every value in a span (None for unknown), or just -1 and +1."""
         members = carrier(members)
-        if members.op == "interval" and not members.data[2]:
-            for side, (end, is_open) in enumerate(zip(members.args, members.data, strict=False)):
-                if end.op != "infinity":
-                    if span is None or is_open:
-                        raise Inapplicable
-                    self.at_least(end if side else _negated(end), span[1] if side else -span[0])
-        else:
+        if members.op != "interval" or members.data[2]:
             need(is_any_space(members) or (binary and members == b.PLUS_MINUS))
+            return
+        for side, (end, is_open) in enumerate(zip(members.args, members.data, strict=False)):
+            if end.op != "infinity":
+                if span is None or is_open:
+                    raise Inapplicable
+                negated = next((x for x in end.free if end == b.neg(x)), b.neg(end))
+                self.at_least(end if side else negated, span[1] if side else -span[0])
 
-    def settle(self, given: Iterable[Term], variables: Iterable[Term], objects: Collection[Term]) -> None:
+    def settle(
+        self, given: Sequence[Term], variables: Iterable[Term] = (), objects: Collection[Term] = ()
+    ) -> None:
         """Give each parameter the tightest value that is asked of it, and then check everything.
 
         `objects` are the variables that the subclass has given a meaning. No other may be left without one.
         """
-        given = list(given)
         for hypothesis in given:
             if hypothesis.op == "le" and hypothesis.args[0].op in ("card", "vc", "growth"):
                 self.at_least(hypothesis.args[1], self.quantity(hypothesis.args[0]).value)
-        free = {x for term, _ in self._limits for x in term.free if x not in self.point}
-        for x in free:
+        for x in {x for term, _ in self._limits for x in term.free if x not in self.point}:
             floors = [value for term, value in self._limits if term == x]
             ceilings = [-value for term, value in self._limits if term == b.neg(x)]
             need(floors or ceilings)
             self.point[x] = max(floors) if floors else min(ceilings)
         need(set(variables) <= {*self.point, *objects} and self.point.keys().isdisjoint(objects))
         claims = [b.le(value, term) for term, value in self._limits]
-        need(
-            all(
-                map(
-                    self.holds, [*claims, *given, *(self._membership(x) for x in self.point if x.op == "var")]
-                )
-            )
-        )
+        need(all(map(self.holds, [*map(_membership, self.parameters), *claims, *given])))
 
-    @staticmethod
-    @kept
-    def _membership(x: Term) -> Term:
-        need(x.domain.op == "interval")
-        (low, high), (low_open, high_open, whole) = x.domain.args, x.domain.data
-        return b.conjunction(
-            b.TRUE if low.op == "infinity" else (b.lt if low_open else b.le)(low, x),
-            b.TRUE if high.op == "infinity" else (b.lt if high_open else b.le)(x, high),
-            b.eq(x, Term("floor", (x,))) if whole else b.TRUE,
-        )
+    @property
+    def parameters(self) -> dict[Term, Fraction]:
+        return {x: value for x, value in self.point.items() if x.op == "var"}
 
     def quantity(self, atom: Term) -> Quantity:
         if atom not in self.quantities:
             self.quantities[atom] = self.measure(atom)
-            need(isinstance(self.quantities[atom].value, int) or np.isfinite(self.quantities[atom].value))
             self.point[atom] = Fraction(self.quantities[atom].value)
         return self.quantities[atom]
 
@@ -208,7 +252,8 @@ class Instance:
         self.used(term)
         try:
             with exact.precision(128):
-                return exact.evaluate(term, self.point)
+                value = exact.evaluate(term, self.point)
+                return value if isinstance(value, bool) else exact.ends(value)[1]
         except ArithmeticError:
             raise Inapplicable from None
 
@@ -216,16 +261,14 @@ class Instance:
         if claim.op == "and":
             return all(map(self.holds, claim.args))
         if self._estimated(claim):
-            need(
-                claim.op in ("le", "lt") and self._rises(claim.args[0]) and not self._estimated(claim.args[1])
-            )
+            need(claim.op in ("le", "lt") and self._rises(claim.args[0]))
+            need(not self._estimated(claim.args[1]))
         return bool(self._evaluate(claim))
 
     def upper(self, term: Term) -> Fraction:
         """A rational that is at least the term's value, and barely more."""
         need(self._rises(term))
-        with exact.precision(128):
-            return exact.ends(self._evaluate(term))[1]
+        return Fraction(self._evaluate(term))
 
     def _rises(self, term: Term) -> bool:
         """Whether an upper estimate of each quantity gives an upper estimate of the term."""
@@ -239,31 +282,7 @@ class Instance:
             return term.args[1] == b.HALF and self._rises(term.args[0])
         return term.op in ("add", "max", "min", "log", "exp") and all(map(self._rises, moving))
 
-    def over_rows(self, atom: Term) -> float:
-        """A mean, a maximum or a minimum over the sample."""
-        need(atom.op in _OVER_ROWS and carrier(atom.domain) == b.indices(self.length))
-        index, body = opened(atom)
-        columns = self.columns(index)
-
-        def rows(term: Term) -> Any:
-            if term in columns:
-                return columns[term]
-            if index not in term.free:
-                need(not self._estimated(term))
-                return float(self.upper(term))
-            if term.op in _ROW_BY_ROW:
-                return reduce(_ROW_BY_ROW[term.op], map(rows, term.args))
-            need(term.op in _ROW_FUNCTIONS)
-            return _ROW_FUNCTIONS[term.op](*map(rows, term.args))
-
-        with np.errstate(all="ignore"):
-            return float(_OVER_ROWS[atom.op](rows(body)))
-
-
-def is_any_space(members: Term) -> bool:
-    return members.op == "var" and members.domain == b.SPACES
-
-
-def _negated(term: Term) -> Term:
-    inner = [x for x in term.free if term == b.neg(x)]
-    return inner[0] if inner else b.neg(term)
+    def add_up(self, summands: Sequence[Term]) -> None:
+        """Evaluate the larger side."""
+        self.summands, self.values = summands, [self.upper(unfold(summand)) for summand in summands]
+        self.value = sum(self.values, Fraction(0))
