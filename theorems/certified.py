@@ -26,6 +26,7 @@ from radproof import (
     indicator,
     indices,
     lipschitz,
+    loss_class,
     mean,
     notation,
     steps,
@@ -46,7 +47,6 @@ from radproof.theorems.rademacher import (
     X,
     a,
     b,
-    contraction,
     correlation,
     delta,
     ell,
@@ -64,6 +64,7 @@ from radproof.theorems.rademacher import (
     width,
     x,
 )
+from radproof.theorems.structure import contraction_on_the_line
 
 k, n, q = symbols("k n q", integer=True, positive=True)
 alpha, beta, c, v = symbols("alpha beta c v", positive=True)
@@ -77,13 +78,17 @@ finite_class_bound = Corollary(
     proof=by(hoeffding),
 )
 
-contracted = 2 * L * empirical_rademacher(real_valued, S.inputs)
+of_losses = empirical_rademacher(loss_class(loss, real_valued), S)
+contracted = L * empirical_rademacher(real_valued, S.inputs)
 
 lipschitz_loss_bound = Corollary(
     title="A Lipschitz loss, for a class with no stated range",
     given=[delta <= 1, lipschitz(loss, L)],
-    claim=generalizes(loss, real_valued, D, S, contracted + 2 * B * width(1)),
-    proof=by(empirical_bound, contraction),
+    claim=generalizes(loss, real_valued, D, S, 2 * contracted + 2 * B * width(1)),
+    proof=steps(
+        have(of_losses <= contracted, by(contraction_on_the_line)),
+        have(generalizes(loss, real_valued, D, S, 2 * of_losses + 2 * B * width(1)), by(empirical_bound)),
+    ),
 )
 
 # ---- Sampling the signs ----
@@ -213,19 +218,19 @@ target, inside = Point("y", within), Point("h", within)
 
 
 def clipped(p):
-    return Min(b, Max(a, p, evaluate=False), evaluate=False)
+    return Min(b, Max(a, p))
 
 
 @notation(r"\ell_{\mathrm{lin}}(#1, #2)")
 def linear_zero_one(y, p):
     """The zero-one loss, continued linearly between the labels."""
-    return Min(1, Max(0, (1 - y * p) / 2, evaluate=False), evaluate=False)
+    return Min(1, Max(0, (1 - y * p) / 2))
 
 
 @notation(r"\ell_{\mathrm{hinge}}(#1, #2)")
 def clipped_hinge(y, p):
     """The hinge loss of the clipped prediction."""
-    return Max(0, 1 - y * clipped(p), evaluate=False)
+    return Max(0, 1 - y * clipped(p))
 
 
 @notation(r"\ell_1(#1, #2)")
