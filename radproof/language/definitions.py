@@ -15,8 +15,13 @@ from radproof.language.classes import Class, Image, as_class, image, subclass, w
 from radproof.language.errors import IllFormed
 from radproof.language.lowering import lower, node, spoils
 from radproof.language.objects import Declared, Gaussians, Law, Points, Sample, Signs, as_points
+from radproof.printing.glossary import UsersNotation
 from radproof.printing.tex import lost_command
 from radproof.terms import Term, build as b
+
+
+def _recorded(function: Any, name: str, latex: str) -> b.Notation:
+    return (b.Notation if function.__module__ == __name__ else UsersNotation)(name, latex)
 
 
 def _shown(argument: Any) -> Term:
@@ -25,9 +30,9 @@ def _shown(argument: Any) -> Term:
         return argument.term
     if isinstance(argument, sympy.Basic | int | float) and not isinstance(argument, sympy.Set | bool):
         return lower(argument)
-    name = getattr(argument, "__name__", str(argument))
+    name = getattr(argument, "__name__", "<lambda>" if callable(argument) else str(argument))
     symbol = getattr(argument, "symbol", None)
-    return Term("label", (), (name, symbol if isinstance(symbol, str) else None))
+    return Term("label", (), _recorded(argument, name, symbol) if isinstance(symbol, str) else (name, None))
 
 
 class Defined(Class):
@@ -78,7 +83,9 @@ def notation(latex: str, *, symbol: str | None = None) -> Callable[[Callable[...
 
             def show(body: Term) -> Term:
                 arguments = map(_shown, (*call.args, *call.kwargs.values()))
-                return Term("notation", (body, *arguments), b.Notation(function.__name__, latex), doc)
+                return Term(
+                    "notation", (body, *arguments), _recorded(function, function.__name__, latex), doc
+                )
 
             return Defined(value, show) if isinstance(value, Class) else node(show(lower(value)))
 

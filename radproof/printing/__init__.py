@@ -37,6 +37,5 @@ def reason(template: str, terms: Sequence[Term] = (), premise: str = "") -> str:
 
 
 def sentence(sequent: Sequent) -> str:
-    """A statement in words, with the standing hypotheses that bite."""
-    layout = Layout((*sequent.variables, *sequent.given, sequent.claim), plain=True)
-    return sentences.as_text(sentences.statement(layout, sequent))
+    """A statement in words: its declarations, every hypothesis, its claim, and its own notation."""
+    return sentences.as_text(sentences.statement(Layout(sequent, plain=True), sequent))

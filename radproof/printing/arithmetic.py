@@ -26,6 +26,7 @@ SIGNS = {
     "ln": r"\ln",
 }
 MINUS = leaf("symbol", "−", "-")
+_DOT = tex(r"\cdot")._replace(kind="binary")
 _LONGEST_SLASHED, _LONGEST_EXPONENT, _LONGEST_POWER_OF_TEN = 12, 18, 5
 
 
@@ -54,10 +55,11 @@ class Laid(NamedTuple):
 
 class Arithmetic:
     """`plain` lays out for a line of text. `flat` writes fractions with a slash. Under a root sign,
-    and nowhere else, a number and a letter after the slash need no brackets: √(ln(2/δ)/2m)."""
+    and nowhere else, a number and a letter after the slash need no brackets: √(ln(2/δ)/2m).
+    `literal` regroups nothing."""
 
     def __init__(self, names: Names, plain: bool) -> None:
-        self.names, self.plain, self.flat, self.collect = names, plain, plain, True
+        self.names, self.plain, self.flat, self.literal = names, plain, plain, False
 
     @property
     def spelling(self) -> Mapping[str, str]:
@@ -88,6 +90,14 @@ class Arithmetic:
         finally:
             self.flat = before
 
+    @contextmanager
+    def as_written(self, literal: bool = True) -> Iterator[None]:
+        before, self.literal = self.literal, self.literal or literal
+        try:
+            yield
+        finally:
+            self.literal = before
+
     def small(self, t: Term, level: Level = Level.QUANTIFIED) -> Box:
         with self.flattened():
             return self.box(t, level)
@@ -111,12 +121,12 @@ class Arithmetic:
         )
 
     def sum(self, t: Term) -> Laid:
-        common, _ = regroup.content(t)
+        common = 1 if self.literal else regroup.content(t)[0]
         simple = all(x.op in ("var", "num", "mul", "add") for x in visible([t]))
         difference = len(t.args) == 2 and sum(map(regroup.is_negative, t.args)) == 1
         if common != 1 and (simple or difference or (common.denominator > 1 and not _is_tall(t))):
             return self.product(t)
-        first, *others = regroup.summands(t, self.collect)
+        first, *others = t.args if self.literal and t.op == "add" else regroup.summands(t)
         if not others:
             return self.lay(first)
         parts = [self.box(first, Level.SUM)]
@@ -129,7 +139,7 @@ class Arithmetic:
         return Laid(row(*parts), Level.SUM)
 
     def product(self, t: Term, radicand: bool = False) -> Laid:
-        coefficient, top, bottom = regroup.product(t)
+        coefficient, top, bottom = (regroup.as_written if self.literal else regroup.product)(t)
         size = abs(coefficient)
         if not top and not bottom:
             return self.number(coefficient)
@@ -173,7 +183,7 @@ class Arithmetic:
         ]
         parts = boxes[:1]
         for left, right in zip(boxes, boxes[1:], strict=False):
-            parts += [_between(items(left)[-1], items(right)), right]
+            parts += [_DOT if self.names.run_together else _between(items(left)[-1], items(right)), right]
         return Laid(row(*parts), Level.OPEN if is_open else Level.PRODUCT)
 
     def factor(self, t: Term) -> Laid:
@@ -257,7 +267,7 @@ def _between(left: Box, right: tuple[Box, ...]) -> Box:
     first = core(right[0])
     slashed = right[0].kind == "fence" and CHARACTERS["/"] in items(right[0].parts[1]) and len(right) > 1
     if (first.kind in ("number", "fraction") and right[0].kind != "style") or slashed:
-        return tex(r"\cdot")._replace(kind="binary")
+        return _DOT
     if first.kind in ("word", "big") or left.kind == "fraction":
         return GAP
     if left.kind == "root":

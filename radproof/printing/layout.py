@@ -6,41 +6,15 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 
 from radproof.printing import regroup
-from radproof.printing.arithmetic import Arithmetic, Laid, Level
+from radproof.printing.arithmetic import Laid, Level
 from radproof.printing.boxes import COMMA, EMPTY, GAP, THIN, Box, bracketed, core, items, joined, row, script
-from radproof.printing.names import Names, is_anonymous, point_space, subscripted, symbol
+from radproof.printing.glossary import Glossary
+from radproof.printing.names import Names, point_space, subscripted, symbol
+from radproof.printing.notations import Notations
 from radproof.printing.render import to_text
-from radproof.printing.tex import is_loose, parse, tex, word, words
-from radproof.terms import Term, build as b, carrier, factors, space_of
+from radproof.printing.tex import parse, tex, word, words
+from radproof.terms import Sequent, Term, build as b, carrier, factors, space_of
 
-# A user's mapping may replace any of these, by the name of its operation.
-TEMPLATES = {
-    "pi": r"\pi",
-    "true": r"\text{true}",
-    "false": r"\text{false}",
-    "abs": r"\lvert #1\rvert",
-    "floor": r"\lfloor #1\rfloor",
-    "factorial": "#1!",
-    "binomial": r"\binom{#1}{#2}",
-    "dot": r"\langle #1, #2\rangle",
-    "norm": r"\lVert #1\rVert_{#2}",
-    "card": r"\lvert #1\rvert",
-    "growth": r"\Pi_{#1}(#2)",
-    "vc": r"\operatorname{VCdim}(#1)",
-    "covering": r"\mathcal{N}_{#3}(#2, #1)",
-    "kl": r"\operatorname{KL}(#1\,\|\,#2)",
-    "indices": "[#1]",
-    "ball": r"\{v\in #1 : \lVert v\rVert_{#3}\le #2\}",
-    "maps": "#2^{#1}",
-    "hull": r"\operatorname{conv}(#1)",
-    "posteriors": r"\operatorname{Post}(#1)",
-    "laws": r"\operatorname{Prob}(#1)",
-    "classes": r"\operatorname{Classes}(#1)",
-    "spaces": r"\operatorname{Sets}",
-    "uniform": r"\operatorname{Unif}(#1)",
-    "gaussian": r"\mathcal{N}(0, 1)",
-}
-_CLASS = Term("classes", (b.REALS,))
 _INFIXES = {"product": r"\times", "union": r"\cup", "pair": r"\otimes"}
 _RELATIONS = {"le": (r"\le", r"\ge"), "lt": ("<", ">"), "eq": ("=", "=")}
 
@@ -61,12 +35,26 @@ def probability(t: Term) -> tuple[list[Term], Term] | None:
     return (binders, t.args[0]) if binders and b.is_indicator(t) else None
 
 
-class Layout(Arithmetic):
+class Layout(Notations):
     """Lays out terms under one set of names. `terms` are those whose free variables are named first."""
 
-    def __init__(self, terms: Iterable[Term], plain: bool, spelling: Mapping[str, str] | None = None) -> None:
-        super().__init__(Names(terms, spelling or {}), plain)
+    def __init__(
+        self,
+        terms: Iterable[Term] | Sequent,
+        plain: bool,
+        spelling: Mapping[str, str] | None = None,
+        shared: Glossary | None = None,
+    ) -> None:
+        if isinstance(terms, Sequent):
+            terms = (*terms.variables, *terms.given, terms.claim)
+        super().__init__(Names(terms, spelling or {}), plain, shared)
         self.quantified: set[Term] = set()
+
+    def text(self, t: Term) -> str:
+        """One more term, as a line of text."""
+        t = closed(t)
+        self.names.introduce([t])
+        return to_text(self.box(t))
 
     def lay(self, t: Term) -> Laid:
         match t.op:
@@ -76,7 +64,7 @@ class Layout(Arithmetic):
                 return self.number(t.data)
             case "add" | "vadd":
                 return self.sum(b.add(*map(_as_product, t.args)))
-            case "mul" if (terms := regroup.distributed(t)) is not t:
+            case "mul" if not self.literal and (terms := regroup.distributed(t)) is not t:
                 return self.sum(terms)
             case "mul" | "pow" | "scale":
                 return self.product(_as_product(t))
@@ -106,8 +94,7 @@ class Layout(Arithmetic):
             case "notation":
                 return self.notation(t)
             case "label":
-                name, latex = t.data
-                return Laid(parse(latex) if latex and name not in self.spelling else self.label(name))
+                return Laid(self.label(t))
             case "unknown":
                 return Laid(self.names.spelt(t.data))
         return self.claim(t) or self.collection(t) or self.templated(t)
@@ -115,40 +102,8 @@ class Layout(Arithmetic):
     def listed(self, terms: Iterable[Term]) -> Box:
         return joined(COMMA, map(self.argument, terms))
 
-    def label(self, name: str) -> Box:
-        box = self.names.spelt(name, _CLASS if name[:1].isupper() else b.REALS)
-        return words(name) if box.kind == "words" else box
-
-    def templated(self, t: Term) -> Laid:
-        if t.op not in TEMPLATES:
-            return Laid(row(word(t.op), bracketed(self.listed(t.args))))
-        inside = t.args[0] if t.op == "abs" else t
-        if inside.op == "add" and inside.args[0].op == "mul" and regroup.is_negative(inside.args[0]):
-            # sympy picks the sign inside |…|. The term that was written first was positive.
-            t = b.absolute(b.add(*map(regroup.negated, inside.args)))
-        with self.flattened(t.op not in ("abs", "floor", "norm", "dot")):
-            arguments = [self.lay(arg) for arg in t.args]
-        if t.op == "factorial":
-            return Laid(tex("#1!", arguments[0].at(Level.ATOM)), Level.POWER)
-        if t.op == "kl":
-            arguments = [Laid(argument.box) for argument in arguments]
-        if t.data is not None:
-            arguments.append(Laid(parse(r"\infty" if t.data == "oo" else str(t.data))))
-        box = self.filled(self.sign(t.op, TEMPLATES[t.op]), arguments)
-        return Laid(box, Level.PRODUCT if t.op == "maps" else Level.ATOM)
-
-    def notation(self, t: Term) -> Laid:
-        if is_anonymous(t):
-            return self.lay(t.args[0])
-        template = self.sign(t.data.name, t.data.latex)
-        with self.flattened():
-            arguments = [self.lay(arg) for arg in t.args[1:]]
-        box = self.filled(template, arguments)
-        related = any(part.kind == "relation" for part in items(box))
-        return Laid(box, Level.RELATION if related else Level.SUM if is_loose(box) else Level.ATOM)
-
     def extreme(self, t: Term) -> Laid:
-        if t.op == "max" and len(t.args) == 2 and regroup.opposite(*t.args):
+        if t.op == "max" and len(t.args) == 2 and not self.literal and regroup.opposite(*t.args):
             return self.lay(b.absolute(min(t.args, key=regroup.is_negative)))
         return Laid(tex(rf"\{t.op}\{{#1\}}", self.listed(t.args)))
 
@@ -169,7 +124,8 @@ class Layout(Arithmetic):
     def ranging(self, variable: Term, drawn: bool = False, name: Box | None = None) -> Box:
         """f ∈ F, or S ∼ D^m if the variable is `drawn`."""
         domain = variable.domain if drawn or variable.domain.op == "notation" else carrier(variable.domain)
-        if domain.op == "ball" and name is None:
+        vector_spaces = [x for x in self.names.spaces if x.domain.op == "vector_spaces"]
+        if domain.op == "ball" and name is None and len(vector_spaces) == 1:
             return self.small(b.le(b.norm(variable, domain.data), domain.args[1]))
         return tex(
             r"#1\sim #2" if drawn else r"#1\in #2", name or self.names.of(variable), self.small(domain)
@@ -215,15 +171,16 @@ class Layout(Arithmetic):
             return self.operator(tex(template, name, *ends), body)
 
     def sensitivity(self, t: Term) -> Laid:
-        body, moved = t.args[0], []
-        index = [self.small(at) for at in t.args[1:]]
+        body, ranges = t.args[0], []
+        index = [bracketed(self.small(at)) for at in t.args[1:]]
         with ExitStack() as stack:
             while body.op == "lam":
                 sample, body = stack.enter_context(self.names.inside(body))
-                moved.append(self.names.of(sample))
-            head = script(self.sign("sensitivity"), joined(COMMA, moved[: t.data]))
-            head = script(*head.parts[:2], *map(bracketed, index))
-            return Laid(tex("#1[#2]", head, self.box(body)))
+                ranges.append(self.ranging(sample))
+            head = script(self.sign("sensitivity"), joined(COMMA, ranges[: t.data]), *index)
+            box = tex("#1[#2]", head, self.box(body))
+        others = joined(COMMA, ranges[t.data :])
+        return Laid(box) if others == EMPTY else Laid(row(script(tex(r"\sup"), others), box), Level.OPEN)
 
     def point(self, t: Term) -> Laid:
         if t in self.names.shown:
@@ -253,6 +210,8 @@ class Layout(Arithmetic):
         with self.names.inside(t) as (variable, body):
             name = self.names.of(variable)
             if t.domain.op != "indices":
+                # Its domain goes without saying if there is no other that it could have.
+                name = name if self.names.spaces == {t.domain} else self.ranging(variable, name=name)
                 return Laid(tex(r"#1\mapsto #2", name, self.box(body, Level.SUM)), Level.RELATION)
             if (known := self.sample(variable, body)) is not None:
                 return known
@@ -303,24 +262,26 @@ class Layout(Arithmetic):
                     return Laid(tex(rf"\{t.op} #1\colon #2", ranges, self.box(body)), Level.QUANTIFIED)
             case "lipschitz":
                 function, constant = self.box(t.args[0], Level.ATOM), self.small(t.args[1], Level.PRODUCT)
-                return Laid(row(function, words(" is "), constant, words("-Lipschitz")), Level.RELATION)
+                return Laid(row(function, words(" is "), constant, words(lipschitz(t))), Level.RELATION)
         return None
 
     def sides(self, t: Term) -> tuple[Box, Box, Box]:
         """A relation's left side, sign and right side, the way round that it was written."""
         flipped = t.hint == "flipped"
-        terms = [self.subject_first(side) for side in (t.args[::-1] if flipped else t.args)]
-        left, right = (self.box(x, Level.SUM) for x in terms)
-        if self.collect and t.args[0] != t.args[1] and to_text(left) == to_text(right):
-            # The claim is that a sum can be merged, so merging it in print would leave nothing to claim.
-            self.collect = False
-            left, right = (self.box(x, Level.SUM) for x in terms)
-            self.collect = True
+        terms = t.args[::-1] if flipped else t.args
+        left, right = (self.box(self.subject_first(x), Level.SUM) for x in terms)
+        if not self.literal and to_text(left) == to_text(right):
+            with self.as_written():
+                return self.sides(t)
         return left, tex(_RELATIONS[t.op][flipped]), right
+
+    def hides(self, relation: Term) -> bool:
+        """Whether regrouping makes the two sides alike, and so leaves nothing to claim."""
+        return len({to_text(self.box(x)) for x in relation.args}) == 1
 
     def subject_first(self, side: Term) -> Term:
         """A margin is often built before the term that it is added to, yet it is written after it."""
-        if side.op != "add":
+        if side.op != "add" or self.literal:
             return side
         members = {x for x in side.free if x in self.quantified or _is_member(x)}
         return Term("add", sorted(side.args, key=lambda term: term.free.isdisjoint(members)))
@@ -352,6 +313,10 @@ class Layout(Arithmetic):
             case "image":
                 with self.names.inside(t) as (variable, body):
                     return Laid(tex(r"\{#1 : #2\}", self.small(body), self.ranging(variable)))
+            case "ball":
+                with self.names.inside(Term("lam", (t.args[0], b.TRUE), None, "v")) as (v, _):
+                    inside = self.small(b.le(b.norm(v, t.data), t.args[1]))
+                    return Laid(tex(r"\{#1 : #2\}", self.ranging(v), inside))
             case "vector_spaces":
                 return Laid(tex(r"\{ℝ^{#1}\}", self.small(t.args[0])) if t.args else tex(r"\{ℝ^n : n\ge 1\}"))
             case "maps" if t.args[0].op == "indices":
@@ -375,6 +340,11 @@ class Layout(Arithmetic):
             return Laid(tex(r"\{#1, #2, \dots\}", ends[0], self.small(b.num(low.data + 1))))
         span = tex(f"{'(' if low_open else '['}#1, #2{')' if high_open else ']'}", *ends)
         return Laid(tex(r"ℤ\cap #1", span), Level.SUM) if whole else Laid(span)
+
+
+def lipschitz(t: Term) -> str:
+    """The words after a Lipschitz constant."""
+    return "-Lipschitz" + " in its last argument" * (space_of(t.args[0]).args[0].op == "product")
 
 
 def _is_member(x: Term) -> bool:

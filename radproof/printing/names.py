@@ -7,14 +7,18 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 
 from radproof.printing.boxes import COMMA, EMPTY, Box, bracketed, core, items, joined, leaf, row, script
-from radproof.printing.glyphs import CHARACTERS, LETTERS, escape
+from radproof.printing.glyphs import CHARACTERS, COMMANDS, LETTERS, escape
 from radproof.printing.render import to_text
 from radproof.printing.tex import parse
-from radproof.terms import Term, build as b, carrier, factors
+from radproof.terms import Term, build as b, carrier, factors, is_law, subterms
 
 _SHORT = {"eps": "epsilon", "lam": "lambda", "lamda": "lambda", "lambda_": "lambda"}
 _PRIME = CHARACTERS["'"]
-_INDICES, _COORDINATES = "ijkl", "xyzuvw"
+_INDICES, COORDINATES = "ijkl", "xyzuvw"
+_FUNCTIONS = {box.text for box in COMMANDS.values() if box.kind in ("word", "big") and box.text.isascii()}
+_FUNCTIONS |= {"sign"}
+_SUBSCRIPTED = re.compile(r"(.+?)(?:_.+?|[₀-₉ᵢⱼₖ₊₋]+)(′*)")
+_FORMULA = re.compile(r"^[\d.]|[\s+−/()|-]")
 
 
 def symbol(name: str, font: str = "") -> Box:
@@ -31,10 +35,21 @@ def symbol(name: str, font: str = "") -> Box:
         letter = leaf("letter", name)
         return Box("style", (letter,), tex=font) if font and name.isupper() else letter
     known = LETTERS.get(f"\\{name}") or CHARACTERS.get(name, EMPTY)
-    return known if known.kind == "letter" else leaf("words", name, rf"\textit{{{escape(name)}}}")
+    if known.kind == "letter":
+        return known
+    name = f"“{name}”" if _FORMULA.search(name) else name
+    return leaf("words", name, rf"\textit{{{escape(name)}}}")
+
+
+def _stem(name: str) -> str | None:
+    """The letter that a name such as x₁ could be an entry of."""
+    found = _SUBSCRIPTED.fullmatch(name)
+    return found[1] + found[2] if found else None
 
 
 def subscripted(name: Box, index: Box) -> Box:
+    if _stem(to_text(name)):
+        return script(bracketed(name), index)
     if name.kind == "row" and name.parts[-1] == _PRIME:
         primes = [leaf("symbol", "′", r"\prime") for part in name.parts if part == _PRIME]
         return script(row(*name.parts[: -len(primes)]), index, row(*primes))
@@ -61,11 +76,6 @@ def is_anonymous(notation: Term) -> bool:
     )
 
 
-def is_named(t: Term) -> bool:
-    """Whether this is a notation that prints as the name that the user gave it, as a `LinearClass` does."""
-    return t.op == "notation" and t.data.latex == "#1" and t.args[-1].op == "label"
-
-
 def point_space(sequence: Term) -> Term | None:
     """The space of the points of a variable that is a sample, or a map on indices."""
     if sequence.op != "var":
@@ -74,11 +84,18 @@ def point_space(sequence: Term) -> Term | None:
     return space.args[1] if space.op == "maps" and space.args[0].op == "indices" else None
 
 
+def _lettered(name: str, sequence: Term) -> int:
+    """How many letters a sequence of this name needs for its points: none if they go by its own."""
+    width = len(factors(point_space(sequence) or b.REALS))
+    return 0 if width == 1 and (name[:1].islower() or sequence.domain.op != "power") else width
+
+
 class Names:
     """One set of names, for all the terms of a statement and its proof.
 
     `spelling` is the user's LaTeX for a variable, by its name. `points` has what the coordinates of
-    each sample's points are called, by the sample's printed name.
+    each sample's points are called, by the sample's printed name. `spaces` are the sets in view that are
+    variables.
     """
 
     def __init__(self, terms: Iterable[Term], spelling: Mapping[str, str]) -> None:
@@ -86,8 +103,12 @@ class Names:
         self.shown: dict[Term, Box] = {}
         self.taken: set[str] = set()
         self.points: dict[str, tuple[Box, list[Box]]] = {}
-        self._owners: dict[str, tuple[str, int]] = {}
+        self.spaces: set[Term] = set()
+        # Each sequence's name with its `_lettered`, and with None any other letter that takes an index.
+        self._sequences: dict[str, int | None] = {}
+        self._signs = set(_FUNCTIONS)
         self._claims: dict[Term, list[str]] = {}
+        self._free: set[str] = set()
         self._standing: set[str] = set()
         self.introduce(terms)
         self._standing = set(self.taken)
@@ -97,10 +118,14 @@ class Names:
 
         A free variable's name is never another's. A bound one gives way only to those in view.
         """
+        terms = list(terms)
+        self.spaces |= {x for t in terms for x in t.free if x.domain.op in ("spaces", "vector_spaces")}
+        if any(b.PI in subterms(t.domain if t.op == "var" else t) for t in terms):
+            self._signs.add("π")
         free = [t for t in visible(terms) if t.op == "var"]
         for variable in sorted(free, key=lambda x: x.name not in self.spelling):
             self.of(variable)
-        self.taken = self._standing | {name for variable in free for name in self._claims.get(variable, ())}
+        self.taken = self._standing | {name for variable in free for name in self._claims[variable]}
 
     def spelt(self, name: str, domain: Term = b.REALS) -> Box:
         if name in self.spelling:
@@ -111,79 +136,114 @@ class Names:
     def of(self, variable: Term) -> Box:
         """A sample whose points go by its own letter is bold."""
         if variable not in self.shown:
-            in_view, self.taken = self.taken, self.taken.union(*self._claims.values())
-            self._claims[variable] = list(map(to_text, self._name(variable, split=", " in variable.name)))
+            in_view, self.taken = self.taken, self.taken | self._free
+            self._name(variable, split=", " in variable.name)
+            self._free.update(self._claims[variable])
             self.taken = in_view.union(self._claims[variable])
         box = self.shown[variable]
         letter, *primes = items(box) or (box,)
         whole = variable.domain.op == "power" and letter.kind == "letter" and letter.text.islower()
         return row(Box("style", (letter,), tex=r"\boldsymbol"), *primes) if whole else box
 
-    def _name(self, variable: Term, split: bool) -> list[Box]:
+    def has_own_name(self, variable: Term) -> bool:
+        """Whether a variable goes by the name that it would have with nothing else in view."""
+        return self.of(variable) == Names((), self.spelling).of(variable)
+
+    def _name(self, variable: Term, split: bool) -> None:
         """Name a variable, or with `split` each of its coordinates. A bound i gives way to j, not to i′."""
         wishes = (variable.hint or "x").split(", ") if split else [variable.name]
         width = len(factors(carrier(variable.domain))) if split else 1
+        self._claims[variable] = []
         if split and wishes[0] in ("x", "y") and len(factors(point_space(variable) or b.REALS)) > 1:
             wishes = ["S", "T"]
         if width == 1:
             spare = _INDICES if split and wishes[0] in _INDICES else ()
             self.shown[variable] = self._claim([*wishes, *spare], variable)
-            return [self.shown[variable]]
+            return
         if len(wishes) != width:
-            wishes = [_COORDINATES[k % len(_COORDINATES)] for k in range(width)]
+            wishes = [COORDINATES[k % len(COORDINATES)] for k in range(width)]
         claimed = [self._claim([wish], variable) for wish in wishes]
         self.shown |= {b.proj(variable, k): box for k, box in enumerate(claimed)}
         self.shown[variable] = bracketed(joined(COMMA, claimed))
-        return claimed
 
     @property
-    def samples(self) -> set[str]:
+    def samples(self) -> list[str]:
         """The samples so far whose points don't go by the sample's own letter."""
-        return {sample for sample, _ in self._owners.values() if not sample[:1].islower()} | set(self.points)
+        return [name for name, letters in self._sequences.items() if letters]
+
+    def _is_indexed(self, letter: str | None) -> bool:
+        return letter in self._sequences and not self._sequences[letter]
+
+    def _is_used(self, name: str) -> bool:
+        return name in self.taken or self._is_indexed(_stem(name))
+
+    def _may_index(self, letter: str) -> bool:
+        names = self.taken | self._free | self._signs
+        return not self._is_indexed(_stem(letter)) and letter not in map(_stem, names)
 
     def _claim(self, wishes: list[str], variable: Term) -> Box:
         """The first of these names that is free, or else the first with primes."""
         boxes = [self.spelt(wish, variable.domain) for wish in wishes]
-        is_sequence = point_space(variable) is not None
+        points = point_space(variable)
+        space = carrier(variable) if is_law(variable) else points or b.REALS
+
+        def claims(box: Box) -> list[str]:
+            """D claims D_X too, for its inputs."""
+            first = factors(space)[0]
+            inputs = script(box, self.spelt(first.name if first.op == "var" else "x"))
+            return [to_text(box), *[to_text(inputs)] * (space.op == "product")]
 
         def free(box: Box) -> bool:
-            text = to_text(box)
-            return text not in self.taken and not (is_sequence and self._owners.get(text, (text,))[0] != text)
+            name, *more = claims(box)
+            if self._is_used(name) or name in self._signs or not self.taken.isdisjoint(more):
+                return False
+            letters = _lettered(name, variable)
+            return not points or (
+                self._sequences.get(name, letters) == letters and (letters > 0 or self._may_index(name))
+            )
 
         box = next(filter(free, boxes), boxes[0])
         while not free(box):
             box = row(box, _PRIME)
-        self.taken.add(to_text(box))
-        if is_sequence:
-            self._owners.setdefault(to_text(box), (to_text(box), 0))
+        self._claims[variable] += claims(box)
+        self.taken.update(claims(box))
+        if points:
+            self._sequences[to_text(box)] = _lettered(to_text(box), variable)
         return box
 
     @contextmanager
     def inside(self, binder: Term) -> Iterator[tuple[Term, Term]]:
         """A binder's variable and body. The variable has a name until the block ends."""
         variable, body = binder.open()
-        claimed = self._name(variable, split=True)
+        self._name(variable, split=True)
         try:
             yield variable, body
         finally:
-            self.taken -= set(map(to_text, claimed))
+            self.taken -= set(self._claims[variable])
 
     def coordinate(self, sample: Term, position: int, hint: str | None) -> Box:
         """The letter that, with an index, stands for one coordinate of a sample's points."""
-        own, space = self.of(sample), point_space(sample)
-        key, width = to_text(own), len(factors(space or b.REALS))
-        if width == 1 and (key[:1].islower() or sample.domain.op != "power"):
+        own = self.of(sample)
+        if not (width := _lettered(to_text(own), sample)):
             return self.shown[sample]
-        letters = self.points.setdefault(key, (own, []))[1]
-        letters += [EMPTY] * (width - len(letters))
+        letters = self.points.setdefault(to_text(own), (own, [EMPTY] * width))[1]
         if letters[position] == EMPTY:
-            box = self.spelt(hint or _COORDINATES[position % len(_COORDINATES)])
-            while self._clashes(to_text(box)):
+            box = self.spelt(hint or COORDINATES[position % len(COORDINATES)])
+            while to_text(box) in self._sequences or not self._may_index(to_text(box)):
                 box = row(box, _PRIME)
-            self._owners[to_text(box)] = key, position
+            self._sequences[to_text(box)] = None
             letters[position] = box
         return letters[position]
 
-    def _clashes(self, letter: str) -> bool:
-        indexed = re.compile(re.escape(letter) + "[_₀-₉ᵢⱼₖ]")
-        return letter in self._owners or any(map(indexed.match, self.taken))
+    def means_something(self, name: str) -> bool:
+        """Whether a reader would take this for a variable, an entry of one, or a usual function."""
+        return self._is_used(name) or name in _FUNCTIONS or name in ("e", "π")
+
+    def reserve(self, sign: str) -> None:
+        """Keep a notation's sign from every variable that is yet to be named."""
+        self._signs.add(sign)
+
+    @property
+    def run_together(self) -> bool:
+        """Whether some name in view, as ab, could be read as a product of others."""
+        return any(len(name) > 1 and self.taken.issuperset(name) for name in self.taken)

@@ -1,6 +1,7 @@
-"""A term that a tactic made, without what no person would leave in it. Its value stays the same.
+"""A term that a tactic made, without what no person would leave in it.
 
-A user's own term is never polished: a line of a proof may be about just such a detail.
+It keeps its value, and is defined where it was. A user's own term is never polished: a line of a proof may
+be about just such a detail.
 """
 
 from __future__ import annotations
@@ -8,8 +9,8 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from radproof.printing.names import is_anonymous, visible
-from radproof.printing.regroup import is_negative, negated
-from radproof.terms import BINDERS, Term, bind, build as b, fresh, unfold
+from radproof.printing.regroup import is_negative, is_positive, negated
+from radproof.terms import BINDERS, Term, bind, build as b, fresh, subterms, unfold
 
 _THROUGH_IMAGES = ("sup", "inf", "forall", "exists", "image")
 
@@ -45,11 +46,21 @@ def _arithmetic(t: Term, parts: list[Term]) -> Term:
     return t.with_args(parts)
 
 
+def _is_total(t: Term) -> bool:
+    """Whether no root, quotient or logarithm in the term can be undefined."""
+    partial = (x for x in subterms(t) if x.op == "log" or (x.op == "pow" and x.args[1] != b.num(2)))
+    return all(is_positive(x.args[0]) for x in partial)
+
+
 def _product(parts: list[Term]) -> Term:
-    if b.ZERO in parts:
+    if b.ZERO in parts and all(map(_is_total, parts)):
         return b.ZERO
     for x in [x for x in parts if x.op == "pow" and x.args[1].op == "num" and x.args[1].data < 0]:
-        if (inverse := b.power(x.args[0], -x.args[1].data)) in parts and x in parts:
+        if (
+            (inverse := b.power(x.args[0], -x.args[1].data)) in parts
+            and x in parts
+            and is_positive(x.args[0])
+        ):
             parts.remove(x)
             parts.remove(inverse)
     signs = [is_negative(part) for part in parts]

@@ -1,6 +1,6 @@
 """Sums and products in the form that a person would write, whatever sympy or a tactic made of them.
 
-Each rewrite keeps the value wherever the term is defined.
+Each rewrite keeps both the value of a term and where it is defined, so nothing that may be zero cancels.
 """
 
 from __future__ import annotations
@@ -83,6 +83,10 @@ def _is_radical(t: Term) -> bool:
     return t.op == "pow" and t.args[1].op == "num" and abs(t.args[1].data) == HALF
 
 
+def _is_reciprocal(t: Term) -> bool:
+    return t.op == "pow" and t.args[1].op == "num" and t.args[1].data < 0
+
+
 def content(t: Term) -> tuple[Fraction, Term]:
     """The number that sympy has multiplied into each term of a sum, and the sum without it."""
     terms = [_rational(part) for part in _flat(t, "add")]
@@ -96,7 +100,7 @@ def _factors(t: Term, sign: int = 1) -> Iterator[Factor]:
     for part in _flat(t, "mul"):
         if part.op == "pow" and part.args[1].op == "num" and _surd(part) is None:
             base, exponent = part.args[0], part.args[1].data
-            if exponent == -1 and sign == 1:
+            if exponent == -1 and sign == 1 and not any(map(_is_reciprocal, _flat(base, "mul"))):
                 yield from _factors(base, -1)
             else:
                 yield (
@@ -177,6 +181,18 @@ def least(t: Term) -> Fraction | None:
     return None
 
 
+def is_positive(t: Term) -> bool:
+    """Whether this term is plainly defined and above zero."""
+    match t.op:
+        case "var" if t.domain.op == "interval" and t.domain.args[0] == b.ZERO:
+            return bool(t.domain.data[0])
+        case "add" | "mul":
+            return all(map(is_positive, t.args))
+        case "pow":
+            return is_positive(t.args[0]) and t.args[1].op in ("num", "var")
+    return t.op in ("num", "var", "card", "growth", "pi") and (least(t) or 0) > 0
+
+
 def is_whole(t: Term) -> bool:
     return t.op == "var" and (
         t.domain.op == "indices" or (t.domain.op == "interval" and bool(t.domain.data[2]))
@@ -215,9 +231,10 @@ def _one_root(number: Surd, factors: list[Factor]) -> tuple[Surd, list[Factor]]:
     """Put the square roots of a product under one sign, as they were before sympy split them."""
     unchanged = number, factors
     radicals = [(base, exponent) for base, exponent in factors if abs(exponent) == HALF]
-    # √a√b and √(ab) are defined for different values, unless at most one of a and b can be negative.
-    doubtful = [base for base, _ in radicals if (low := least(base)) is None or low < 0]
-    if not radicals or len(doubtful) > 1:
+    # √a√b and √(ab) are defined for different values if a can be negative and b can be zero or negative.
+    doubtful = any((low := least(base)) is None or low < 0 for base, _ in radicals)
+    may_vanish = [base for base, _ in radicals if not is_positive(base)]
+    if not radicals or (doubtful and len(may_vanish) > 1):
         return unchanged
     others = [factor for factor in factors if factor not in radicals]
     for k, (base, exponent) in enumerate(radicals[:]):
@@ -265,11 +282,14 @@ def _rank(t: Term) -> int:
     return 3 if base.op == "card" else 6
 
 
+def _split(factors: list[Factor]) -> tuple[list[Term], list[Term]]:
+    top = [b.power(base, exponent) for base, exponent in factors if exponent > 0]
+    return top, [b.power(base, -exponent) for base, exponent in factors if exponent < 0]
+
+
 def product(t: Term) -> Product:
     number, factors = _one_root(*_monomial(t))
-    top = [b.power(base, exponent) for base, exponent in factors if exponent > 0]
-    bottom = [b.power(base, -exponent) for base, exponent in factors if exponent < 0]
-    top, bottom = sorted(top, key=_rank), sorted(bottom, key=_rank)
+    top, bottom = (sorted(side, key=_rank) for side in _split(factors))
     if len(number) > 1:
         shared = Fraction(1, math.lcm(*(x.denominator for x in number.values())))
         return Product(shared, [_term(_times(number, {1: 1 / shared})), *top], bottom)
@@ -277,6 +297,12 @@ def product(t: Term) -> Product:
     if p > 1 and abs(x) * p == 1:
         return Product(x * p, top, [b.sqrt(p), *bottom])
     return Product(x, [b.sqrt(p), *top] if p > 1 else top, bottom)
+
+
+def as_written(t: Term) -> Product:
+    coefficient, parts = _rational(t)
+    factors = [(x.args[0], x.args[1].data) if _is_reciprocal(x) else (x, ONE) for x in parts]
+    return Product(coefficient, *_split(_with_totals(factors)))
 
 
 def is_negative(t: Term) -> bool:
@@ -301,10 +327,10 @@ def _has_root_of_log(t: Term) -> bool:
     return any(_is_radical(x) and x.args[0].op == "log" for x in _flat(t, "mul"))
 
 
-def summands(t: Term, collect: bool = True) -> list[Term]:
-    """The terms of a sum, a positive one first. `collect` turns √x + 2√2√x back into (1 + 2√2)√x."""
+def summands(t: Term) -> list[Term]:
+    """The terms of a sum, a positive one first, and with (1 + 2√2)√x for √x + 2√2√x."""
     terms = [part for term in _flat(t, "add") for part in _flat(distributed(term), "add")]
-    if collect and t.free:
+    if t.free:
         terms = _collected(terms)
     degrees = [degree for degree in map(_degree, terms) if degree is not None]
     if terms[0].op == "num" and t.free and len(degrees) == len(terms):

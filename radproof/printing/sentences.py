@@ -7,17 +7,18 @@ from collections.abc import Iterable, Sequence
 from itertools import groupby
 from typing import NamedTuple, TypeVar
 
+from radproof.printing import standing
 from radproof.printing.arithmetic import Level
 from radproof.printing.boxes import COMMA, EMPTY, Box, bracketed, joined
-from radproof.printing.layout import Layout, probability
-from radproof.printing.names import is_named, subscripted, visible
+from radproof.printing.glossary import is_named
+from radproof.printing.layout import Layout, lipschitz, probability
+from radproof.printing.names import COORDINATES, subscripted, visible
 from radproof.printing.regroup import is_whole
 from radproof.printing.render import height, to_text
 from radproof.printing.tex import tex
-from radproof.terms import Sequent, Term, build as b, envelope, subterms
+from radproof.terms import Sequent, Term, build as b, envelope, subterms, variables
 
 _KINDS = ("spaces", "vector_spaces", "classes", "maps", "laws")
-_SIZED = ("power", "indices", "growth", "vector_spaces")
 _INTEGER = "an integer "
 More = TypeVar("More")
 
@@ -39,9 +40,9 @@ def as_text(pieces: Iterable[Piece]) -> str:
     )
 
 
-def listing(phrases: Sequence[Sequence[More]], last: str = " and ") -> list[More | str]:
+def listing(phrases: Sequence[Sequence[More]], last: str = " and ", comma: str = ", ") -> list[More | str]:
     """a, b and c."""
-    marks = ["", *[", "] * (len(phrases) - 2), last]
+    marks = ["", *[comma] * (len(phrases) - 2), last]
     pieces: list[More | str] = []
     for mark, phrase in zip(marks, phrases, strict=False):
         pieces += [mark, *phrase] if mark else phrase
@@ -64,12 +65,12 @@ def reason(layout: Layout, template: str, terms: Sequence[Term]) -> Phrase:
     return [formula(terms[int(part)]) if k % 2 else part for k, part in enumerate(parts) if part]
 
 
-def claim(layout: Layout, t: Term) -> Phrase:
-    """A claim, with its confidence and its outer quantifiers in words."""
+def claim(layout: Layout, t: Term, likely: bool = False) -> Phrase:
+    """A claim, with its confidence and its outer quantifiers in words. A `likely` one is an event."""
     if is_confidence(t):
         with layout.chain(t.args[1]) as (ranges, event):
             opening: Phrase = ["with probability at least ", layout.small(t.args[0]), " over ", ranges, ", "]
-            return opening + claim(layout, event.args[0])
+            return opening + claim(layout, event.args[0], likely=True)
     if t.op in ("forall", "exists"):
         with layout.chain(t) as (ranges, body):
             phrase: Phrase = ["every " if t.op == "forall" else "some ", ranges]
@@ -77,12 +78,15 @@ def claim(layout: Layout, t: Term) -> Phrase:
                 phrase += [" with ", layout.small(body.args[0])]
                 body = body.args[1]
             link = " satisfies " if body.op in ("le", "lt", "eq", "not") else " is such that "
-            return [*phrase, link, *claim(layout, body)]
+            return [*phrase, link, *claim(layout, body, likely)]
     if t.op == "and" and layout.chained(t) is None and all(part.op in ("le", "lt", "eq") for part in t.args):
-        link = "; and, separately, " if any(map(is_confidence, t.args)) else " and "
-        return listing([claim(layout, part) for part in t.args], link)
+        if not any(map(is_confidence, t.args)):
+            return listing([claim(layout, part) for part in t.args])
+        # Words have no brackets, so "separately" ends every confidence before it.
+        if not likely:
+            return listing([claim(layout, part) for part in t.args], *["; and, separately, "] * 2)
     if t.op == "implies":
-        return ["if ", *_hypothesis(layout, t.args[0]), ", then ", *claim(layout, t.args[1])]
+        return ["if ", *_hypothesis(layout, t.args[0]), ", then ", *claim(layout, t.args[1], likely)]
     return [Display(layout.box(t))]
 
 
@@ -96,41 +100,13 @@ def is_confidence(t: Term) -> bool:
     )
 
 
-def _unbounded(space: Term) -> bool:
-    if space.op == "product":
-        return any(map(_unbounded, space.args))
-    if space.op == "maps":
-        return _unbounded(space.args[1])
-    if space.op == "var":
-        return space.domain.op == "vector_spaces"
-    return space.op == "interval" and any(end.op == "infinity" for end in space.args)
-
-
-def _boundedness(functions: Term) -> list[Phrase]:
-    """The standing hypothesis on a map or a class, where its codomain does not make it idle."""
-    if (
-        functions.op != "maps"
-        or not _unbounded(functions.args[1])
-        or functions.args[0].op in ("indices", "finite")
-    ):
-        return []
-    return [["bounded on bounded sets" if _unbounded(functions.args[0]) else "bounded"]]
-
-
 class _Hypotheses:
     """Hands each hypothesis of a sequent to the one phrase that says it."""
 
     def __init__(self, sequent: Sequent, layout: Layout) -> None:
         self.layout, self.sequent = layout, sequent
         self.left = [part for t in sequent.given for part in (t.args if t.op == "and" else (t,))]
-        terms = (*sequent.given, sequent.claim)
-        declared = [t for x in sequent.variables for t in subterms(x.domain)]
-        drawn = [t for whole in terms for t in subterms(whole) if t.op in ("power", "growth")]
-        # That a sample's size or a dimension is a positive integer goes without saying.
-        self.sizes = {t.args[-1] for t in declared + drawn if t.op in _SIZED and t.args}
-        bounded = {t.args[0] for t in self.left if t.op in ("le", "lt", "eq")}
-        counts = dict.fromkeys(t for t in visible(terms) if _may_be_infinite(t) and t not in bounded)
-        self.left += [b.lt(count, b.INFINITY) for count in counts]
+        self.left += [b.lt(count, b.INFINITY) for count in standing.counts(sequent)]
 
     def take(self, op: str, position: int, subject: Term) -> Term | None:
         """Remove the first hypothesis with the subject at this position. A bound must be by a number."""
@@ -154,39 +130,46 @@ class _Hypotheses:
             for x, *more in groups.values()
         ]
 
+    def finite(self, members: Term) -> list[Phrase]:
+        if (finite := b.lt(b.card(members), b.INFINITY)) not in self.left:
+            return []
+        self.left.remove(finite)
+        return [["finite"]]
+
+    def bounded(self, x: Term, manner: str = "") -> list[Phrase]:
+        """The standing hypothesis on a map or a class, unless it is idle."""
+        if not standing.needs_bound(x):
+            return []
+        domain = envelope(x if manner else x.domain).args[0]
+        if not standing.is_unbounded(domain):
+            return [[f"{manner}bounded"]]
+        spaces = [[self.layout.small(y)] for y in variables([domain]) if y.domain.op == "spaces"]
+        aside: Phrase = [" (counting ", *listing(spaces), " as bounded)"] if spaces else []
+        return [[f"{manner}bounded on bounded sets", *aside]]
+
     def declaration(self, x: Term, name: Box) -> Phrase:
         small, domain = self.layout.small, x.domain
-        qualities = []
+        qualities: list[Phrase] = []
         match domain.op:
             case "spaces":
-                return [name, " be a set"]
+                return [name, " be a non-empty finite set" if self.finite(x) else " be a non-empty set"]
             case "vector_spaces" if domain.args:
                 return [tex("#1 = ℝ^{#2}", name, small(domain.args[0]))]
             case "vector_spaces":
                 return [name, " be a real coordinate space"]
             case "laws":
-                support = " with bounded support" if _unbounded(domain.args[0]) else ""
+                support = " with bounded support" if standing.is_unbounded(domain.args[0]) else ""
                 return [name, " be a distribution on ", small(domain.args[0]), support]
-            case "posteriors":
-                return [
-                    name,
-                    " be a distribution with ",
-                    small(b.lt(Term("kl", (x, *domain.args)), b.INFINITY)),
-                ]
             case "classes":
                 head = tex(r"#1\subseteq #2", name, small(domain.args[0]))
-                qualities = [["uniformly ", *phrase] for phrase in _boundedness(domain.args[0])]
-                if (finite := b.lt(b.card(x), b.INFINITY)) in self.left:
-                    self.left.remove(finite)
-                    qualities.append(["finite"])
+                qualities = [["non-empty"], *self.finite(x), *self.bounded(x, "uniformly ")]
             case "maps":
                 head = tex(r"#1\colon #2\to #3", name, *map(small, domain.args))
-                lipschitz = self.take("lipschitz", 0, x)
+                slope = self.take("lipschitz", 0, x)
                 # A Lipschitz function of one argument is bounded on bounded sets anyway.
-                qualities = [] if lipschitz and domain.args[0].op != "product" else _boundedness(domain)
-                if lipschitz:
-                    where = " in its last argument" if domain.args[0].op == "product" else ""
-                    qualities.append([small(lipschitz.args[1], Level.PRODUCT), f"-Lipschitz{where}"])
+                qualities = [] if slope and domain.args[0].op != "product" else self.bounded(x)
+                if slope:
+                    qualities.append([small(slope.args[1], Level.PRODUCT), lipschitz(slope)])
             case _:
                 head = self.layout.ranging(x, name=name)
         return [head, " be ", *listing(qualities)] if qualities else [head]
@@ -196,17 +179,14 @@ class _Hypotheses:
         (low, high), (low_open, high_open, _) = x.domain.args, x.domain.data
         lower = [Term("lt" if low_open else "le", (low, x))] if low.op != "infinity" else []
         upper = [Term("lt" if high_open else "le", (x, high))] if high.op != "infinity" else []
-        before = len(self.left)
         for bounds, position in ((lower, 1), (upper, 0)):
             if stated := self.take("le lt", position, x):
                 if all(_tightens(stated, bound, position) for bound in bounds):
                     bounds[:] = [Term(stated.op, stated.args)]
                 else:
                     self.left.append(stated)
-        if len(self.left) == before and (x in self.sizes or (idle and not lower + upper and not is_whole(x))):
-            return []
         if not lower + upper:
-            return [self.layout.ranging(x)]
+            return [] if idle and not is_whole(x) else [self.layout.ranging(x)]
         if not upper:
             lower = [Term(lower[0].op, lower[0].args, None, "flipped")]
         bounded = self.layout.small(b.conjunction(*lower, *upper))
@@ -225,48 +205,66 @@ def _tightens(stated: Term, declared: Term, position: int) -> bool:
     return bool((new.data > old.data) == bool(position) if new != old else stated.op == "lt")
 
 
-def _may_be_infinite(t: Term) -> bool:
-    if t.loose:
-        return False
-    if t.op == "notation" and t.args[0].op == "card" and len(t.args) > 1:
-        values = envelope(t.args[1])
-        return values.op == "maps" and values.args[1].op != "finite"
-    return t.op == "vc" or (t.op == "card" and t.args[0].op not in ("finite", "indices"))
+class Legend:
+    """Says, once each, what the signs and the indexed letters that a layout has used stand for."""
+
+    def __init__(self, layout: Layout) -> None:
+        self.layout = layout
+        self.told: set[Box] = set()
+
+    def __call__(self, opening: str = " Here ", always: bool = False) -> Phrase:
+        """Unless `always`, the points of the only sample go without saying if they have the usual letters."""
+        names = self.layout.names
+        phrases: list[Phrase] = [[Display(box)] for box in self.layout.definitions()]
+        usual = len(names.samples) < 2 and all(
+            len(letters) == 1 or letter in (EMPTY, names.spelt(COORDINATES[k % len(COORDINATES)]))
+            for _, letters in names.points.values()
+            for k, letter in enumerate(letters)
+        )
+        points: list[Phrase] = []
+        for sample, letters in names.points.values() if always or not usual else ():
+            parts = [subscripted(x, tex("i")) if x != EMPTY else tex(r"\cdot") for x in letters]
+            point = parts[0] if len(parts) == 1 else bracketed(joined(COMMA, parts))
+            if point not in self.told:
+                self.told.add(point)
+                points.append([point, " those of " if points else " are the points of ", sample])
+        if points:
+            phrases.append(listing(points))
+        said: Phrase = listing(phrases, ", and ")
+        return [opening, *said, "."] if said else []
 
 
-def legend(layout: Layout, opening: str = " Here ") -> Phrase:
-    """Which sample each indexed letter so far belongs to, if there is more than one sample."""
-    points = layout.names.points
-    if not points or len(layout.names.samples) < 2:
-        return []
-    phrases: list[Phrase] = []
-    for sample, letters in points.values():
-        parts = [subscripted(x, tex("i")) if x != EMPTY else tex(r"\cdot") for x in letters]
-        point = parts[0] if len(parts) == 1 else bracketed(joined(COMMA, parts))
-        phrases.append([point, " those of " if phrases else " are the points of ", sample])
-    return [opening, *listing(phrases), "."]
+def _named(sequent: Sequent) -> list[Term]:
+    terms = (*(x.domain for x in sequent.variables), *sequent.given, sequent.claim)
+    return [t for t in visible(terms) if is_named(t) and not t.loose]
 
 
 def _let(hypotheses: _Hypotheses, objects: Sequence[Term], numbers: Sequence[Term]) -> Phrase:
     """The functions in one sentence, the distributions and samples in another, and the numbers they use."""
     layout, sequent = hypotheses.layout, hypotheses.sequent
-    implied = {x for other in objects for x in other.domain.free}
+    implied = standing.inhabited(objects)
     said = sorted(
         (x for x in objects if x.domain.op != "spaces" or x not in implied), key=lambda x: _order(x, objects)
     )
-    named = [
-        t for t in dict.fromkeys(visible((*sequent.given, sequent.claim))) if is_named(t) and not t.loose
-    ]
     first = hypotheses.declarations([x for x in said if _order(x, objects) < _KINDS.index("laws")])
-    first += [[tex("#1 = #2", layout.small(t), layout.small(t.args[0]))] for t in named]
-    second = hypotheses.declarations([x for x in said if _order(x, objects) >= _KINDS.index("laws")])
-    settings = hypotheses.parameters(numbers, idle=True)
-    for t in hypotheses.left[:]:
-        if t.op in ("le", "lt") and all(x in numbers for x in t.args):
-            hypotheses.left.remove(t)
-            settings.insert(0, [layout.small(t)])
+    for t in _named(sequent):
+        layout.has_sign(t)
+    first += [[box] for box in layout.definitions(is_named)]
+    later = [x for x in said if _order(x, objects) >= _KINDS.index("laws")]
+    second = hypotheses.declarations(later)
+    last = {y for x in later for y in x.free} - {y for x in said if x not in later for y in x.free}
+    groups = [x for x in numbers if x not in last], [x for x in numbers if x in last]
     pieces: Phrase = []
-    for declarations in filter(None, (first, second)):
+    known: list[Term] = []
+    for declarations, own in zip((first, second), groups if first else ([], numbers), strict=True):
+        if not declarations:
+            continue
+        known += own
+        settings = hypotheses.parameters(own, idle=True)
+        for t in hypotheses.left[:]:
+            if t.op in ("le", "lt") and all(x in known for x in t.args):
+                hypotheses.left.remove(t)
+                settings.insert(0, [layout.small(t)])
         clauses: list[Phrase] = []
         for bare, run in groupby(declarations, key=lambda phrase: len(phrase) == 1):
             phrases: list[Phrase] = list(run)
@@ -274,22 +272,22 @@ def _let(hypotheses: _Hypotheses, objects: Sequence[Term], numbers: Sequence[Ter
             clauses += [["let ", *phrase] for phrase in ([together] if bare else phrases)]
         pieces += capitalised(listing(clauses, ", and "))
         pieces += [", where ", *listing(settings), ". "] if settings else [". "]
-        settings = []
     return pieces
 
 
-def statement(layout: Layout, sequent: Sequent) -> Phrase:
-    """Let …. Suppose that …. Then for any …, claim."""
+def statement(layout: Layout, sequent: Sequent, legend: Legend | None = None) -> Phrase:
+    """Let …. Suppose that …. Then for any …, claim. Here …."""
     hypotheses, unknowns = _Hypotheses(sequent, layout), dict(sequent.unknowns)
     known = [x for x in sequent.variables if x not in unknowns]
     numbers = [x for x in known if x.domain.op == "interval" and not x.domain.free]
     # A free sample is any points at all, so a distribution that it alone mentions plays no part.
     used = {t for whole in (*sequent.given, sequent.claim) for t in subterms(whole)}
     used |= {x for other in known if other.domain.op != "power" for x in other.domain.free}
-    objects = [x for x in known if x not in numbers and (x in used or x.domain.op != "laws")]
+    idle = {x.domain.args[0] for x in known if x.domain.op == "power"} - used
+    objects = [x for x in known if x not in numbers and x not in idle]
     early = {x for other in objects for x in other.domain.free}
-    for t in visible((*sequent.given, sequent.claim)) if objects else ():
-        early |= t.free if is_named(t) or t.op == "lipschitz" else set()
+    for t in (*_named(sequent), *(t for t in hypotheses.left if t.op == "lipschitz")) if objects else ():
+        early |= t.free
     pieces = _let(hypotheses, objects, [x for x in numbers if x in early])
     late = {x: hypotheses.parameters([x]) for x in sorted(numbers, key=is_whole) if x not in early}
     mentioned = {x for t in hypotheses.left for x in t.free}
@@ -297,8 +295,9 @@ def statement(layout: Layout, sequent: Sequent) -> Phrase:
     after = [phrase for x, phrases in late.items() if x not in mentioned for phrase in phrases]
     if hypotheses.left:
         pieces += ["Fix ", *listing(before), ", and suppose that "] if before else ["Suppose that "]
-        link = " and " if all(t.op in ("le", "lt", "eq") for t in hypotheses.left) else ", and that "
-        pieces += [*listing([_hypothesis(layout, t) for t in hypotheses.left], link), ". "]
+        short = all(t.op in ("le", "lt", "eq") for t in hypotheses.left)
+        links = () if short else (", and that ", ", that ")
+        pieces += [*listing([_hypothesis(layout, t) for t in hypotheses.left], *links), ". "]
     conclusion = claim(layout, sequent.claim)
     if after:
         after[0] = ["integer ", *after[0][1:]] if after[0][0] == _INTEGER else after[0]
@@ -309,8 +308,9 @@ def statement(layout: Layout, sequent: Sequent) -> Phrase:
     pieces += [*capitalised(then + conclusion), "."]
     for x, allowed in unknowns.items():
         depends = [", in terms of ", *listing([[layout.small(y)] for y in allowed])] if allowed else []
-        pieces += [" The constant ", layout.small(x), " is to be derived", *depends, "."]
-    return pieces + legend(layout)
+        pieces += [" The constant ", layout.small(b.ge(x, 0)), " is to be derived", *depends, "."]
+    pieces += (legend or Legend(layout))()
+    return pieces + [" Suprema are taken to be measurable."] * standing.averages_suprema(sequent)
 
 
 def _order(x: Term, among: Sequence[Term]) -> int:

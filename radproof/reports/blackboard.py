@@ -11,6 +11,7 @@ from rich.table import Table
 from rich.text import Text
 
 from radproof import printing
+from radproof.printing.layout import Layout
 from radproof.reports.layout import Formula, labelled
 from radproof.search import Counterexample, findings
 
@@ -18,18 +19,25 @@ MOST_ROWS, MOST_COLUMNS = 12, 9
 _SIGNS = {"<=": "≤", ">=": "≥", "!=": "≠"}
 
 
-def values(model: Counterexample) -> str:
-    return ", ".join(f"{printing.text(x)} = {value}" for x, value in model.symbols)
+def layout_of(model: Counterexample, plain: bool = True) -> Layout:
+    return Layout([*(x for x, _ in model.symbols), *(table.variable for table in model.tables)], plain)
 
 
-def blackboard(model: Counterexample) -> RenderableType:
+def values(model: Counterexample, layout: Layout | None = None) -> str:
+    layout = layout or layout_of(model)
+    return ", ".join(f"{layout.text(x)} = {value}" for x, value in model.symbols)
+
+
+def blackboard(model: Counterexample, layout: Layout | None = None) -> RenderableType:
+    """`layout` has the names of the statement, if that is printed too."""
+    layout = layout or layout_of(model)
     parts: list[RenderableType] = []
     if model.symbols:
-        parts.append(Text(values(model)))
+        parts.append(Text(values(model, layout)))
     if model.tables:
-        parts.append(Columns(map(_table, model.tables), padding=(0, 3)))
+        parts.append(Columns([_table(table, layout) for table in model.tables], padding=(0, 3)))
     if model.failure is not None:
-        parts += _sides(model.failure)
+        parts += _sides(model.failure, layout)
     return Group(*parts or [Text("every value: the claim has no variable")])
 
 
@@ -37,14 +45,14 @@ def _elided(cells: Sequence[str]) -> Sequence[str]:
     return cells if len(cells) <= MOST_COLUMNS else [*cells[: MOST_COLUMNS - 2], "…", cells[-1]]
 
 
-def _table(table: findings.Table) -> RenderableType:
+def _table(table: findings.Table, layout: Layout) -> RenderableType:
     rows = table.rows if len(table.rows) <= MOST_ROWS else table.rows[: MOST_ROWS - 1]
     notes = [table.note] if table.note else []
     if len(rows) < len(table.rows):
         notes.insert(0, f"and {len(table.rows) - len(rows)} more rows")
     if len(table.header) > MOST_COLUMNS:
         notes.insert(0, f"{len(table.header)} columns")
-    title = f"{table.kind} {printing.text(table.variable)}"
+    title = f"{table.kind} {layout.text(table.variable)}"
     grid = Table(
         title=Text(title, "bold"),
         title_justify="left",
@@ -64,7 +72,7 @@ def _table(table: findings.Table) -> RenderableType:
     return grid
 
 
-def _sides(failure: findings.Comparison) -> list[RenderableType]:
+def _sides(failure: findings.Comparison, layout: Layout) -> list[RenderableType]:
     lines: list[RenderableType] = []
     if failure.where:
         lines.append(Text("for " + ", ".join(f"{printing.name(x)} = {value}" for x, value in failure.where)))
@@ -72,7 +80,7 @@ def _sides(failure: findings.Comparison) -> list[RenderableType]:
         ("left", failure.left, failure.left_value),
         ("right", failure.right, failure.right_value),
     ):
-        shown = printing.text(term)
+        shown = layout.text(term)
         joint = " " if value[0] in "≈≤≥<>" else " = "
         said = Formula(value if shown == value else shown + joint + value)
         lines.append(labelled(side, said, margin=7))

@@ -13,9 +13,11 @@ from radproof.check import Verdict
 from radproof.check.working import working
 from radproof.language.proofs import Cited
 from radproof.language.statements import Statement, StepLine
+from radproof.printing import sentences
+from radproof.printing.layout import Layout, closed
 from radproof.reports.json import as_json
 from radproof.reports.layout import Formula, indented, labelled
-from radproof.reports.terminal import STEP_WORDS, STYLES, show
+from radproof.reports.terminal import STEP_WORDS, STYLES, show, stated
 from radproof.tactics.outcome import Step
 from radproof.terms import build as b
 
@@ -35,12 +37,15 @@ def says(statement: Statement) -> str:
     return str(statement.slip) if statement.slip else printing.sentence(statement.sequent)
 
 
-def _words(step: Step) -> str:
-    words = printing.reason(step.reason, step.terms, premise=step.premise.called if step.premise else "")
+def _words(step: Step, layout: Layout) -> str:
+    terms = list(map(closed, step.terms))
+    layout.names.introduce(terms)
+    words = sentences.as_text(sentences.reason(layout, step.reason, terms))
+    words = words.replace("{premise}", step.premise.called if step.premise else "")
     if step.share is not None:
-        words += f", with probability at least {printing.text(b.sub(1, step.share))}"
+        words += f", with probability at least {layout.text(b.sub(1, step.share))}"
     if step.multiplier is not None:
-        words += f" (it enters the sum times {printing.text(step.multiplier)})"
+        words += f" (it enters the sum times {layout.text(step.multiplier)})"
     return words[:1].upper() + words[1:]
 
 
@@ -48,16 +53,16 @@ def _working(verdict: Verdict) -> list[Step]:
     return [] if verdict.statement.slip else working(verdict.sequent, verdict.attempt)
 
 
-def _steps(verdict: Verdict) -> Iterator[RenderableType]:
+def _steps(verdict: Verdict, layout: Layout) -> Iterator[RenderableType]:
     # The lines of a calculation are shown already.
     steps = (step for step in _working(verdict) if not isinstance(step.premise, StepLine))
     for count, step in enumerate(steps, 1):
-        claim = [] if step.claim is None else [indented(Formula(printing.text(step.claim), "cyan"))]
-        words = _words(step) + (":" if claim else ".")
+        claim = [] if step.claim is None else [indented(Formula(layout.text(step.claim), "cyan"))]
+        words = _words(step, layout) + (":" if claim else ".")
         yield labelled(f"{count}.", words, *claim, margin=4)
 
 
-def _line(line: Verdict) -> RenderableType:
+def _line(line: Verdict, layout: Layout) -> RenderableType:
     """A line of a calculation, at the level at which its author wrote it."""
     statement = line.statement
     premises = [p.called for p in line.attempt.uses if not isinstance(p, StepLine)]
@@ -65,7 +70,7 @@ def _line(line: Verdict) -> RenderableType:
     if line.status != "proved":
         reason = f"this step {STEP_WORDS[line.status]}"
     why = Text(reason, "dim" if line.status == "proved" else STYLES[line.status])
-    claim = Formula(printing.text(line.sequent.claim), "cyan")
+    claim = Formula(layout.text(line.sequent.claim), "cyan")
     return labelled(statement.called.removeprefix("step "), claim, why, margin=6)
 
 
@@ -86,10 +91,14 @@ def explanation(verdict: Verdict) -> RenderableType:
     cited = [premise for premise in attempt.rests_on if premise is not statement]
     used = [p for p in attempt.uses if p not in cited and not isinstance(p, StepLine)]
     proof = "Proof" if verdict.status == "proved" else "The attempt, which is no proof"
+    layout = Layout(stated(verdict), plain=True)
+    legend = sentences.Legend(layout)
+    said = sentences.as_text(sentences.statement(layout, stated(verdict), legend))
+    steps = [*(_line(line, layout) for line in verdict.lines), *_steps(verdict, layout)]
     return Group(
         titled(statement),
-        indented(printing.sentence(verdict.sequent)),
-        *_section(proof, *map(_line, verdict.lines), *_steps(verdict)),
+        indented(said),
+        *_section(proof, *steps, *filter(None, [sentences.as_text(legend("Here "))])),
         *_section("Results used", *map(_entry, used)),
         *_section("Cited results under it, taken on trust", *map(_entry, cited)),
         Text(),
@@ -111,8 +120,9 @@ def entry_json(statement: Statement) -> dict[str, Any]:
 
 
 def explanation_json(verdict: Verdict) -> dict[str, Any]:
+    layout = Layout(() if verdict.statement.slip else verdict.sequent, plain=True)
     derivation = [
-        {"reason": _words(step), "claim": None if step.claim is None else printing.text(step.claim)}
+        {"reason": _words(step, layout), "claim": None if step.claim is None else layout.text(step.claim)}
         for step in _working(verdict)
     ]
     cited = [entry_json(premise) for premise in verdict.attempt.rests_on]

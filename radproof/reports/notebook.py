@@ -10,9 +10,9 @@ from radproof.check import Verdict
 from radproof.language import Statement
 from radproof.printing import sentences
 from radproof.printing.layout import Layout
+from radproof.reports.blackboard import layout_of
 from radproof.reports.html import evidence, markup
 from radproof.reports.notes.document import alone
-from radproof.reports.notes.entries import layout_for
 from radproof.reports.notes.models import counterexample
 
 if TYPE_CHECKING:
@@ -24,7 +24,7 @@ def _statement(statement: Statement) -> tuple[str, str]:
     if statement.slip is not None:
         return str(statement.slip), f"<b>Ill-formed.</b> {escape(str(statement.slip))}"
     sequent = statement.sequent
-    said = markup.line([*sentences.statement(layout_for(sequent, {}), sequent)])
+    said = markup.line([*sentences.statement(Layout(sequent, plain=False), sequent)])
     return printing.sentence(sequent), f"<b>Claim</b> <code>{escape(statement.name)}</code>. {said}"
 
 
@@ -36,7 +36,7 @@ def bundle(shown: Statement | Verdict | Counterexample) -> dict[str, str]:
         entry = alone(shown)
         text, html = str(shown), markup.entry(entry, evidence.facts(entry))
     else:
-        text, html = str(shown), markup.line(counterexample(Layout((), plain=False), shown))
+        text, html = str(shown), markup.line(counterexample(layout_of(shown, plain=False), shown))
     return {
         "text/plain": text,
         "text/html": f'<style>{markup.style("entry")}</style><div class="radproof">{html}</div>',

@@ -15,6 +15,7 @@ from radproof import printing
 from radproof.reports import plots
 from radproof.reports.blackboard import blackboard, values
 from radproof.reports.layout import indented, labelled
+from radproof.reports.terminal import rounded
 
 if TYPE_CHECKING:
     from radproof.search import Counterexample
@@ -68,11 +69,11 @@ def _room(room: Room) -> RenderableType:
     if room.bracket is None or room.factor is None:
         change = "a thousandth of it" if room.kind == "term" else "a thousand times it"
         return labelled(room.kind, term, f"not refuted even with {change}")
-    factor, least = f"{float(room.factor):.4g}", room.bracket.at_least
+    factor, least = rounded(room.factor, 4, up=room.kind != "term"), room.bracket.at_least
     if least >= 1:
         verdict = f"too {'small' if room.kind == 'term' else 'strong'}: still false with {factor} times it"
     elif room.bracket.sharp(1):
-        verdict = f"sharp: false with {factor} times it"
+        verdict = f"sharp, or nearly: false with {factor} times it"
     else:
         verdict = f"false with {factor} times it; nothing nearer 1 was refuted"
     return labelled(room.kind, term, verdict, indented(blackboard(room.bracket.counterexample)))

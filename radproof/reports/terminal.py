@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from decimal import ROUND_FLOOR, Context
+from decimal import ROUND_CEILING, ROUND_FLOOR, Context
 from fractions import Fraction
 
 from rich.console import Group, RenderableType
@@ -15,9 +15,11 @@ from radproof import printing
 from radproof.check import Verdict
 from radproof.language.proofs import Cited
 from radproof.language.statements import STATUSES, StepLine
+from radproof.printing import sentences
+from radproof.printing.layout import Layout
 from radproof.reports.blackboard import blackboard, values
 from radproof.reports.layout import MARGIN, Formula, as_text, indented, labelled, verbatim
-from radproof.terms import Term
+from radproof.terms import Sequent, Term
 
 STYLES = {
     "proved": "green",
@@ -30,10 +32,23 @@ STYLES = {
 STEP_WORDS = {"refuted": "is false", "gap": "is not shown", "open": "is not shown", "error": "has an error"}
 
 
-def show(verdict: Verdict, *, brief: bool = False) -> RenderableType:
-    """A verdict's heading, and under it the reasons. A `brief` one has only what needs attention."""
-    reasons = _warnings(verdict) if brief else details(verdict)
+def show(verdict: Verdict, *, brief: bool = False, full: bool = False) -> RenderableType:
+    """A verdict's heading, and under it the reasons.
+
+    A `brief` one has only what needs attention, and a `full` one has the whole statement.
+    """
+    reasons = _warnings(verdict) if brief else details(verdict, full)
     return Group(heading(verdict), indented(*reasons, by=MARGIN))
+
+
+def stated(verdict: Verdict) -> Sequent:
+    """What a verdict is about. Only a proof vouches for a derived constant."""
+    return verdict.sequent if verdict.status == "proved" else verdict.statement.sequent
+
+
+def sentence(verdict: Verdict) -> str | None:
+    """The whole statement, unless it is ill-formed."""
+    return None if verdict.statement.slip else printing.sentence(stated(verdict))
 
 
 def plain(verdict: Verdict) -> str:
@@ -52,15 +67,18 @@ def heading(verdict: Verdict) -> Text:
     return line
 
 
-def details(verdict: Verdict) -> Iterator[RenderableType]:
+def details(verdict: Verdict, full: bool = False) -> Iterator[RenderableType]:
     """Why the verdict is what it is."""
     attempt, status, proof = verdict.attempt, verdict.status, verdict.statement.proof
+    layout = Layout(() if verdict.statement.slip else verdict.sequent, plain=True)
+    if full and not verdict.statement.slip:
+        yield labelled("says", sentences.as_text(sentences.statement(layout, stated(verdict))))
     if status == "error":
         yield verbatim(verdict.message)
-    elif status in ("refuted", "gap", "open") or attempt.constants:
-        yield labelled("claim", Formula(printing.text(verdict.sequent.claim)))
+    elif not full and (status in ("refuted", "gap", "open") or attempt.constants):
+        yield labelled("claim", Formula(layout.text(verdict.sequent.claim)))
     if status == "gap":
-        yield from _gap(verdict)
+        yield from _gap(verdict, layout)
     for name in attempt.constants:
         yield labelled("derived", _constant(verdict, name))
     for name in sorted(verdict.at_least.keys() - attempt.constants.keys()):
@@ -71,27 +89,28 @@ def details(verdict: Verdict) -> Iterator[RenderableType]:
         yield labelled("found", *map(verbatim, [*verdict.imports, f"proof={attempt.script}"]))
     if status == "proved" and verdict.rests_on:
         yield labelled("rests on", ", ".join(verdict.rests_on))
-    yield from _search(verdict)
+    yield from _search(verdict, layout)
     for line in verdict.lines:
         if line.status != "proved" or line.expect not in (None, "proved"):
             yield _step(line)
     yield from _warnings(verdict)
 
 
-def _gap(verdict: Verdict) -> Iterator[RenderableType]:
+def _gap(verdict: Verdict, layout: Layout) -> Iterator[RenderableType]:
     attempt = verdict.attempt
     # A line that fails is the reason, and has a report of its own.
     if verdict.message and all(line.status == "proved" for line in verdict.lines):
         yield labelled("why", verdict.message)
     if attempt.reached is not None:
-        yield labelled("reached", Formula(printing.text(attempt.reached)))
+        yield labelled("reached", Formula(layout.text(attempt.reached)))
     if attempt.missing is not None:
-        yield labelled("missing", Formula(printing.text(attempt.missing)), style="yellow")
+        yield labelled("missing", Formula(layout.text(attempt.missing)), style="yellow")
 
 
-def _rounded_down(value: Fraction) -> str:
+def rounded(value: Fraction, digits: int = 3, up: bool = False) -> str:
     """Rounding to the nearest would claim more than the search refuted."""
-    return f"{float(Context(prec=3, rounding=ROUND_FLOOR).divide(value.numerator, value.denominator)):g}"
+    context = Context(prec=digits, rounding=ROUND_CEILING if up else ROUND_FLOOR)
+    return f"{float(context.divide(value.numerator, value.denominator)):g}"
 
 
 def _number(value: Term) -> float | None:
@@ -105,11 +124,12 @@ def bracket_words(verdict: Verdict, name: str) -> str:
     bracket, value = verdict.brackets.get(name), verdict.attempt.constants.get(name)
     if bracket is None:
         return ""
-    least, shown = _rounded_down(bracket.at_least), printing.name(name)
+    least, shown = rounded(bracket.at_least), printing.name(name)
     if value is None:
         return f"{shown} must exceed {least}"
-    if bracket.sharp(_number(value) or 1.0):
-        return "this is sharp"
+    if bracket.sharp(derived := _number(value) or 1.0):
+        room = 1 - bracket.at_least / Fraction(derived if bracket.factor_of is None else 1)
+        return f"this is sharp to within {rounded(100 * room, 1, up=True)}%"
     if bracket.factor_of is not None:
         return f"the search refutes {least} times this"
     return f"the best {shown} is between {least} and {printing.text(value)}"
@@ -123,15 +143,15 @@ def _constant(verdict: Verdict, name: str) -> Text:
     )
 
 
-def _search(verdict: Verdict) -> Iterator[RenderableType]:
+def _search(verdict: Verdict, layout: Layout) -> Iterator[RenderableType]:
     finding = verdict.finding
     if finding is None:
         if verdict.status == "open":
             yield labelled("search", "none was run, and no proof is given")
     elif finding.counterexample is not None:
-        yield labelled("fails at", blackboard(finding.counterexample), style="red")
+        yield labelled("fails at", blackboard(finding.counterexample, layout), style="red")
     elif finding.undefined is not None:
-        yield labelled("at", blackboard(finding.undefined.instance), style="red")
+        yield labelled("at", blackboard(finding.undefined.instance, layout), style="red")
     elif verdict.status != "error" and not verdict.sequent.unknowns:
         yield labelled("search", Text(finding.summary(), "dim"))
         if finding.evidence is not None:

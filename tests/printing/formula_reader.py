@@ -11,11 +11,30 @@ TOKEN = re.compile(
     r"\d+(?:\.\d+)?|Σᵢ|Σ_\{i≤m\}|sup_\{u∈\{±1\}\}|ln|log₂|log₁₀|exp|max|min|[⁻⁰¹²³⁴-⁹]+|\S", re.ASCII
 )
 DIGITS = str.maketrans("⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "-0123456789")
+ROUNDING = 1e-35
+
+
+def power(base, exponent):
+    """ArithmeticError where there is no real value."""
+    base = 0 * base if abs(base) < ROUNDING else base
+    whole = abs(exponent - mpmath.nint(exponent)) < ROUNDING
+    exponent = mpmath.nint(exponent) if whole else exponent
+    if (base == 0 and exponent < 0) or (base < 0 and not whole):
+        raise ArithmeticError
+    return base**exponent
+
+
+def log(x):
+    if x < ROUNDING:
+        raise ArithmeticError
+    return mpmath.log(x)
+
+
 FUNCTIONS = {
-    "ln": mpmath.log,
+    "ln": log,
     "exp": mpmath.exp,
-    "log₂": lambda x: mpmath.log(x, 2),
-    "log₁₀": mpmath.log10,
+    "log₂": lambda x: log(x) / log(2),
+    "log₁₀": lambda x: log(x) / log(10),
 }
 ENDS = ("", "+", "−", ")", "}", ",", "⟩")
 
@@ -80,7 +99,7 @@ class Reader:
         bottom, count = self.factors()
         assert count == 1 or (count == 2 and self.roots and start[0].isdigit())
         assert self.peek() != "/"
-        return top / bottom
+        return top * power(mpmath.mpf(bottom), -1)
 
     def factors(self):
         product, count = self.power(), 1
@@ -92,8 +111,8 @@ class Reader:
     def power(self):
         base = self.atom()
         if re.match("[⁻⁰¹²³⁴-⁹]", self.peek()):
-            return base ** int(self.take().translate(DIGITS))
-        return base ** self.atom() if self.take("^") else base
+            return power(base, int(self.take().translate(DIGITS)))
+        return power(base, self.atom()) if self.take("^") else base
 
     def inside(self, closing):
         self.bars.append(closing == "|")
@@ -126,7 +145,7 @@ class Reader:
             radicand = self.atom()
             self.roots -= 1
             assert not re.match("[⁻⁰¹²³⁴-⁹^]", self.peek())
-            return mpmath.sqrt(radicand)
+            return power(radicand, 0.5)
         if token in FUNCTIONS:
             bare, argument = self.peek() != "(", self.atom()
             assert not bare or self.ended()

@@ -58,7 +58,7 @@ FORMS = {
     "∫₀^L ln N₂(t, F, S_X) dt": rp.integral(
         Interval(0, L), lambda t: log(rp.covering_number(F, S.inputs, t))
     ),
-    "sens_S^(k)[φ(S)]": rp.sensitivity(phi(S), S, at=k),
+    "sens_{S∈(X×ℝ)^m}^(k)[φ(S)]": rp.sensitivity(phi(S), S, at=k),
     "φ(S^{k←z})": phi(S.replaced(k, *z)),
     "sup_{f∈argmin_{f′∈F} er_S^ℓ[f′]} er_D^ℓ[f]": rp.sup(
         rp.minimisers(F, lambda f: rp.risk(ell, f, S)), lambda f: rp.risk(ell, f, D)
@@ -67,7 +67,7 @@ FORMS = {
     "sup_{‖w‖₁≤L} ⟨w, 2x₁ − x₂⟩": rp.sup(rp.Ball(V, L, 1), lambda w: rp.dot(w, 2 * U(1) - U(2))),
     "‖(1/m) Σᵢ rᵢ xᵢ‖_∞": rp.norm(rp.mean(r, U, lambda r, x: r * x), sympy.oo),
     "|H| ≥ 2^(VCdim(H))": rp.card(H) >= 2 ** rp.vc_dimension(H),
-    "ℓ is 2L-Lipschitz": rp.lipschitz(ell, 2 * L),
+    "ℓ is 2L-Lipschitz in its last argument": rp.lipschitz(ell, 2 * L),
     "(1/m) Σᵢ (yᵢ − u(xᵢ))²": rp.risk(lambda y, p: (y - p) ** 2, u, S),
 }
 MACHINE_MADE = [
@@ -164,8 +164,8 @@ def test_names(name, text, latex):
     [
         (r"\bar R_{#2}\left(#1\right)", "2R̄_m(a + b)"),
         (r"#1 \oplus #2", "2((a + b) ⊕ m)"),
-        (r"\frac{#1}{#2}", "2·((a + b)/m)"),
-        (r"#1^{#2}", "2(a + b)^m"),
+        (r"\frac{\partial #1}{#2}", "2·((∂(a + b))/m)"),
+        (r"#1^{\ast #2}", "2(a + b)^{∗m}"),
         (r"\operatorname{err}(#1; #2)", "2 err(a + b; m)"),
     ],
 )
@@ -191,17 +191,17 @@ def sentence(claim, *given):
 def test_a_confidence_bound_as_a_sentence():
     event = rp.forall(F, lambda f: rp.risk(ell, f, D) <= rp.risk(ell, f, S) + B * width)
     assert sentence(rp.P(event) >= 1 - delta, delta <= 1, low < high, rp.lipschitz(ell, L)) == (
-        "Let F ⊆ [a, b]^X, and let ℓ: ℝ × ℝ → [0, B] be L-Lipschitz in its last argument, where a < b, B > 0 "
-        "and L > 0. Let D be a distribution on X × ℝ with bounded support. For any 0 < δ ≤ 1, with "
-        "probability at least 1 − δ over S ∼ D^m, every f ∈ F satisfies er_D^ℓ[f] ≤ er_S^ℓ[f] "
-        "+ B√(ln(2/δ)/2m)."
+        "Let F ⊆ [a, b]^X be non-empty, and let ℓ: ℝ × ℝ → [0, B] be L-Lipschitz in its last argument, where "
+        "a < b, B > 0 and L > 0. Let D be a distribution on X × ℝ with bounded support. For any 0 < δ ≤ 1 "
+        "and any integer m ≥ 1, with probability at least 1 − δ over S ∼ D^m, every f ∈ F satisfies "
+        "er_D^ℓ[f] ≤ er_S^ℓ[f] + B√(ln(2/δ)/2m). Suprema are taken to be measurable."
     )
 
 
 @pytest.mark.parametrize(
     ("claim", "given", "said"),
     [
-        (rp.card(H) >= 1, [], "H ⊆ {±1}^X be finite"),
+        (rp.card(H) >= 1, [], "H ⊆ {±1}^X be non-empty and finite"),
         (rp.vc_dimension(H) >= 1, [], "Suppose that VCdim(H) < ∞"),
         (rp.total(rp.indices(n), lambda j: j**2) + 1 >= n, [], "any integer n ≥ 1, 1 + Σ_{j≤n} j² ≥ n"),
         (Implies(low > 1, And(low > high, high > 0)), [], "if a > 1, then 0 < b < a"),

@@ -7,10 +7,10 @@ from html import escape
 from radproof.check import Verdict
 from radproof.errors import InputError
 from radproof.printing.boxes import Box
-from radproof.printing.layout import Layout
 from radproof.printing.names import symbol
 from radproof.printing.sentences import is_confidence
 from radproof.printing.tex import tex
+from radproof.reports.blackboard import layout_of
 from radproof.reports.html.markup import line
 from radproof.reports.html.mathml import math
 from radproof.reports.notes.blocks import Entry
@@ -65,6 +65,6 @@ def plot(verdict: Verdict) -> str:
         return ""
     if found.growth is None or len(found.growth.rows) < 2:
         return ""
-    model = line(counterexample(Layout((), plain=False), found.model))
+    model = line(counterexample(layout_of(found.model, plain=False), found.model))
     caption = f"<details><summary>The bound and the truth, on one small model</summary>{model}</details>"
     return f"<figure>{curve_plot(found.growth)}<figcaption>{caption}</figcaption></figure>"

@@ -4,16 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping
 
-from radproof.printing.boxes import joined, leaf, row
+from radproof.printing.boxes import joined, leaf
+from radproof.printing.glossary import Glossary, general, is_standard, mentioned
 from radproof.printing.layout import Layout
-from radproof.printing.names import is_anonymous, is_named, visible
-from radproof.printing.sentences import Display, listing
-from radproof.printing.tex import tex
+from radproof.printing.names import is_anonymous, point_space, visible
+from radproof.printing.sentences import Display, Legend, Phrase, listing
 from radproof.reports.notes.blocks import Definition, Paragraph
 from radproof.reports.notes.breaking import width
 from radproof.reports.notes.prose import Reader
-from radproof.terms import BINDERS, Term, fresh, replace, space_of
-from radproof.terms.sorts import is_law
+from radproof.terms import BINDERS, Term, is_law
 
 # What the operations that no formula defines mean, each said of an instance.
 _GLOSSARY = {
@@ -42,9 +41,11 @@ _KNOWN = ("cosh", "sinh", "tanh", "ceiling", "sign")
 
 
 def _name(t: Term) -> str | None:
-    """What this term needs a definition of, if anything."""
+    """Which of the language's own signs this term needs a definition of, if any."""
     if t.op == "notation":
-        return None if is_anonymous(t) or is_named(t) or t.data.name in _KNOWN else str(t.data.name)
+        return (
+            str(t.data.name) if is_standard(t) and not is_anonymous(t) and t.data.name not in _KNOWN else None
+        )
     if t.op == "push" and t.hint == "inputs":
         return "marginal"
     if t.op == "lam" and t.args[1].op == "ite" and t.args[1].args[0].op == "eq" and t.args[1].data == "pick":
@@ -59,8 +60,8 @@ def _instances(t: Term) -> Iterator[Term]:
     if t.op in BINDERS:
         parts = [t.domain, t.open()[1]]
     else:
-        glossed = t.op == "notation" and t.data.name in _GLOSSARY
-        parts = [] if t.op == "var" else list(t.args[glossed:])
+        glossed = t.op == "notation" and _name(t) in _GLOSSARY
+        parts = list(t.args[glossed:]) if t.op != "var" or t.domain.op == "classes" else []
     for part in parts:
         yield from _instances(part)
     if _name(t):
@@ -68,32 +69,23 @@ def _instances(t: Term) -> Iterator[Term]:
 
 
 def _form(t: Term) -> tuple[object, ...]:
-    """Uses of one form read alike once unfolded. A Python function as an argument makes a form of its own."""
-    if t.op != "notation" or t.data.name in _GLOSSARY:
-        return (_name(t),)
-    kinds = (x.data[0] if x.op == "label" and x.data[1] is None else is_law(x) for x in t.args[1:])
-    return t.data, *kinds
-
-
-def _general(use: Term) -> Term:
-    """A use with a letter for each value that it is applied to, as ℓ(y, u) for ℓ(y, h(x))."""
-    values = [x for x in dict.fromkeys(use.args[1:]) if x.op in ("app", "proj")]
-    general = replace(use, {x: fresh(x.hint or "u", space_of(x)) for x in values})
-    # If the body saw inside an argument, the letter can't stand for it.
-    return general if general.free.isdisjoint(visible(values)) else use
+    """Uses of one form read alike once unfolded."""
+    name = _name(t)
+    return (name,) if name in _GLOSSARY else (name, *map(is_law, t.args[1:]))
 
 
 def _size(t: Term) -> tuple[int, int]:
     """A use that needs no other definition is plainest, since it brings none in before its time."""
     parts = list(visible([t]))
-    return sum(bool(_name(part)) for part in parts), sum(1 + (part.op == "label") for part in parts)
+    needs = sum(part.op == "notation" or bool(_name(part)) for part in parts)
+    return needs, sum(1 + (part.op == "label") for part in parts)
 
 
 class Definitions:
-    """Defines each form once, by its plainest use among `terms`."""
+    """Defines each of the language's signs by its plainest use among `terms`, and the user's as they come."""
 
     def __init__(self, terms: Iterable[Term], spelling: Mapping[str, str]) -> None:
-        self.spelling = spelling
+        self.spelling, self.glossary = spelling, Glossary()
         self.plainest: dict[tuple[object, ...], Term] = {}
         self._uses: dict[Term, list[Term]] = {}
         for term in terms:
@@ -101,28 +93,55 @@ class Definitions:
             for use in self._uses[term]:
                 self.plainest[_form(use)] = min(self.plainest.get(_form(use), use), use, key=_size)
 
-    def new(self, terms: Iterable[Term], reader: Reader) -> list[Definition]:
-        """The definitions that these terms are the first to need."""
-        needed: dict[str, list[Term]] = {}
+    def standard(self, terms: Iterable[Term], reader: Reader) -> list[Definition]:
+        """The definitions of the language's signs that these terms are the first to need."""
+        needed: list[Term] = []
 
         def need(uses: Iterable[Term]) -> None:
             for use in uses:
                 if (plainest := self.plainest.pop(_form(use), None)) is not None:
                     need(_instances(plainest))
-                    needed.setdefault(str(_name(use)), []).append(plainest)
+                    needed.append(plainest)
 
         need(use for term in terms for use in self._uses[term])
-        return [Definition(name, self._body(name, uses, reader)) for name, uses in needed.items()]
+        return self._defined([general(use)[0] if use.op == "notation" else use for use in needed], reader)
+
+    def own(self, reader: Reader) -> list[Definition]:
+        """The definitions of the user's signs that have been laid out since the last call."""
+        due, self.glossary.undefined = self.glossary.undefined, []
+        return self._defined(due, reader)
+
+    def _defined(self, uses: list[Term], reader: Reader) -> list[Definition]:
+        named: dict[str, list[Term]] = {}
+        for use in uses:
+            if use.op != "notation" or self._layout(use).has_sign(use):
+                named.setdefault(_name(use) or use.data.name, []).append(use)
+        # Those with a user's mapping have just been entered as the user's own.
+        self.glossary.undefined = [use for use in self.glossary.undefined if use not in uses]
+        definitions = []
+        for name, alike in named.items():
+            body = self._body(name, alike, reader)
+            definitions += [*self.own(reader), Definition(name, body)]
+        return definitions
+
+    def _layout(self, use: Term) -> Layout:
+        return Layout(mentioned([use]), False, self.spelling, self.glossary)
 
     def _body(self, name: str, uses: list[Term], reader: Reader) -> Paragraph:
-        if name in _GLOSSARY and not (uses[0].op == "notation" and uses[0].hint):
-            return [Layout(uses, False, self.spelling).small(uses[0]), _GLOSSARY[name], "."]
+        if _name(uses[0]) in _GLOSSARY:
+            layout = self._layout(uses[0])
+            return [layout.small(uses[0]), _GLOSSARY[name], ".", *Legend(layout)()]
         formulas = []
-        for use in map(_general, uses):
-            layout = Layout([use, use.args[0]], False, self.spelling)
-            formulas.append(row(layout.box(use), tex("="), layout.box(use.args[0])))
+        legends: list[Phrase] = []
+        for use in uses:
+            layout = self._layout(use)
+            formulas.append(layout.equation(use))
+            hidden = set(filter(point_space, mentioned([use]))).difference(visible([use]))
+            if (legend := Legend(layout)(always=bool(hidden))) not in legends:
+                legends.append(legend)
         summary = (uses[0].hint or "").partition("\n\n")[0].strip().removesuffix(".")
         opening = [*reader.line(summary), ": "] if summary else ["We write "]
         together = joined(_AND, formulas)
         lines = [together] if width(together) < _ROOM else formulas
-        return [*opening, *listing([[Display(line)] for line in lines]), "."]
+        shown = listing([[Display(line)] for line in lines])
+        return [*opening, *shown, ".", *(piece for legend in legends for piece in legend)]

@@ -12,16 +12,16 @@ from string import ascii_uppercase
 from radproof.check import TheoremFile, Verdict
 from radproof.language import Statement
 from radproof.printing import sentences
+from radproof.printing.layout import Layout
 from radproof.reports.notes import entries
 from radproof.reports.notes.blocks import Block, Document, Entry, Heading, Paragraph, Prose, Reference
 from radproof.reports.notes.definitions import Definitions
-from radproof.reports.notes.proofs import terms_of
+from radproof.reports.notes.proofs import parts_of, terms_of
 from radproof.reports.notes.prose import Reader
 from radproof.reports.notes.source import Outline, Section, heading, outline
 
 _STANDING = (
-    "Classes are non-empty, suprema are measurable, and sizes are positive integers. A sample's points are "
-    "drawn independently, and carry an index: $x_i$, or $(x_i, y_i)$ with a label."
+    "A sample's points are drawn independently, and carry an index: $x_i$, or $(x_i, y_i)$ with a label."
 )
 _COUNTED = {
     "proved": "proved",
@@ -82,7 +82,7 @@ class _Builder:
             if premise not in self.verdicts
         ]
         terms = [t for verdict in verdicts for t in terms_of(verdict)]
-        terms += [t for premise in self.quoted for t in (*premise.sequent.given, premise.sequent.claim)]
+        terms += [t for premise in self.quoted for t in parts_of(premise.sequent)]
         self.definitions = Definitions(terms, spelling)
 
     def register(self, statement: Statement, kind: str, number: str) -> None:
@@ -134,10 +134,13 @@ class _Builder:
             elif isinstance(item, str):
                 yield Prose(reader.paragraphs(item))
             else:
-                yield from self.definitions.new(terms_of(self.verdicts[item]), reader)
+                verdict = self.verdicts[item]
+                yield from self.definitions.standard(terms_of(verdict), reader)
+                entry = entries.entry(verdict, self.spelling, reader, self.cite, self.definitions.glossary)
+                yield from self.definitions.own(reader)
                 if item in plan.comments:
                     yield Prose(reader.paragraphs(plan.comments[item]))
-                yield entries.entry(self.verdicts[item], self.spelling, reader, self.cite)
+                yield entry
 
     def number_quoted(self) -> None:
         taken = {reference.number for reference in self.references.values()}
@@ -152,8 +155,11 @@ class _Builder:
             yield Heading(1, "", ["Results used from elsewhere"])
         for premise in self.quoted:
             sequent, reader = premise.sequent, self.reader(premise.namespace)
-            yield from self.definitions.new((*sequent.given, sequent.claim), reader)
-            said = sentences.statement(entries.layout_for(sequent, self.spelling), sequent)
+            yield from self.definitions.standard(parts_of(sequent), reader)
+            said = sentences.statement(
+                Layout(sequent, False, self.spelling, self.definitions.glossary), sequent
+            )
+            yield from self.definitions.own(reader)
             origin = f"from “{heading(premise.namespace)[0]}”"
             title = reader.line("; ".join(filter(None, (premise.title, origin))))
             yield Entry(self.cite(premise), None, title, [[*said]])
@@ -207,7 +213,7 @@ def document(
 
 
 def alone(verdict: Verdict) -> Entry:
-    """One verdict's entry, outside any document."""
+    """One verdict's entry, outside any document, so it defines its own notation."""
     builder, statement = _Builder([verdict], {}), verdict.statement
     builder.register(statement, entries.heading(verdict), statement.label or "")
     return entries.entry(verdict, {}, builder.reader(statement.namespace), builder.cite)

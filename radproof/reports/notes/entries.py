@@ -11,12 +11,14 @@ from radproof.language.proofs import Cited
 from radproof.language.statements import StepLine, inequality
 from radproof.printing import sentences
 from radproof.printing.boxes import Box
+from radproof.printing.glossary import Glossary
 from radproof.printing.layout import Layout
 from radproof.printing.tex import tex
 from radproof.reports.notes import models
 from radproof.reports.notes.blocks import Entry, Paragraph, Reference, Styled
 from radproof.reports.notes.proofs import FAULTS, Proofs
 from radproof.reports.notes.prose import Reader
+from radproof.reports.terminal import stated
 from radproof.terms import Sequent
 
 _HEADINGS = {"refuted": "Counterexample", "gap": "Remark", "error": "Remark", "open": "Conjecture"}
@@ -26,34 +28,36 @@ def heading(verdict: Verdict) -> str:
     return _HEADINGS.get(verdict.status, verdict.statement.kind)
 
 
-def layout_for(sequent: Sequent, spelling: Mapping[str, str]) -> Layout:
-    return Layout((*sequent.variables, *sequent.given, sequent.claim), False, spelling)
-
-
 def entry(
-    verdict: Verdict, spelling: Mapping[str, str], reader: Reader, cite: Callable[[Statement], Reference]
+    verdict: Verdict,
+    spelling: Mapping[str, str],
+    reader: Reader,
+    cite: Callable[[Statement], Reference],
+    shared: Glossary | None = None,
 ) -> Entry:
+    """`shared` has the signs of the document that the entry is for."""
     statement = verdict.statement
     made = Entry(cite(statement), verdict, reader.line(statement.title or ""), [])
     if statement.slip is not None:
         opening: Paragraph = ["The statement ", Styled("code", statement.name), " is "]
         made.body = [[*opening, Styled("strong", "ill-formed"), f": {_sentence(statement.slip.cause)}"]]
         return made
-    holds = verdict.status in ("proved", "cited")
-    # Only a proof vouches for a derived constant.
-    sequent = verdict.sequent if holds else statement.sequent
-    layout = layout_for(sequent, spelling)
-    proofs, said = Proofs(layout, reader, cite), sentences.statement(layout, sequent)
-    made.formulas = _formulas(sequent, layout_for(sequent, spelling))
+    sequent = stated(verdict)
+    layout = Layout(sequent, False, spelling, shared)
+    legend = sentences.Legend(layout)
+    proofs, said = Proofs(layout, reader, cite), sentences.statement(layout, sequent, legend)
+    made.formulas = _formulas(sequent, Layout(sequent, False, spelling, shared))
     made.body = [[*_opening(verdict), *said]]
     if verdict.status == "proved":
-        made.proof = proofs.proof(verdict)
+        proof = proofs.proof(verdict)
+        made.proof = [[*below, " ", *proof] if (below := legend("Below, ")) else proof]
         made.constants = {name: layout.box(value) for name, value in verdict.attempt.constants.items()}
         made.uses = [cite(premise) for premise in premises(verdict)]
     elif verdict.status == "cited" and isinstance(statement.proof, Cited):
         made.title = [*made.title, *["; "] * bool(made.title), *reader.line(statement.proof.source)]
     else:
         made.body += _faults(verdict, layout, proofs)
+        made.body[-1] += legend()
     if verdict.alarm:
         made.body.append([Styled("strong", "Proved and refuted. "), _sentence(verdict.alarm)])
     return made

@@ -11,7 +11,7 @@ from radproof.errors import InputError, suggestion
 from radproof.files import read_text
 from radproof.language import Statement
 from radproof.printing.arithmetic import SIGNS
-from radproof.printing.layout import TEMPLATES
+from radproof.printing.notations import TEMPLATES
 from radproof.reports.notes.latex import ASIDES, RESULTS
 from radproof.terms import subterms
 

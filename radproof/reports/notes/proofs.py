@@ -13,22 +13,25 @@ from radproof.printing import sentences
 from radproof.printing.arithmetic import Level
 from radproof.printing.boxes import EMPTY, Box, row
 from radproof.printing.layout import Layout
-from radproof.printing.render import to_text
 from radproof.printing.sentences import Display
 from radproof.printing.tex import tex
 from radproof.reports.notes.blocks import Chain, Link, Paragraph, Reference, Styled
 from radproof.reports.notes.prose import Reader
 from radproof.tactics.outcome import Step
-from radproof.terms import Term, build as b
+from radproof.terms import Sequent, Term, build as b
 
 _SIGNS = {"=": "=", "<=": r"\le", ">=": r"\ge"}
 FAULTS = {"refuted": "false", "gap": "not shown", "open": "not shown", "error": "not accepted"}
 
 
+def parts_of(sequent: Sequent) -> tuple[Term, ...]:
+    return *sequent.variables, *sequent.given, sequent.claim
+
+
 def terms_of(verdict: Verdict) -> Iterator[Term]:
     """Every term that a verdict's entry prints."""
     if verdict.statement.slip is None:
-        yield from (*verdict.sequent.given, verdict.sequent.claim)
+        yield from parts_of(verdict.sequent)
         yield from (line.statement.sequent.claim for line in verdict.lines)
         for step in verdict.attempt.steps if verdict.status == "proved" else ():
             yield from (t for t in (step.claim, *step.terms) if t is not None and not t.loose)
@@ -51,8 +54,7 @@ class Proofs:
         self.layout.names.introduce([t])
         return sentences.claim(self.layout, t)
 
-    def proof(self, verdict: Verdict) -> list[Paragraph]:
-        explained = len(self.layout.names.points) * bool(sentences.legend(self.layout))
+    def proof(self, verdict: Verdict) -> Paragraph:
         paragraph = self.lines(verdict)
         earlier = {s for line in verdict.lines for s in (line.statement, *line.attempt.uses)}
         if not paragraph or set(verdict.attempt.uses) - earlier:
@@ -60,8 +62,7 @@ class Proofs:
         if not paragraph:
             used = self.premises(verdict)
             paragraph = ["This follows from ", *used, "."] if used else ["This follows by elementary steps."]
-        legend = sentences.legend(self.layout, "Below, ") if len(self.layout.names.points) > explained else []
-        return [[*legend, " ", *paragraph] if legend else paragraph]
+        return paragraph
 
     def steps(self, steps: Sequence[Step], module: str) -> Paragraph:
         paragraph: Paragraph = []
@@ -86,8 +87,7 @@ class Proofs:
         """Whether the two sides of a step print alike."""
         if step.premise is not None or step.claim is None or step.claim.op not in ("le", "eq"):
             return False
-        left, _, right = self.layout.sides(step.claim)
-        return to_text(left) == to_text(right)
+        return self.layout.hides(step.claim)
 
     def _reason(self, step: Step, module: str) -> Paragraph:
         """A result from another module is named too, since the reader has not just met it."""
@@ -111,12 +111,17 @@ class Proofs:
 
     def lines(self, verdict: Verdict) -> Paragraph:
         """The user's own lines: a calculation as one chain, and a whole claim as a sentence."""
+        constants = verdict.attempt.constants if verdict.status == "proved" else {}
+        claims = [line.statement.sequent.solved(constants).claim for line in verdict.lines]
+        self.layout.names.introduce(claims)
+        with self.layout.as_written(any(t.op in ("le", "eq") and self.layout.hides(t) for t in claims)):
+            return self._lines(verdict.lines, claims)
+
+    def _lines(self, lines: Sequence[Verdict], claims: Sequence[Term]) -> Paragraph:
         paragraph: Paragraph = []
         chain, last = None, None
-        for line in verdict.lines:
+        for line, claim in zip(lines, claims, strict=True):
             statement, opening = line.statement, "Next, " if paragraph else "We have "
-            constants = verdict.attempt.constants if verdict.status == "proved" else {}
-            claim = statement.sequent.solved(constants).claim
             relation = statement.relation if isinstance(statement, StepLine) else None
             if relation is None:
                 said: Paragraph = [*self.claim(claim)]

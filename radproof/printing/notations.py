@@ -1,0 +1,166 @@
+"""The layout of what has a template. A notation that could be mistaken for something else is written out."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from functools import cache
+
+from radproof.printing import regroup
+from radproof.printing.arithmetic import Arithmetic, Laid, Level
+from radproof.printing.boxes import EMPTY, Box, items, leaf, row
+from radproof.printing.glossary import Glossary, is_named, is_standard, mentioned
+from radproof.printing.names import Names, is_anonymous
+from radproof.printing.render import to_text
+from radproof.printing.tex import fill, is_loose, parse, tex, words
+from radproof.terms import Term, build as b, sort_of
+
+# A user's mapping may replace any of these, by the name of its operation.
+TEMPLATES = {
+    "pi": r"\pi",
+    "true": r"\text{true}",
+    "false": r"\text{false}",
+    "abs": r"\lvert #1\rvert",
+    "floor": r"\lfloor #1\rfloor",
+    "factorial": "#1!",
+    "binomial": r"\binom{#1}{#2}",
+    "dot": r"\langle #1, #2\rangle",
+    "norm": r"\lVert #1\rVert_{#2}",
+    "card": r"\lvert #1\rvert",
+    "growth": r"\Pi_{#1}(#2)",
+    "vc": r"\operatorname{VCdim}(#1)",
+    "covering": r"\mathcal{N}_{#3}(#2, #1)",
+    "kl": r"\operatorname{KL}(#1\,\|\,#2)",
+    "indices": "[#1]",
+    "maps": "#2^{#1}",
+    "hull": r"\operatorname{conv}(#1)",
+    "posteriors": r"\operatorname{Post}(#1)",
+    "laws": r"\operatorname{Prob}(#1)",
+    "classes": r"\operatorname{Classes}(#1)",
+    "spaces": r"\operatorname{Sets}",
+    "uniform": r"\operatorname{Unif}(#1)",
+    "gaussian": r"\mathcal{N}(0, 1)",
+}
+_OPERANDS = {
+    "number": ("abs", "floor", "factorial", "binomial"),
+    "vector": ("dot", "norm"),
+    "set": ("card", "growth", "vc", "hull"),
+    "law": ("kl", "posteriors"),
+}
+_CLASS = Term("classes", (b.REALS,))
+_BLANK = leaf("letter", "□")
+_ARITHMETIC = frozenset("+−/·,()[]{}≤≥<>=≠")
+
+
+def _slots(template: Box) -> list[int]:
+    """The numbers of the arguments that a template shows, from left to right."""
+    own = [int(template.text)] if template.kind == "slot" else []
+    return own + [k for part in template.parts for k in _slots(part)]
+
+
+def _sign(box: Box) -> str:
+    return to_text(box).replace(" ", "")
+
+
+@cache
+def _operations(sort: str) -> set[str]:
+    """The signs that an operand of this sort has a meaning for already."""
+    seconds = (_BLANK, *map(parse, ("1", "2", r"\infty")))
+    return {_sign(tex(TEMPLATES[op], _BLANK, x)) for op in _OPERANDS.get(sort, ()) for x in seconds}
+
+
+def _marks(box: Box) -> Iterator[Box]:
+    """The parts of a template that arithmetic on its arguments would not write."""
+    plain_fence = box.kind == "fence" and box.parts[0].text in _ARITHMETIC
+    power = box.kind == "script" and box.parts[1] == EMPTY
+    if box.kind in ("row", "group", "fraction", "root") or plain_fence or power:
+        yield from (mark for part in box.parts for mark in _marks(part))
+    elif (
+        box.kind not in ("slot", "space") and to_text(box) not in _ARITHMETIC and not to_text(box).isdecimal()
+    ):
+        yield box
+
+
+class Notations(Arithmetic):
+    """`glossary` has the signs that are defined with the statement, and `shared` those of its document."""
+
+    def __init__(self, names: Names, plain: bool, shared: Glossary | None) -> None:
+        super().__init__(names, plain)
+        self.glossary = Glossary()
+        self.shared = shared or self.glossary
+
+    def label(self, t: Term) -> Box:
+        name, latex = t.data
+        if latex and name not in self.spelling:
+            return parse(latex)
+        box = self.names.spelt(name, _CLASS if name[:1].isupper() else b.REALS)
+        return words(name) if box.kind == "words" else box
+
+    def templated(self, t: Term) -> Laid:
+        inside = t.args[0] if t.op == "abs" and not self.literal else t
+        if inside.op == "add" and inside.args[0].op == "mul" and regroup.is_negative(inside.args[0]):
+            # The sign inside |…| is free, and a person starts with the positive term.
+            t = b.absolute(b.add(*map(regroup.negated, inside.args)))
+        with self.flattened(t.op not in ("abs", "floor", "norm", "dot")):
+            arguments = [self.lay(arg) for arg in t.args]
+        if t.op == "factorial":
+            return Laid(tex("#1!", arguments[0].at(Level.ATOM)), Level.POWER)
+        if t.op == "kl":
+            arguments = [Laid(argument.box) for argument in arguments]
+        if t.data is not None:
+            arguments.append(Laid(parse(r"\infty" if t.data == "oo" else str(t.data))))
+        template = self.sign(t.op, TEMPLATES[t.op])
+        omitted = [to_text(x.box) for k, x in enumerate(arguments, 1) if k not in _slots(template)]
+        taken = t.op == "pi" and to_text(template) in self.names.taken
+        if taken or not self.shared.may_omit(t.op, omitted):
+            template = parse(r"\operatorname{pi}" if taken else TEMPLATES[t.op])
+        return Laid(self.filled(template, arguments), Level.PRODUCT if t.op == "maps" else Level.ATOM)
+
+    def notation(self, t: Term) -> Laid:
+        if not self.has_sign(t):
+            return self.lay(t.args[0])
+        template = self.sign(t.data.name, t.data.latex)
+        shown = _slots(template)
+        with self.flattened():
+            arguments = [self.lay(x) if k in shown else Laid(EMPTY) for k, x in enumerate(t.args[1:], 1)]
+        box = self.filled(template, arguments)
+        related = any(part.kind == "relation" for part in items(box))
+        return Laid(box, Level.RELATION if related else Level.SUM if is_loose(box) else Level.ATOM)
+
+    def has_sign(self, t: Term) -> bool:
+        """Whether a notation prints as its template here. If so, its sign is kept for it from now on."""
+        if is_anonymous(t):
+            return False
+        template = self.sign(t.data.name, t.data.latex)
+        slots = [k for k in _slots(template) if k < len(t.args)]
+        places = [k for k in slots if t.args[k].op != "label"]
+        blanks = [self.label(x) if x.op == "label" else _BLANK for x in t.args[1:]]
+        sign, shown = _sign(fill(template, blanks)), [t.args[k] for k in places]
+        if is_standard(t) and len(set(slots)) == len(blanks):
+            return self.shared.admits_standard(sign, t, shown)
+        if shown and sign in _operations(sort_of(shown[0])):
+            return False
+        named = [self.names.of(x) if x.op == "var" else blanks[k] for k, x in enumerate(t.args[1:])]
+        labels = [_sign(blanks[k - 1]) for k in slots if k not in places]
+        marks = [_sign(fill(mark, named)) for mark in _marks(template)] or labels
+        signs = [*labels, "".join(marks), _sign(fill(template, named))]
+        if all(map(self.names.means_something, marks)) or any(map(self.names.means_something, signs)):
+            return False
+        admitted = (self.glossary if is_named(t) else self.shared).admits(sign, t, places, self.names)
+        for reserved in signs if admitted else ():
+            self.names.reserve(reserved)
+        return admitted
+
+    def equation(self, use: Term) -> Box:
+        """A notation's definition."""
+        self.names.introduce([*mentioned([use]), use, use.args[0]])
+        claim = sort_of(use) == "claim"
+        sides = [self.box(x, Level.RELATION if claim else Level.SUM) for x in (use, use.args[0])]
+        return row(sides[0], tex(r"\iff" if claim else "="), sides[1])
+
+    def definitions(self, wanted: Callable[[Term], bool] = bool) -> list[Box]:
+        """The definitions that are due with the statement, each before those that it needs."""
+        equations = []
+        while use := next(filter(wanted, self.glossary.undefined), None):
+            self.glossary.undefined.remove(use)
+            equations.append(self.equation(use))
+        return equations

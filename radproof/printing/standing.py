@@ -1,0 +1,89 @@
+"""Where the standing hypotheses bite: what is taken to be non-empty, bounded, finite or measurable."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Sequence
+
+from radproof.printing.names import point_space
+from radproof.terms import Sequent, Term, build as b, carrier, envelope, factors, space_of, subterms, unfold
+
+_EXTREMES = ("sup", "inf", "forall", "exists")
+
+
+def is_unbounded(space: Term) -> bool:
+    space = envelope(space)
+    if space.op == "product":
+        return any(map(is_unbounded, space.args))
+    if space.op == "maps":
+        return is_unbounded(space.args[1])
+    if space.op == "var":
+        return space.domain.op == "vector_spaces"
+    return space.op == "interval" and any(end.op == "infinity" for end in space.args)
+
+
+def _is_finite(members: Term, counts: Collection[Term] = ()) -> bool:
+    """Whether a set is finite by its shape, given that these counts are."""
+    members = carrier(members)
+    if members.op in ("finite", "indices") or b.card(members) in counts:
+        return True
+    if members.op in ("product", "maps", "union"):
+        return all(_is_finite(part, counts) for part in members.args)
+    if members.op not in ("image", "subset") or members.loose:
+        return False
+    return _is_finite(members.domain, counts) or _is_finite(envelope(members))
+
+
+def _is_declared(functions: Term) -> bool:
+    """Whether a class is made of declared classes, and so is bounded because they are."""
+    if functions.op in ("subset", "hull", "notation"):
+        return _is_declared(functions.args[0])
+    return all(map(_is_declared, functions.args)) if functions.op == "union" else functions.op == "var"
+
+
+def needs_bound(x: Term) -> bool:
+    """Whether a map or a class could be unbounded on a bounded set, but for the standing hypothesis."""
+    if x.domain.op == "classes":
+        return is_unbounded(x) and not _is_declared(x.domain.args[0])
+    return is_unbounded(x.domain) and not _is_finite(x.domain.args[0])
+
+
+def inhabited(objects: Sequence[Term]) -> set[Term]:
+    """The sets that can't be empty, since one of these objects is a point of it or a distribution on it."""
+    spaces = [carrier(x) if x.domain.op == "laws" else point_space(x) or space_of(x) for x in objects]
+    return {part for space in spaces for part in factors(space)}
+
+
+def counts(sequent: Sequent) -> list[Term]:
+    """Each `card` and `vc` that is taken to be finite though nothing else shows it, as it was written."""
+    plain = sequent.unfolded
+    parts = (t for whole in (*plain.given, plain.claim) for t in subterms(whole))
+    found = dict.fromkeys(t for t in parts if t.op in ("card", "vc") and not t.loose)
+    given = [t for whole in plain.given for t in (whole.args if whole.op == "and" else (whole,))]
+    relations = (t.args for t in given if t.op in ("le", "lt", "eq"))
+    bounded = {low for low, high in relations if all(t.op not in ("card", "vc") for t in subterms(high))}
+    wanted = [
+        t
+        for t in found
+        if t not in bounded and (t.op == "vc" or not _is_finite(t.args[0], found.keys() - {t}))
+    ]
+    spellings = [
+        t
+        for whole in (*sequent.given, sequent.claim)
+        for t in subterms(whole)
+        if not t.loose and (t.op in ("card", "vc") or (t.op == "notation" and t.data.name == "card"))
+    ]
+    written = {unfold(t): t for t in reversed(spellings)}
+    return [written.get(t, t) for t in wanted]
+
+
+def averages_suprema(sequent: Sequent) -> bool:
+    """Whether a supremum over an infinite set, or the like, is averaged over an infinite space."""
+    plain = sequent.unfolded
+    means = (t for whole in (*plain.given, plain.claim) for t in subterms(whole) if t.op in ("mean", "vmean"))
+    return any(
+        t.op in ("card", "covering", "sensitivity") or (t.op in _EXTREMES and not _is_finite(t.domain))
+        for mean in means
+        if not _is_finite(mean.domain)
+        for t in subterms(mean.args[1])
+        if t.loose
+    )
