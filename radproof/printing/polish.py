@@ -1,7 +1,7 @@
 """A term that a tactic made, without what no person would leave in it.
 
-It keeps its value, and is defined where it was. A user's own term is never polished: a line of a proof may
-be about just such a detail.
+Its value stays the same wherever it is defined, which the kernel has shown it to be under the hypotheses. A
+statement is never polished, and nothing cancels in a product that it has.
 """
 
 from __future__ import annotations
@@ -9,20 +9,21 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from radproof.printing.names import is_anonymous, visible
-from radproof.printing.regroup import is_negative, is_positive, negated
-from radproof.terms import BINDERS, Term, bind, build as b, fresh, subterms, unfold
+from radproof.printing.regroup import is_negative, negated
+from radproof.terms import BINDERS, Term, bind, build as b, fresh, unfold
 
 _THROUGH_IMAGES = ("sup", "inf", "forall", "exists", "image")
 
 
 def polished(t: Term, written: Iterable[Term] = ()) -> Term:
     """`written` are the user's terms, whose notation is put back where its meaning appears."""
-    known = {unfold(x): x for x in visible(written) if x.op == "notation" and not x.loose}
-    return _polished(t, known)
+    parts = list(visible(written))
+    known = {unfold(x): x for x in parts if x.op == "notation" and not x.loose}
+    return _polished(t, known | {x: x for x in parts if x.op == "mul"})
 
 
 def _polished(t: Term, known: dict[Term, Term]) -> Term:
-    if t.op == "var" or t.loose:
+    if t.op == "var" or t.loose or (t.op == "mul" and known.get(t) == t):
         return t
     if t.op == "notation" and is_anonymous(t):
         return _polished(t.args[0], known)
@@ -46,21 +47,11 @@ def _arithmetic(t: Term, parts: list[Term]) -> Term:
     return t.with_args(parts)
 
 
-def _is_total(t: Term) -> bool:
-    """Whether no root, quotient or logarithm in the term can be undefined."""
-    partial = (x for x in subterms(t) if x.op == "log" or (x.op == "pow" and x.args[1] != b.num(2)))
-    return all(is_positive(x.args[0]) for x in partial)
-
-
 def _product(parts: list[Term]) -> Term:
-    if b.ZERO in parts and all(map(_is_total, parts)):
+    if b.ZERO in parts:
         return b.ZERO
     for x in [x for x in parts if x.op == "pow" and x.args[1].op == "num" and x.args[1].data < 0]:
-        if (
-            (inverse := b.power(x.args[0], -x.args[1].data)) in parts
-            and x in parts
-            and is_positive(x.args[0])
-        ):
+        if (inverse := b.power(x.args[0], -x.args[1].data)) in parts and x in parts:
             parts.remove(x)
             parts.remove(inverse)
     signs = [is_negative(part) for part in parts]

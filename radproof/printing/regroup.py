@@ -181,15 +181,17 @@ def least(t: Term) -> Fraction | None:
     return None
 
 
-def is_positive(t: Term) -> bool:
+def _is_positive(t: Term) -> bool:
     """Whether this term is plainly defined and above zero."""
     match t.op:
         case "var" if t.domain.op == "interval" and t.domain.args[0] == b.ZERO:
             return bool(t.domain.data[0])
         case "add" | "mul":
-            return all(map(is_positive, t.args))
+            return all(map(_is_positive, t.args))
+        case "log":
+            return t.args[0].op == "num" and t.args[0].data > 1
         case "pow":
-            return is_positive(t.args[0]) and t.args[1].op in ("num", "var")
+            return _is_positive(t.args[0]) and t.args[1].op in ("num", "var")
     return t.op in ("num", "var", "card", "growth", "pi") and (least(t) or 0) > 0
 
 
@@ -233,7 +235,7 @@ def _one_root(number: Surd, factors: list[Factor]) -> tuple[Surd, list[Factor]]:
     radicals = [(base, exponent) for base, exponent in factors if abs(exponent) == HALF]
     # √a√b and √(ab) are defined for different values if a can be negative and b can be zero or negative.
     doubtful = any((low := least(base)) is None or low < 0 for base, _ in radicals)
-    may_vanish = [base for base, _ in radicals if not is_positive(base)]
+    may_vanish = [base for base, _ in radicals if not _is_positive(base)]
     if not radicals or (doubtful and len(may_vanish) > 1):
         return unchanged
     others = [factor for factor in factors if factor not in radicals]

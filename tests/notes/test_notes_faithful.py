@@ -24,7 +24,7 @@ QUICKLY = ("--no-search", "--jobs", 1)
 @pytest.mark.parametrize("form", ["article", "beamer", "macros"])
 def test_latex_has_the_standing_hypotheses(cli, theorem_file, form):
     result = cli("latex", theorem_file(HIDDEN), "--format", form, *QUICKLY)
-    assert HYPOTHESES in result.stdout and r"\begin{proof}" in result.stdout
+    assert HYPOTHESES in result.stdout and "not proved" not in result.stdout
 
 
 def test_the_report_has_the_standing_hypotheses(cli, theorem_file, tmp_path):

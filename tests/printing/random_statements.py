@@ -6,27 +6,10 @@ from sympy import And, Eq, FiniteSet, Implies, Interval, Le, Lt, Max, Or, Reals,
 
 import radproof as rp
 
-NAMES = [
-    "x",
-    "x_1",
-    "x_i",
-    "y",
-    "e",
-    "pi",
-    "eps",
-    "epsilon",
-    "a",
-    "b",
-    "ab",
-    "g",
-    "K",
-    "S",
-    "S_X",
-    "D_X",
-    "F",
-    "loss",
-    "exp",
-]
+NAMES = ["x", "x_1", "x_i", "y", "e", "pi", "eps", "epsilon", "a", "b", "ab", "g", "K", "S", "S_X", "D_X"]
+NAMES += ["F", "loss", "exp"]
+KINDS = ["notation", "notation", "hidden", "average", "sup", "mean", "E", "risk", "sensitivity", "ball"]
+KINDS += ["count", "lipschitz", "cover", "max"]
 ASSUMPTIONS = [
     {"real": True},
     {"positive": True},
@@ -145,13 +128,7 @@ class Writer:
                 lambda: sample()(1)[pick("coordinate", [0, 1])],
             ]
             return pick("leaf", leaves)()
-        match pick(
-            "kind",
-            [
-                *["notation", "notation", "hidden", "average", "sup", "mean", "E", "risk", "sensitivity"],
-                *range(5),
-            ],
-        ):
+        match pick("kind", KINDS):
             case "notation":
                 scale = pick("scale", [2, 3])
                 defined = rp.notation(pick("template", TEMPLATES))(lambda x, k: Max(scale * x, k))
@@ -176,15 +153,15 @@ class Writer:
             case "sensitivity":
                 points = sample()
                 return rp.sensitivity(rp.mean(points, labelled()), points, at=pick("at", [None, 1]))
-            case 0:
+            case "ball":
                 ball = rp.Ball(pick("space", [self.V, self.W]), 1, pick("order", [1, 2, oo]))
                 return rp.sup(ball, named(name(), lambda w: Max(rp.norm(w), rp.norm(get("v")), part())))
-            case 1:
+            case "count":
                 line = rp.LinearClass(pick("label", ["F", "G"]), self.V, pick("radius", [1, 2]))
                 return Max(rp.card(pick("class", [line, get("G"), rp.hull(get("G"))])), part())
-            case 2:
+            case "lipschitz":
                 return rp.indicator(rp.lipschitz(named(name(), part), 1, on=pick("range", RANGES)))
-            case 3:
+            case "cover":
                 return rp.covering_number(get("G"), get("x"), exp(part()), pick("order", [1, 2, oo]))
         return Max(exp(part()), part(side="b"))
 

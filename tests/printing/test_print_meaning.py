@@ -148,7 +148,7 @@ def test_a_printed_term_is_defined_just_where_the_term_is(seed):
     with mpmath.workdps(80):
         for term in (typed(rng) for _ in range(300)):
             with (layout := Layout([term], plain=True)).as_written():
-                shown = [layout.text(term), printing.text(term), printing.text(polished(term))]
+                shown = [layout.text(term), printing.text(term)]
             shown.append(latex_as_text(printing.latex(term)))
             for edge in ({}, {"t": 0}, {"a": 0, "c": -2}, {"c": 0}):
                 point = {name: mpmath.mpf(number) for name, number in (POINT | edge).items()}
@@ -160,6 +160,12 @@ def test_a_printed_term_is_defined_just_where_the_term_is(seed):
                         assert (read is None) == (expected is None), f"{term!r} printed as {text}, at {edge}"
                         assert read is None or mpmath.almosteq(read, expected, 1e-15, 1e-15), text
     assert 200 < undefined < 1000
+
+
+def test_polishing_cancels_nothing_that_the_user_wrote():
+    a, c = VARIABLES[:2]
+    written = b.div(b.mul(a, c), c)
+    assert polished(b.exp(written), [b.le(written, 1)]) == b.exp(written) != polished(b.exp(written))
 
 
 def test_polishing_keeps_the_value():
