@@ -116,8 +116,9 @@ class Notations(Arithmetic):
         return Laid(self.filled(template, arguments), Level.PRODUCT if t.op == "maps" else Level.ATOM)
 
     def notation(self, t: Term) -> Laid:
-        if not self.has_sign(t):
-            return self.lay(t.args[0])
+        return self._signed(t) if self.has_sign(t) else self.lay(t.args[0])
+
+    def _signed(self, t: Term) -> Laid:
         template = self.sign(t.data.name, t.data.latex)
         shown = _slots(template)
         with self.flattened():
@@ -152,10 +153,14 @@ class Notations(Arithmetic):
 
     def equation(self, use: Term) -> Box:
         """A notation's definition."""
-        self.names.introduce([*mentioned([use]), use, use.args[0]])
+        if not is_standard(use):
+            for mark in _marks(self.sign(use.data.name, use.data.latex)):
+                self.names.reserve(_sign(mark))
+        # What the sign doesn't show is known by its name alone, so it is named first.
+        self.names.introduce([*sorted(mentioned([use]), key=use.args.__contains__), use, use.args[0]])
         claim = sort_of(use) == "claim"
-        sides = [self.box(x, Level.RELATION if claim else Level.SUM) for x in (use, use.args[0])]
-        return row(sides[0], tex(r"\iff" if claim else "="), sides[1])
+        level = Level.RELATION if claim else Level.SUM
+        return row(self._signed(use).at(level), tex(r"\iff" if claim else "="), self.box(use.args[0], level))
 
     def definitions(self, wanted: Callable[[Term], bool] = bool) -> list[Box]:
         """The definitions that are due with the statement, each before those that it needs."""

@@ -90,3 +90,26 @@ def test_a_calculation_about_regrouping_shows_each_step(cli, theorem_file):
     """)
     calculation = cli("latex", path, *QUICKLY).stdout.partition(r"\begin{proof}")[2]
     assert calculation.partition("=")[0].count(r"\sqrt{\delta}") == 2
+
+
+def test_a_definition_keeps_the_names_of_its_sign_and_of_what_it_hides(cli, theorem_file):
+    path = theorem_file(r"""
+        hidden = Symbol("epsilon", positive=True)
+        times = notation(r"K(#1)")(lambda value: exp(value) + hidden)
+        a = Lemma(claim=sup(Interval(0, 1), lambda eps: times(eps)) <= 1)
+        also = notation(r"J(#1)")(lambda value: 2 * value)
+        b = Lemma(claim=also(x) <= sup(Interval(0, 1), lambda J: also(J)))
+    """)
+    source = cli("latex", path, *QUICKLY).stdout
+    assert r"K(\epsilon') = " in source and r"e^{\epsilon'}" in source and "J(J')" in source
+
+
+def test_a_mapping_that_omits_an_argument_stands_for_one_value_of_it(cli, theorem_file):
+    path = theorem_file("""
+        F, Q = FunctionClass("F", X, Interval(0, 1)), Distribution("Q", X)
+        a = Lemma(claim=rademacher(F, D, m) <= 1)
+        b = Lemma(claim=rademacher(F, D, m) <= rademacher(F, Q, m))
+    """)
+    source = cli("latex", path, "--map", r"rademacher=\Rad_{#3}(#1)", *QUICKLY).stdout
+    assert source.count(r"\Rad_{m}(\mathcal{F}) = ") == 1
+    assert r"\Rad_{m}(\mathcal{F}) \le \mathbb{E}_{S\sim Q^{m}}" in source

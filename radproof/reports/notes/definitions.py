@@ -104,7 +104,11 @@ class Definitions:
                     needed.append(plainest)
 
         need(use for term in terms for use in self._uses[term])
-        return self._defined([general(use)[0] if use.op == "notation" else use for use in needed], reader)
+        uses = [general(use)[0] if use.op == "notation" else use for use in needed]
+        uses = [use for use in uses if use.op != "notation" or self._layout().has_sign(use)]
+        # A mapping that omits an argument has just made the sign the user's own.
+        self.glossary.undefined = [use for use in self.glossary.undefined if use not in uses]
+        return self._defined(uses, reader)
 
     def own(self, reader: Reader) -> list[Definition]:
         """The definitions of the user's signs that have been laid out since the last call."""
@@ -114,18 +118,15 @@ class Definitions:
     def _defined(self, uses: list[Term], reader: Reader) -> list[Definition]:
         named: dict[str, list[Term]] = {}
         for use in uses:
-            if use.op != "notation" or self._layout(use).has_sign(use):
-                named.setdefault(_name(use) or use.data.name, []).append(use)
-        # Those with a user's mapping have just been entered as the user's own.
-        self.glossary.undefined = [use for use in self.glossary.undefined if use not in uses]
+            named.setdefault(_name(use) or use.data.name, []).append(use)
         definitions = []
         for name, alike in named.items():
             body = self._body(name, alike, reader)
             definitions += [*self.own(reader), Definition(name, body)]
         return definitions
 
-    def _layout(self, use: Term) -> Layout:
-        return Layout(mentioned([use]), False, self.spelling, self.glossary)
+    def _layout(self, *terms: Term) -> Layout:
+        return Layout(terms, False, self.spelling, self.glossary)
 
     def _body(self, name: str, uses: list[Term], reader: Reader) -> Paragraph:
         if _name(uses[0]) in _GLOSSARY:
@@ -134,7 +135,7 @@ class Definitions:
         formulas = []
         legends: list[Phrase] = []
         for use in uses:
-            layout = self._layout(use)
+            layout = self._layout()
             formulas.append(layout.equation(use))
             hidden = set(filter(point_space, mentioned([use]))).difference(visible([use]))
             if (legend := Legend(layout)(always=bool(hidden))) not in legends:
