@@ -16,6 +16,8 @@ from radproof.reports.layout import Formula, labelled
 from radproof.search import Counterexample, findings
 
 MOST_ROWS, MOST_COLUMNS = 12, 9
+# The kinds of table whose last column is headed by the variable itself.
+OF_ONE_VALUE = ("point", "map")
 _SIGNS = {"<=": "≤", ">=": "≥", "!=": "≠"}
 
 
@@ -65,7 +67,8 @@ def _table(table: findings.Table, layout: Layout) -> RenderableType:
         collapse_padding=True,
         header_style="",
     )
-    for name in _elided(table.header):
+    own = layout.text(table.variable) if table.kind in OF_ONE_VALUE else table.header[-1]
+    for name in _elided((*table.header[:-1], own)):
         grid.add_column(Text(name), justify="right", overflow="fold")
     for row in rows:
         grid.add_row(*map(Text, _elided(row)))

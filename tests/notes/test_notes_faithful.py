@@ -113,3 +113,9 @@ def test_a_mapping_that_omits_an_argument_stands_for_one_value_of_it(cli, theore
     source = cli("latex", path, "--map", r"rademacher=\Rad_{#3}(#1)", *QUICKLY).stdout
     assert source.count(r"\Rad_{m}(\mathcal{F}) = ") == 1
     assert r"\Rad_{m}(\mathcal{F}) \le \mathbb{E}_{S\sim Q^{m}}" in source
+
+
+def test_a_table_is_headed_by_its_variables_printed_name(cli, theorem_file):
+    path = theorem_file('a = Lemma(claim=Eq(g(Sample("x", D, m)(1)), g(Point("x_1", X))))')
+    assert cli("check", path, "--jobs", 1).stdout.count("x₁′") == 4
+    assert r"\hline $x_{1}'$" in cli("latex", path, "--jobs", 1).stdout

@@ -166,6 +166,9 @@ ENDINGS = {
     "R_{m,D_X}(F) ≤ R_{m,D_X′}(F). Suprema are taken to be measurable.": (
         rp.rademacher(F, D.inputs, m) <= rp.rademacher(F, rp.Distribution("D_X", X), m)
     ),
+    "sup_{w∈{v′∈W:‖v′‖₂≤1}} ‖w‖₁ ≥ ‖v‖₁.": (
+        rp.sup(rp.Ball(rp.Vectors("W"), 1), lambda w: rp.norm(w, 1)) >= rp.norm(v, 1)
+    ),
     "(x ∈ [0, 1] ↦ x²) is 2-Lipschitz.": rp.lipschitz(lambda x: x**2, 2, on=Interval(0, 1)),
     "{v′ ∈ V : ‖v′‖₂ ≤ v}, where v ≥ 0. Then ‖w‖₂ ≤ 1.": (
         rp.norm(rp.Point("w", rp.Ball(V, Symbol("v", nonnegative=True)))) <= 1

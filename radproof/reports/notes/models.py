@@ -14,7 +14,7 @@ from radproof.printing.names import symbol
 from radproof.printing.render import height, to_text
 from radproof.printing.sentences import Display, Phrase
 from radproof.printing.tex import parse, tex, words
-from radproof.reports.blackboard import MOST_COLUMNS, MOST_ROWS
+from radproof.reports.blackboard import MOST_COLUMNS, MOST_ROWS, OF_ONE_VALUE
 from radproof.reports.notes.blocks import Grid, Grids, Paragraph
 from radproof.reports.notes.breaking import width
 from radproof.terms import Term
@@ -52,6 +52,8 @@ def _grid(layout: Layout, table: Table) -> Grid:
     rows = [
         [value(layout, cell) for cell in _elided(line, MOST_COLUMNS, "…")] for line in (table.header, *lines)
     ]
+    if table.kind in OF_ONE_VALUE:
+        rows[0][-1] = layout.small(table.variable)
     notes = [f"{len(table.rows)} rows"] * (len(table.rows) > MOST_ROWS)
     notes += [f"{len(table.header)} columns"] * (len(table.header) > MOST_COLUMNS)
     notes += [table.note] * bool(table.note)
