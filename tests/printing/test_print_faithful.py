@@ -62,7 +62,7 @@ def test_no_two_unlike_statements_print_alike(seed):
 
 def test_each_count_that_the_kernel_takes_as_finite_is_printed_so():
     checked = 0
-    for sequent in families("counts", count=150, twins=0):
+    for sequent in families("counts", count=250, twins=0):
         printed = set(map(unfold, standing.counts(sequent)))
         for count in _counts(sequent):
             # Finitely many sequences have their values in a finite set.
