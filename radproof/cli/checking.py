@@ -152,7 +152,7 @@ class _Report:
             self._console.print("\n" * len(before) + name, style="bold underline")
         # The whole library is long, and its user changed none of it.
         brief = not (request.paths or request.match or request.verbose) and verdict.ok
-        self._console.print(show(verdict, brief=brief), crop=False)
+        self._console.print(show(verdict, brief=brief, full=request.verbose), crop=False)
 
 
 def _save(verdicts: Sequence[Verdict], folder: Path, force: bool) -> None:
@@ -222,7 +222,7 @@ def check(
     watch: Annotated[
         bool, typer.Option("--watch", help="Check again when a file that it read is saved.")
     ] = False,
-    verbose: Annotated[bool, typer.Option("--verbose", "-v", help="Show the library's details too.")] = False,
+    verbose: Annotated[bool, typer.Option("--verbose", "-v", help="Show each statement in full.")] = False,
     quiet: Annotated[bool, typer.Option("--quiet", "-q", help="Show only what needs attention.")] = False,
 ) -> None:
     """Try each statement's proof, and search for a counterexample.

@@ -110,13 +110,16 @@ for _name, _op in {"floor": math.floor, "ceil": math.ceil, "trunc": math.trunc, 
 
 
 class _Dividing(int):
-    """A whole number on the left of `/` or `**`, which may give a float."""
+    """A whole number on the left of `/` or `**`, which may give a float.
+
+    Any other right operand is left to its own method, which must be called from the user's frame.
+    """
 
     def __truediv__(self, other: Any) -> Any:
-        return _binary(operator.truediv, 1)(int(self), other) if type(other) is int else int(self) / other
+        return _compute(operator.truediv, int(self), other) if isinstance(other, int) else NotImplemented
 
     def __pow__(self, other: Any) -> Any:  # type: ignore[override]
-        return _binary(operator.pow, 1)(int(self), other) if type(other) is int else int(self) ** other
+        return _compute(operator.pow, int(self), other) if isinstance(other, int) else NotImplemented
 
 
 def _decimal(text: str) -> Any:

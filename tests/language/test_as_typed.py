@@ -43,6 +43,8 @@ NUMBERS = {
     "({} - {})": lambda a, b: a - b,
     "({} * {})": lambda a, b: a * b,
     "({} / {})": lambda a, b: a * inverse(b),
+    "(2 / {0})": lambda a, b: 2 * inverse(a),
+    "(1 / (1 / {0}))": lambda a, b: guarded(a, a),
     "({0} * {1} / {1})": lambda a, b: guarded(a, b),
     "({0} + {1} - {1})": lambda a, b: a,
     "(0 * {1} + {0})": lambda a, b: a,
@@ -152,6 +154,7 @@ false_log = Lemma(claim=exp(log(x)) <= abs(x), proof=by())
 false_infinity = Lemma(claim=mean(S, g) + sup(Reals, h) - sup(Reals, h) <= 1, proof=by())
 false_substitution = Lemma(claim=(x / delta).subs(delta, x) <= 1, proof=by())
 false_range = Lemma(claim=forall(Interval(1 - 0.5**80, 2), lambda t: t >= 1), proof=by())
+false_power = Lemma(claim=2 ** (x / x) <= 2, proof=by())
 true_square = Lemma(claim=x**2 >= 0, proof=by())
 true_third = Lemma(claim=Eq(3 * (1/3 * x), x), proof=by())
 """
@@ -162,7 +165,7 @@ def test_what_sympy_would_rewrite_is_judged_as_typed(theorem_file, where):
     path = theorem_file(ROWS)
     held = vars(load(path)[0].module) if where == "checked" else runpy.run_path(str(path))
     statements = {name: held[name] for name in held if name.startswith(("true_", "false_"))}
-    assert len(statements) == 17
+    assert len(statements) == 18
     for name, statement in statements.items():
         assert (check(statement, search=False).status == "proved") == name.startswith("true"), name
 

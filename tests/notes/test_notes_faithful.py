@@ -5,8 +5,6 @@ import json
 import pytest
 
 from radproof import check, find
-from radproof.reports.layout import as_text
-from radproof.reports.terminal import show
 
 HIDDEN = r"""
     A = FunctionClass("A", indices(m), Reals)
@@ -38,7 +36,7 @@ def test_a_statement_on_its_own_defines_its_notation(cli, theorem_file):
     said = result["sentence"]
     assert result["status"] == "proved" and HYPOTHESES in said and said.endswith("Here H(A) = ln |A|.")
     verdict = check(find("a", path), search=False)
-    for text in (as_text(show(verdict, full=True)), cli("explain", "a", "--file", path).stdout):
+    for text in (cli("check", path, "-v", *QUICKLY).stdout, cli("explain", "a", "--file", path).stdout):
         assert said in " ".join(text.split())
     for shown in (verdict, verdict.statement):
         html = shown._repr_mimebundle_()["text/html"]
