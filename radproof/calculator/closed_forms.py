@@ -6,14 +6,14 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
 from radproof import scalar
+from radproof.algebra import polynomials as poly
+from radproof.algebra.context import Context, assuming
+from radproof.algebra.polynomials import Poly
 from radproof.calculator.proofs import on_numbers
 from radproof.language import Statement
 from radproof.scalar.calculus import stripped
 from radproof.scalar.parts import summands
 from radproof.scalar.roots import grouped, quotient, roots
-from radproof.scalar.trusted import polynomials as poly
-from radproof.scalar.trusted.context import Context, assuming
-from radproof.scalar.trusted.polynomials import Poly
 from radproof.scalar.writing import Writer
 from radproof.terms import Term, build as b
 

@@ -9,6 +9,8 @@ from fractions import Fraction
 from typing import Any, Literal
 
 from radproof import printing, scalar
+from radproof.algebra.context import assuming
+from radproof.algebra.polynomials import TooLarge
 from radproof.calculator.bounds import Setting, Subject
 from radproof.calculator.closed_forms import sufficient
 from radproof.calculator.numbers import DIGITS, DOWN, UP, as_float, enclosed, exactly, shown, to_decimal
@@ -20,8 +22,6 @@ from radproof.errors import InputError
 from radproof.language.typed import exact_arguments
 from radproof.scalar.calculus import stripped
 from radproof.scalar.parts import summands
-from radproof.scalar.trusted.context import assuming
-from radproof.scalar.trusted.polynomials import TooLarge
 from radproof.terms import Term, build as b, sort_of, substitute, var, variables
 
 Verdict = Literal["equal", "first", "second", "cross", "partial", "unknown"]

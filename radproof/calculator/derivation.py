@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from radproof import printing, scalar
+from radproof.algebra.rules import leaves
 from radproof.calculator.bounds import Bound, Setting, Subject, find_statement, judged, objection
 from radproof.calculator.numbers import DOWN, UP, as_float, enclosed, shown
 from radproof.calculator.proofs import proves, varied
@@ -20,7 +21,6 @@ from radproof.language.inequalities import inequality_in
 from radproof.language.lowering import is_parameter, to_sympy
 from radproof.language.statements import Statement
 from radproof.scalar.parts import summands
-from radproof.scalar.trusted.rules import leaves
 from radproof.tactics.outcome import Attempt, Step
 from radproof.terms import Term, build as b, unfold, var
 

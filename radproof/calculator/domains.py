@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 
 from radproof import scalar
+from radproof.algebra.context import assuming
+from radproof.algebra.polynomials import TooLarge
 from radproof.calculator.numbers import truth
 from radproof.kernel.evident import is_whole, sign
 from radproof.scalar.calculus import stripped
 from radproof.scalar.parts import guard
-from radproof.scalar.trusted.context import assuming
-from radproof.scalar.trusted.polynomials import TooLarge
 from radproof.scalar.writing import Writer
 from radproof.terms import Term, build as b
 

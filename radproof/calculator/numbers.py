@@ -9,8 +9,8 @@ from decimal import ROUND_CEILING as UP, ROUND_FLOOR as DOWN, ROUND_HALF_EVEN as
 from fractions import Fraction
 
 from radproof import printing, scalar
+from radproof.algebra import exact
 from radproof.errors import InputError
-from radproof.scalar import exact
 from radproof.terms import Term, build as b, substitute
 
 __all__ = ["DOWN", "NEAREST", "UP"]

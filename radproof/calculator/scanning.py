@@ -10,11 +10,11 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from radproof import scalar
+from radproof.algebra.context import assuming
+from radproof.algebra.lemmas import declared, is_whole
+from radproof.algebra.rules import opposite
 from radproof.calculator.domains import is_impossible
 from radproof.calculator.numbers import DOWN, NEAREST, UP, WHOLE_DIGITS, rounding, truth
-from radproof.scalar.trusted.context import assuming
-from radproof.scalar.trusted.lemmas import declared, is_whole
-from radproof.scalar.trusted.rules import opposite
 from radproof.terms import Term, build as b
 
 # The grid covers the sizes from 10^-DECADES to 10^DECADES.

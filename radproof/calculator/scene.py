@@ -13,6 +13,8 @@ from typing import Any
 import sympy
 
 from radproof import printing, scalar
+from radproof.algebra.lemmas import declared
+from radproof.algebra.rules import leaves, opposite
 from radproof.calculator.bounds import Bound, Setting, Subject, find_statement, judged, objection
 from radproof.calculator.domains import inhabited, is_impossible, needs, plainly
 from radproof.calculator.numbers import UP, exactly, rational, to_decimal, truth
@@ -26,8 +28,6 @@ from radproof.language.inequalities import inequality_in
 from radproof.language.lowering import is_parameter, lower
 from radproof.language.typed import as_typed
 from radproof.scalar.parts import summands
-from radproof.scalar.trusted.lemmas import declared
-from radproof.scalar.trusted.rules import leaves, opposite
 from radproof.terms import Term, build as b, sort_of, substitute, unfold, var, variables
 
 COUNTS = ("m", "n")

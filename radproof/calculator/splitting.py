@@ -11,6 +11,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from radproof import scalar
+from radproof.algebra import exact
 from radproof.calculator.bounds import Bound
 from radproof.calculator.numbers import truth
 from radproof.calculator.proofs import lemma, premises_of
@@ -18,7 +19,6 @@ from radproof.calculator.scene import Scene
 from radproof.calculator.symbols import is_arithmetic
 from radproof.check import Verdict
 from radproof.language.inequalities import inequality_in
-from radproof.scalar import exact
 from radproof.scalar.numeric import Compiler
 from radproof.scalar.parts import summands
 from radproof.tactics.outcome import Share

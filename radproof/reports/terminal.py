@@ -114,7 +114,7 @@ def rounded(value: Fraction, digits: int = 3, up: bool = False) -> str:
 
 
 def _number(value: Term) -> float | None:
-    from radproof.scalar.exact import evaluate
+    from radproof.algebra.exact import evaluate
 
     return None if value.free else float(evaluate(value, {}))
 

@@ -1,4 +1,4 @@
-"""Inequalities between real parameters. Only `prove` and `exact` are trusted; the rest suggests."""
+"""Inequalities between real parameters. All of it only suggests: `algebra/ledger.py` checks each proof."""
 
 from radproof.scalar.constants import invert, sharpest
 from radproof.scalar.planner import Effort

@@ -6,14 +6,13 @@ from collections.abc import Iterator
 from fractions import Fraction
 from typing import NamedTuple
 
-from radproof.scalar import exact
+from radproof.algebra import exact, polynomials as poly
+from radproof.algebra.context import Context, assuming
+from radproof.algebra.polynomials import Poly
+from radproof.algebra.rules import Inapplicable, Problem, derivative, leaves
 from radproof.scalar.numeric import Point, is_tie
 from radproof.scalar.roots import grouped, roots
 from radproof.scalar.sampling import Region
-from radproof.scalar.trusted import polynomials as poly
-from radproof.scalar.trusted.context import Context, assuming
-from radproof.scalar.trusted.polynomials import Poly
-from radproof.scalar.trusted.rules import Inapplicable, Problem, derivative, leaves
 from radproof.terms import Term, build as b
 
 POINTS = 40

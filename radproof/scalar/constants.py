@@ -10,16 +10,15 @@ from fractions import Fraction
 
 from flint import arb
 
-from radproof.scalar import exact
-from radproof.scalar.exact import Ball
+from radproof.algebra import exact, polynomials as poly
+from radproof.algebra.context import assuming
+from radproof.algebra.exact import Ball
+from radproof.algebra.polynomials import Poly
+from radproof.algebra.rules import leaves, put
 from radproof.scalar.numeric import BITS, NAN, Function, Point, is_tie
 from radproof.scalar.proving import prove
 from radproof.scalar.roots import grouped, roots
 from radproof.scalar.sampling import Region, bisect, plausible
-from radproof.scalar.trusted import polynomials as poly
-from radproof.scalar.trusted.context import assuming
-from radproof.scalar.trusted.polynomials import Poly
-from radproof.scalar.trusted.rules import leaves, put
 from radproof.scalar.writing import Writer, tidy
 from radproof.terms import Term, build as b, substitute
 

@@ -12,10 +12,10 @@ from typing import NamedTuple
 
 from flint import arb
 
-from radproof.scalar import exact
-from radproof.scalar.exact import Ball
+from radproof.algebra import exact
+from radproof.algebra.exact import Ball
+from radproof.algebra.rules import is_open, leaves
 from radproof.scalar.parts import guard
-from radproof.scalar.trusted.rules import is_open, leaves
 from radproof.terms import Term, build as b
 
 Point = list[Ball]

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from radproof.scalar.trusted.lemmas import declared
-from radproof.scalar.trusted.rules import is_open, leaves
+from radproof.algebra.lemmas import declared
+from radproof.algebra.rules import is_open, leaves
 from radproof.terms import Term, build as b
 
 

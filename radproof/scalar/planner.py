@@ -9,7 +9,11 @@ from fractions import Fraction
 from functools import partial
 from typing import Any
 
-from radproof.scalar import exact
+from radproof.algebra import exact, lemmas, smt
+from radproof.algebra.context import assuming
+from radproof.algebra.ledger import Denial, Ledger
+from radproof.algebra.polynomials import TooLarge
+from radproof.algebra.rules import Inapplicable, Problem, is_open, leaves, opposite, put
 from radproof.scalar.calculus import Slope, isolations, slopes, stripped, transcendentals
 from radproof.scalar.numeric import BITS
 from radproof.scalar.parts import arithmetic_subterms, guard, with_declarations
@@ -17,11 +21,6 @@ from radproof.scalar.refinement import Refiner
 from radproof.scalar.refuting import fails_somewhere
 from radproof.scalar.roots import roots
 from radproof.scalar.sampling import plausible
-from radproof.scalar.trusted import lemmas, smt
-from radproof.scalar.trusted.context import assuming
-from radproof.scalar.trusted.ledger import Denial, Ledger
-from radproof.scalar.trusted.polynomials import TooLarge
-from radproof.scalar.trusted.rules import Inapplicable, Problem, is_open, leaves, opposite, put
 from radproof.terms import Term, build as b, sort_of, var
 
 Work = Callable[[Problem], object]

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Sequence
 from functools import lru_cache
 
+from radproof.algebra.ledger import Ledger
+from radproof.algebra.rules import Problem
 from radproof.scalar.planner import Effort, Planner
-from radproof.scalar.trusted.ledger import Ledger
-from radproof.scalar.trusted.rules import Problem
 from radproof.terms import Term
 from radproof.threads import in_turn
 

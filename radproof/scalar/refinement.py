@@ -11,15 +11,14 @@ from typing import Any, NamedTuple
 
 from flint import arb
 
-from radproof.scalar import exact
-from radproof.scalar.exact import Ball
+from radproof.algebra import exact, lemmas, polynomials as poly
+from radproof.algebra.exact import Ball
+from radproof.algebra.formulas import polynomials
+from radproof.algebra.ledger import Denial
+from radproof.algebra.polynomials import Poly
 from radproof.scalar.numeric import NAN, Compiler, Condition
 from radproof.scalar.parts import arithmetic_subterms
 from radproof.scalar.roots import grouped
-from radproof.scalar.trusted import lemmas, polynomials as poly
-from radproof.scalar.trusted.formulas import polynomials
-from radproof.scalar.trusted.ledger import Denial
-from radproof.scalar.trusted.polynomials import Poly
 from radproof.terms import Term, build as b, var
 
 LEMMAS_A_ROUND = 4

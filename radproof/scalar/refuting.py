@@ -8,13 +8,12 @@ import random
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
-from radproof.scalar import exact
-from radproof.scalar.exact import Ball
+from radproof.algebra import exact, polynomials as poly
+from radproof.algebra.exact import Ball
+from radproof.algebra.rules import leaves
 from radproof.scalar.numeric import BITS, ONE, Condition, Function, Point
 from radproof.scalar.parts import with_declarations
 from radproof.scalar.sampling import SPREADS, Region
-from radproof.scalar.trusted import polynomials as poly
-from radproof.scalar.trusted.rules import leaves
 from radproof.terms import Term, build as b, sort_of
 
 Witness = dict[Term, Fraction]

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 
-from radproof.scalar.trusted import polynomials as poly
-from radproof.scalar.trusted.context import Context
-from radproof.scalar.trusted.polynomials import Monomial, Poly, Rational
-from radproof.scalar.trusted.rules import leaves
+from radproof.algebra import polynomials as poly
+from radproof.algebra.context import Context
+from radproof.algebra.polynomials import Monomial, Poly, Rational
+from radproof.algebra.rules import leaves
 from radproof.terms import Term, build as b
 
 DEPTH = 8

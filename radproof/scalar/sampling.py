@@ -12,15 +12,14 @@ from functools import lru_cache
 
 from flint import arb
 
-from radproof.scalar import exact
-from radproof.scalar.exact import Ball
+from radproof.algebra import exact, ranges
+from radproof.algebra.context import assuming
+from radproof.algebra.exact import Ball
+from radproof.algebra.lemmas import is_whole
+from radproof.algebra.polynomials import TooLarge, short
+from radproof.algebra.rules import is_open, leaves
 from radproof.scalar.numeric import BITS, NAN, ZERO, Compiler, Condition, Function, Point, is_tie
 from radproof.scalar.parts import with_declarations
-from radproof.scalar.trusted import ranges
-from radproof.scalar.trusted.context import assuming
-from radproof.scalar.trusted.lemmas import is_whole
-from radproof.scalar.trusted.polynomials import TooLarge, short
-from radproof.scalar.trusted.rules import is_open, leaves
 from radproof.terms import Term
 from radproof.terms.sorts import CLAIMS
 

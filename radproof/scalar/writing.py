@@ -8,12 +8,12 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from functools import lru_cache
 
-from radproof.scalar.exact import ARITHMETIC
+from radproof.algebra import polynomials as poly
+from radproof.algebra.context import Context, assuming
+from radproof.algebra.exact import ARITHMETIC
+from radproof.algebra.polynomials import Monomial, Poly, Rational
+from radproof.algebra.rules import is_open
 from radproof.scalar.roots import grouped
-from radproof.scalar.trusted import polynomials as poly
-from radproof.scalar.trusted.context import Context, assuming
-from radproof.scalar.trusted.polynomials import Monomial, Poly, Rational
-from radproof.scalar.trusted.rules import is_open
 from radproof.terms import Term, build as b, sort_of
 
 # A longer sum is written out as it is.

@@ -7,9 +7,10 @@ from functools import cache
 from pathlib import Path
 from unittest import mock
 
+from radproof.algebra import exact
 from radproof.language.lowering import lower
 from radproof.language.statements import Statement
-from radproof.scalar import Effort, exact, planner, proving
+from radproof.scalar import Effort, planner, proving
 from radproof.terms import Term, build as b, var
 
 CASES = Path(__file__).parents[2] / "benchmarks" / "cases"

@@ -5,9 +5,10 @@ from flint import arb
 from scalar_support import terms
 from sympy import Min, Rational, Symbol, exp, expand, log, sqrt, symbols
 
+from radproof.algebra import exact
 from radproof.language.lowering import lower
 from radproof.printing import text
-from radproof.scalar import exact, invert, prove, sharpest, tidy
+from radproof.scalar import invert, prove, sharpest, tidy
 from radproof.terms import build as b, substitute
 
 m = Symbol("m", integer=True, positive=True)

@@ -5,7 +5,8 @@ from fractions import Fraction
 import pytest
 from scalar_support import n, statements, u, x, y, z
 
-from radproof.scalar import Effort, exact, plausible, prove, refute
+from radproof.algebra import exact
+from radproof.scalar import Effort, plausible, prove, refute
 from radproof.scalar.parts import with_declarations
 from radproof.terms import Term, binder, build as b, var
 

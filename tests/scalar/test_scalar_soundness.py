@@ -20,15 +20,15 @@ from scalar_support import (
     z,
 )
 
-from radproof.scalar import Effort, exact, plausible, prove
+from radproof.algebra import exact, lemmas, rules
+from radproof.algebra.context import assuming
+from radproof.algebra.ledger import Ledger
+from radproof.algebra.polynomials import TooLarge
+from radproof.algebra.rules import Problem
+from radproof.scalar import Effort, plausible, prove
 from radproof.scalar.numeric import BITS
 from radproof.scalar.planner import Planner
 from radproof.scalar.refuting import refute
-from radproof.scalar.trusted import lemmas, rules
-from radproof.scalar.trusted.context import assuming
-from radproof.scalar.trusted.ledger import Ledger
-from radproof.scalar.trusted.polynomials import TooLarge
-from radproof.scalar.trusted.rules import Problem
 from radproof.terms import Term, build as b, var
 
 t = var("t", b.REALS)

@@ -10,8 +10,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from radproof.algebra import exact
 from radproof.data.arrays import Array
-from radproof.scalar import exact
 from radproof.terms import Term, build as b, carrier, subterms, unfold
 
 _FOLDED: dict[str, Callable[..., Any]] = {

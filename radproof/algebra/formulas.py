@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from typing import Any, Literal, NamedTuple
 
-from radproof.scalar.trusted import polynomials as poly
+from radproof.algebra import polynomials as poly
 
 
 class Formula(NamedTuple):

@@ -7,10 +7,10 @@ from abc import abstractmethod
 from collections.abc import Iterator
 from functools import reduce
 
-from radproof.scalar.trusted import polynomials as poly, ranges
-from radproof.scalar.trusted.algebra import Algebra
-from radproof.scalar.trusted.polynomials import Monomial, Poly
-from radproof.scalar.trusted.ranges import Range
+from radproof.algebra import polynomials as poly, ranges
+from radproof.algebra.atoms import Algebra
+from radproof.algebra.polynomials import Monomial, Poly
+from radproof.algebra.ranges import Range
 
 # How many polynomials one search for a linear proof may visit, and how many rewrites may nest.
 LINEAR_STEPS, REWRITES = 12, 4

@@ -8,10 +8,10 @@ from fractions import Fraction
 from functools import cache
 from typing import Any, Literal, NamedTuple
 
-from radproof.scalar.trusted import polynomials as poly
-from radproof.scalar.trusted.formulas import Formula, polynomials
-from radproof.scalar.trusted.polynomials import Monomial, Poly, Rational
-from radproof.scalar.trusted.ranges import End, Range
+from radproof.algebra import polynomials as poly
+from radproof.algebra.formulas import Formula, polynomials
+from radproof.algebra.polynomials import Monomial, Poly, Rational
+from radproof.algebra.ranges import End, Range
 from radproof.terms import Term
 from radproof.threads import in_turn
 

@@ -7,11 +7,11 @@ import math
 from collections.abc import Hashable, Iterable, Sequence
 from functools import lru_cache, reduce
 
-from radproof.scalar.trusted import lemmas, polynomials as poly, ranges, smt
-from radproof.scalar.trusted.formulas import NO, YES, Formula, joined, literals, polynomials
-from radproof.scalar.trusted.polynomials import Poly
-from radproof.scalar.trusted.ranges import Range
-from radproof.scalar.trusted.signs import Signs
+from radproof.algebra import lemmas, polynomials as poly, ranges, smt
+from radproof.algebra.formulas import NO, YES, Formula, joined, literals, polynomials
+from radproof.algebra.polynomials import Poly
+from radproof.algebra.ranges import Range
+from radproof.algebra.signs import Signs
 from radproof.terms import Term, build as b, sort_of
 
 

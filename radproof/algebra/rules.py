@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection, Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-from radproof.scalar.exact import ARITHMETIC
+from radproof.algebra.exact import ARITHMETIC
 from radproof.terms import Term, build as b, sort_of
 
 CONNECTIVES = frozenset({"true", "false", "le", "lt", "not", "and", "or", "implies", "ite"})

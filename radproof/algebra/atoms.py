@@ -16,9 +16,8 @@ from typing import Literal, NamedTuple
 
 from flint import fmpz
 
-from radproof.scalar import exact
-from radproof.scalar.trusted import polynomials as poly
-from radproof.scalar.trusted.polynomials import Monomial, Poly, Rational
+from radproof.algebra import exact, polynomials as poly
+from radproof.algebra.polynomials import Monomial, Poly, Rational
 from radproof.terms import Term, build as b
 
 LARGEST_EXPONENT = 64

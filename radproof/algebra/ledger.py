@@ -6,12 +6,11 @@ from collections.abc import Callable, Iterable
 from functools import cached_property
 from typing import Any
 
-from radproof.scalar import exact
-from radproof.scalar.trusted import smt
-from radproof.scalar.trusted.context import Context, assuming
-from radproof.scalar.trusted.formulas import NO, Formula
-from radproof.scalar.trusted.lemmas import SCHEMAS
-from radproof.scalar.trusted.rules import RULES, Problem, leaves
+from radproof.algebra import exact, smt
+from radproof.algebra.context import Context, assuming
+from radproof.algebra.formulas import NO, Formula
+from radproof.algebra.lemmas import SCHEMAS
+from radproof.algebra.rules import RULES, Problem, leaves
 
 
 class Denial:

@@ -7,8 +7,8 @@ from fractions import Fraction
 from functools import lru_cache
 from typing import NamedTuple
 
-from radproof.scalar import exact
-from radproof.scalar.trusted.polynomials import short
+from radproof.algebra import exact
+from radproof.algebra.polynomials import short
 
 # The only floats are the two infinities.
 End = int | Fraction | float

@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from fractions import Fraction
 from functools import lru_cache
 
-from radproof.scalar.trusted.ranges import enclosure
+from radproof.algebra.ranges import enclosure
 from radproof.terms import Term, build as b, carrier
 
 # Padé approximants (u - 1) P(u) / Q(u) of log u, as the coefficients of P and Q. The derivative of the
