@@ -128,12 +128,9 @@ def estimate(
 
     layout: dict[str, Any] = {"delimiter": delimiter, "decimal": decimal, "header": header}
     sheet = data.read_table(file, labels=labels, drop=drop or (), skip_blank=skip_blank, **layout)
-    shape = {
-        key: value
-        for key, value in {"kernel": kernel, "gamma": gamma, "degree": degree}.items()
-        if value is not None
-    }
-    functions = _functions(kind, sheet.features, radius, within, shape, learner, settings or ())
+    shape = {"kernel": kernel or "rbf", "gamma": gamma, "degree": 3 if degree is None else degree}
+    declared = within if labels is None else None  # beside labels, it is the range to clip to
+    functions = _functions(kind, sheet.features, radius, declared, shape, learner, settings or ())
     notes, own = list(sheet.notes), _statements(theorems)
     found: dict[str, Estimate] = {}
     closed = certificate = None
@@ -168,9 +165,8 @@ def estimate(
                 found[measure] = data.gaussian_average(functions, exact=insisted, **plan)
             elif measures or functions.size > 1:
                 found[measure] = data.maximum_discrepancy(functions)
-                notes += ["The maximum discrepancy leaves out the last row, to have equal halves."] * (
-                    functions.size % 2
-                )
+                if functions.size % 2:
+                    notes.append("The maximum discrepancy leaves out the last row, to have equal halves.")
     if json:
         emit(_as_json(kind, functions, found, closed, certificate, notes))
     else:
@@ -306,10 +302,7 @@ def _show(
         how = ["exact"] * result.exact + ["a lower estimate"] * result.lower_estimate
         if result.interval:
             half, level = result.interval[1] - result.value, 100 * (result.confidence or 0)
-            how.insert(
-                0,
-                f"± {half:.2g} at {level:g}%, {result.draws:,} draws, seed {result.seed}",
-            )
+            how.insert(0, f"± {half:.2g} at {level:g}%, {result.draws:,} draws, seed {result.seed}")
         rows.append((_TITLES[name], f"{result.value:.{6 if result.exact else 4}g}", "; ".join(how)))
     if closed is not None:
         status = closed.status + f" from {', '.join(closed.rests_on)}" * bool(closed.rests_on)

@@ -78,8 +78,15 @@ def column_of(name: str | int, names: Sequence[str]) -> int:
         return found[0]
     if text.isdecimal() and 1 <= int(text) <= len(names):
         return int(text) - 1
-    listed = ", ".join(names[:12]) + (", …" if len(names) > 12 else "")
-    raise InputError(f"no column is named {text}.{suggestion(text, names)} The columns are: {listed}")
+    raise InputError(unknown("column", text, names))
+
+
+def listed(names: Sequence[str]) -> str:
+    return ", ".join(names[:12]) + ", …" * (len(names) > 12)
+
+
+def unknown(kind: str, name: str, names: Sequence[str]) -> str:
+    return f"no {kind} is named {name}.{suggestion(name, names)} The choices are: {listed(names)}"
 
 
 def spans(count: int, width: int, cells: int = 1 << 18) -> Iterator[slice]:

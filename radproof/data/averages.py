@@ -6,11 +6,11 @@ import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from statistics import NormalDist
-from typing import Any
+from typing import Any, TypedDict, Unpack
 
 import numpy as np
 
-from radproof.data.arrays import Array, positive, probability, whole
+from radproof.data.arrays import positive, probability, whole
 from radproof.data.classes.base import Functions
 from radproof.data.classes.table import Table
 from radproof.errors import InputError
@@ -42,42 +42,30 @@ class Estimate:
         return self.value
 
 
+class Sampling(TypedDict, total=False):
+    """An average is exact where that is affordable, unless `exact` says otherwise. If it is sampled, `draws`
+    fixes the number of draws, or `error` the half-width of the interval."""
+
+    exact: bool | None
+    draws: int | None
+    error: float | None
+    confidence: float
+    seed: int
+    progress: Progress | None
+
+
 def as_functions(functions: Any) -> Functions:
     return functions if isinstance(functions, Functions) else Table(functions)
 
 
-def rademacher_average(
-    functions: Any,
-    *,
-    exact: bool | None = None,
-    draws: int | None = None,
-    error: float | None = None,
-    confidence: float = 0.95,
-    seed: int = 0,
-    progress: Progress | None = None,
-) -> Estimate:
-    """E sup (1/m) Σ r_i f(x_i) over uniform signs, for a class or a table of values.
-
-    It is exact where that is affordable, unless `exact` says otherwise. If it is sampled, `draws` fixes the
-    number of draws, or `error` the half-width of the interval.
-    """
-    own, plan = as_functions(functions), _Plan(exact, draws, error, confidence, seed, progress)
-    return plan.run("Rademacher", own, own.exact_rademacher, own.sign_trials)
+def rademacher_average(functions: Any, **options: Unpack[Sampling]) -> Estimate:
+    """E sup (1/m) Σ r_i f(x_i) over uniform signs, for a class or a table of values."""
+    return _average("Rademacher", as_functions(functions), **options)
 
 
-def gaussian_average(
-    functions: Any,
-    *,
-    exact: bool | None = None,
-    draws: int | None = None,
-    error: float | None = None,
-    confidence: float = 0.95,
-    seed: int = 0,
-    progress: Progress | None = None,
-) -> Estimate:
+def gaussian_average(functions: Any, **options: Unpack[Sampling]) -> Estimate:
     """As `rademacher_average`, with standard normal numbers for the signs."""
-    own, plan = as_functions(functions), _Plan(exact, draws, error, confidence, seed, progress)
-    return plan.run("Gaussian", own, own.exact_gaussian, own.gaussian_trials)
+    return _average("Gaussian", as_functions(functions), **options)
 
 
 def maximum_discrepancy(functions: Any) -> Estimate:
@@ -104,68 +92,53 @@ def usual_draws(functions: Functions) -> int:
     return 128 * int(np.clip(4e9 / (functions.size * functions.width) / 128, 1, 32))
 
 
-def batches(functions: Functions, draws: int) -> Iterator[int]:
+def batches(functions: Functions, draws: int, progress: Progress | None, start: int = 0) -> Iterator[int]:
     """Numbers of draws that keep a batch of noise, and its products, within memory. Each fills its lanes."""
     step = 128 * int(np.clip((1 << 16) / max(functions.size, functions.width / 4), 1, 32))
     while step > 1 and step * functions.size > functions.batch_cells:
         step //= 2
-    return (min(step, draws - done) for done in range(0, draws, step))
+    for done in range(start, draws, step):
+        yield min(step, draws - done)
+        if progress:
+            progress(min(done + step, draws), draws)
 
 
-@dataclass(frozen=True)
-class _Plan:
-    exact: bool | None
-    draws: int | None
-    error: float | None
-    confidence: float
-    seed: int
-    progress: Progress | None
-
-    def run(
-        self,
-        name: str,
-        functions: Functions,
-        compute: Callable[[float], float | None],
-        trials: Callable[[np.random.Generator, int], Array],
-    ) -> Estimate:
-        planned = self._first_draws(functions)
-        value = None if self.exact is False else compute(INSISTING if self.exact else AFFORDABLE)
-        if value is not None:
-            return Estimate(value, exact=True)
-        if self.exact:
-            raise InputError(
-                f"the exact {name} average of {functions.description} on {functions.size:,} rows "
-                "is out of reach: let it be sampled"
-            )
-        rng, drawn, done = generator(self.seed, name), [], 0
-        while True:
-            for count in batches(functions, planned - done):
-                drawn.append(trials(rng, count))
-                done += count
-                if self.progress:
-                    self.progress(done, planned)
-            values = np.concatenate(drawn)
-            mean, standard_error = float(values.mean()), float(values.std(ddof=1)) / math.sqrt(done)
-            half = _quantile((1 + self.confidence) / 2, done - 1) * standard_error
-            if self.error is None or half <= self.error:
-                interval, lower = (mean - half, mean + half), not functions.attains
-                return Estimate(
-                    mean, False, lower, interval, self.confidence, standard_error, done, self.seed
-                )
-            planned = math.ceil(done * 1.1 * (half / self.error) ** 2)
-            if planned > MOST_DRAWS:
-                raise InputError(
-                    f"an error of {self.error:g} needs {planned:.1e} draws, and the limit is {MOST_DRAWS:,}"
-                )
-
-    def _first_draws(self, functions: Functions) -> int:
-        probability("the confidence", self.confidence)
-        if self.error is None:
-            return usual_draws(functions) if self.draws is None else whole("draws", self.draws, 2, MOST_DRAWS)
-        if self.draws is not None:
+def _average(
+    name: str,
+    own: Functions,
+    exact: bool | None = None,
+    draws: int | None = None,
+    error: float | None = None,
+    confidence: float = 0.95,
+    seed: int = 0,
+    progress: Progress | None = None,
+) -> Estimate:
+    level = (1 + probability("the confidence", confidence)) / 2
+    planned = usual_draws(own) if draws is None else whole("draws", draws, 2, MOST_DRAWS)
+    if error is not None:
+        if draws is not None:
             raise InputError("give the number of draws or the error to reach, not both")
-        positive("the error", self.error)
-        return min(usual_draws(functions), 1024)
+        error, planned = positive("the error", error), min(planned, 1024)
+    compute = own.exact_gaussian if name == "Gaussian" else own.exact_rademacher
+    trials = own.gaussian_trials if name == "Gaussian" else own.sign_trials
+    if exact is not False and (value := compute(INSISTING if exact else AFFORDABLE)) is not None:
+        return Estimate(value, exact=True)
+    if exact:
+        raise InputError(
+            f"the exact {name} average of {own.description} on {own.size:,} rows is out of reach: "
+            "let it be sampled"
+        )
+    rng, drawn, done = generator(seed, name), [], 0
+    while planned <= MOST_DRAWS:
+        drawn += [trials(rng, count) for count in batches(own, planned, progress, done)]
+        values, done = np.concatenate(drawn), planned
+        mean, standard_error = float(values.mean()), float(values.std(ddof=1)) / math.sqrt(done)
+        half = _quantile(level, done - 1) * standard_error
+        if error is None or half <= error:
+            interval = mean - half, mean + half
+            return Estimate(mean, False, not own.attains, interval, confidence, standard_error, done, seed)
+        planned = math.ceil(done * 1.1 * (half / error) ** 2)
+    raise InputError(f"an error of {error:g} needs {planned:.1e} draws, and the limit is {MOST_DRAWS:,}")
 
 
 def _quantile(level: float, freedom: int) -> float:

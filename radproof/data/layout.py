@@ -7,7 +7,6 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from radproof.data.arrays import MISSING
@@ -28,69 +27,45 @@ class _Row(NamedTuple):
         return self.cells[column] if column < len(self.cells) else ""
 
 
-@dataclass(frozen=True)
 class Layout:
-    """`names` has each column in use, by position. The data starts below so many lines, or rows.
+    """`names` has each column in use, by position, and the data start below the row `above`.
 
     `decimal` is None if no number so far has shown which mark it is.
     """
 
-    delimiter: str
-    decimal: str | None
-    header: bool
-    names: dict[int, str]
-    numeric: list[int]
-    width: int
-    lines_above: int
-    rows_above: int
-    row_names: int | None
-    notes: list[str]
-
-
-def layout_of(
-    lines: Sequence[str], delimiter: str | None, decimal: str | None, header: bool | None
-) -> Layout:
-    delimiter = {"tab": "\t", "\\t": "\t"}.get(delimiter or "", delimiter) or _delimiter(lines)
-    if len(delimiter) != 1 or delimiter in '"\r\n':
-        raise InputError(f"a delimiter is one character, or tab, not {delimiter!r}")
-    if decimal not in (None, ".", ","):
-        raise InputError(f"the decimal mark is . or , and not {decimal!r}")
-    rows = _rows(lines, delimiter)
-    if not rows:
-        raise InputError("the file holds no data")
-    numeric = _numeric_columns(rows)
-    start, named = _start(rows, numeric, header)
-    above, *body = [_Row([], 0, 0), *rows][start + named :]
-    if not body:
-        raise InputError("there are no rows below the header")
-    width = _usual_width(body)
-    used = [k for k in range(width) if any(row.cell(k) for row in rows[start:])]
-    if named:
-        used = [k for k, name in enumerate(rows[start].cells) if name or k in used]
-    names = {k: (named and rows[start].cell(k)) or str(number + 1) for number, k in enumerate(used)}
-    counts = Counter(names.values())
-    names = {k: name if counts[name] == 1 else f"{name} ({used.index(k) + 1})" for k, name in names.items()}
-    notes = [f"Skipped {start} title row{'s' * (start > 1)}."] if start else []
-    if header is None and not named:
-        _refuse_if_ambiguous(above, body, used, numeric)
-        notes.append(f"Read row {body[0].number} as data, and not as the columns' names.")
-    row_names = used[0] if named and rows[start].cell(used[0]) in ("", "Unnamed: 0") else None
-    if row_names is not None:
-        del names[row_names]
-        notes.append("Skipped the unnamed first column, as row names.")
-    decimal = decimal or _decimal(body, {k: names[k] for k in numeric if k in names}, delimiter)
-    return Layout(
-        delimiter=delimiter,
-        decimal=decimal,
-        header=named,
-        names=names,
-        numeric=numeric,
-        width=used[-1] + 1,
-        lines_above=above.line,
-        rows_above=above.number,
-        row_names=row_names,
-        notes=notes,
-    )
+    def __init__(
+        self, lines: Sequence[str], delimiter: str | None, decimal: str | None, header: bool | None
+    ) -> None:
+        self.delimiter = {"tab": "\t", "\\t": "\t"}.get(delimiter or "", delimiter) or _delimiter(lines)
+        if len(self.delimiter) != 1 or self.delimiter in '"\r\n':
+            raise InputError(f"a delimiter is one character, or tab, not {delimiter!r}")
+        if decimal not in (None, ".", ","):
+            raise InputError(f"the decimal mark is . or , and not {decimal!r}")
+        if not (rows := _rows(lines, self.delimiter)):
+            raise InputError("the file holds no data")
+        self.numeric = _numeric_columns(rows)
+        start, self.header = _start(rows, self.numeric, header)
+        self.above, *body = [_Row([], 0, 0), *rows][start + self.header :]
+        if not body:
+            raise InputError("there are no rows below the header")
+        top = rows[start] if self.header else _Row([], 0, 0)
+        filled = {k for k in range(_usual_width(body)) if any(row.cell(k) for row in body)}
+        used = sorted(filled | {k for k, name in enumerate(top.cells) if name})
+        self.width, counts = used[-1] + 1, Counter(top.cells)
+        self.names = {
+            k: top.cell(k) + f" ({number})" * (counts[top.cell(k)] > 1) if top.cell(k) else str(number)
+            for number, k in enumerate(used, 1)
+        }
+        self.notes = [f"Skipped {start} title row{'s' * (start > 1)}."] if start else []
+        if header is None and not self.header:
+            _refuse_if_ambiguous(self.above, body, used, self.numeric)
+            self.notes.append(f"Read row {body[0].number} as data, and not as the columns' names.")
+        self.row_names = used[0] if self.header and top.cell(used[0]) in ("", "Unnamed: 0") else None
+        if self.row_names is not None:
+            del self.names[self.row_names]
+            self.notes.append("Skipped the unnamed first column, as row names.")
+        numbers = {k: name for k, name in self.names.items() if k in self.numeric}
+        self.decimal = decimal or _decimal(body, numbers, self.delimiter)
 
 
 def _rows(lines: Sequence[str], delimiter: str) -> list[_Row]:
@@ -165,18 +140,16 @@ def _is_header(row: _Row, numeric: Sequence[int]) -> bool:
 
 def _may_be_names(first: _Row, below: Sequence[_Row], used: Sequence[int], numeric: Sequence[int]) -> bool:
     """Whether a row of distinct numbers counts up, or is unlike the rows below in size or in length."""
-    columns = {k: [row.cell(k) for row in below] for k in used}
+    columns = {k: [row.cell(k) for row in below] for k in (*used, *numeric)}
     cells = [first.cell(k) for k in numeric]
     recurs = any(first.cell(k) in columns[k] for k in used if k not in numeric)
     if not below or recurs or not cells or len(set(cells)) < len(cells) or not all(map(_is_number, cells)):
         return False
     sizes, unlike = list(map(_size, cells)), 0
     for cell, size, k in zip(cells, sizes, numeric, strict=True):
-        others = [_size(other) for other in columns.get(k, ()) if _is_number(other)] or [size]
-        low, high = min(others), max(others)
-        unlike += not 2 * low - high <= size <= 2 * high - low or len(cell) not in map(
-            len, columns.get(k, ())
-        )
+        others = list(filter(_is_number, columns[k])) or [cell]
+        low, high = min(map(_size, others)), max(map(_size, others))
+        unlike += not 2 * low - high <= size <= 2 * high - low or len(cell) not in map(len, others)
     return _counts_up(cells) or unlike >= (1 if len(cells) > 1 and sizes == sorted(sizes) else len(cells) / 2)
 
 

@@ -14,7 +14,7 @@ from pathlib import Path
 import numpy as np
 
 from radproof.data.arrays import MISSING, Array, Matrix, as_matrix, column_of
-from radproof.data.layout import Layout, layout_of
+from radproof.data.layout import Layout
 from radproof.errors import InputError
 
 MOST_CELLS, MOST_BYTES, LONGEST_LINE = 500_000_000, 16 << 30, 16 << 20
@@ -55,7 +55,7 @@ def read_table(
             raise InputError("this is not a file")
         if file.suffix.lower() == ".npy":
             return _read_array(file, labels, drop)
-        layout = layout_of(_first_lines(file), delimiter, decimal, header)
+        layout = Layout(_first_lines(file), delimiter, decimal, header)
         return _read_text(file, layout, labels, drop, skip_blank)
     except UnicodeDecodeError:
         raise InputError(f"{path}: this is not UTF-8 text: {_SAVE_AS_TEXT}") from None
@@ -143,10 +143,10 @@ def _read_text(
 
 def _rows(file: Path, layout: Layout, skip_blank: bool) -> Iterator[_Row]:
     """The rows of data, each with its number in the file, and with a cell for each column."""
-    width, number = layout.width, layout.rows_above
+    width, number = layout.width, layout.above.number
     unnamed = [k for k in range(width) if k not in layout.names and k != layout.row_names]
     with file.open(encoding="utf-8-sig", newline="") as text:
-        lines, spaced = islice(text, layout.lines_above, None), layout.delimiter != " "
+        lines, spaced = islice(text, layout.above.line, None), layout.delimiter != " "
         try:
             for cells in csv.reader(lines, delimiter=layout.delimiter, skipinitialspace=spaced, strict=True):
                 number += 1
@@ -211,6 +211,6 @@ def _refuse(wrong: Array, batch: Sequence[_Row], columns: Sequence[int], layout:
                 cause += ". If this column holds labels or names, give it to --labels or --drop"
             elif cell.replace(",", "").replace(".", "").lstrip("+-").isdecimal():
                 cause += " with the decimal mark of the rows above (see --decimal)"
-            elif not layout.header and number == layout.rows_above + 1:
+            elif not layout.header and number == layout.above.number + 1:
                 cause += ". If this row names the columns, give --header"
         raise InputError(f"row {number}, column {layout.names[column]}: {cause}")

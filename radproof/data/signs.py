@@ -1,59 +1,34 @@
-"""Sign vectors: drawn as bits, or all listed by how the signs fall on each distinct row."""
+"""Sign vectors: drawn at random, or all listed by how the signs fall on each distinct row."""
 
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from radproof.data.arrays import Array
 
-_BITS = np.arange(8, dtype=np.uint8)[:, None]
 
-
-@dataclass(frozen=True)
-class SignDraws:
-    """A column for each vector of `size` signs, eight signs to a byte. A set bit is +1."""
-
-    bits: Array
-    size: int
-
-    @classmethod
-    def draw(cls, rng: np.random.Generator, size: int, count: int) -> SignDraws:
-        rows = -(-size // 8)
-        words = rng.bit_generator.random_raw(-(-rows * count // 8)).astype("<u8", copy=False)
-        bits = words.view(np.uint8)[: rows * count].reshape(rows, count)
-        bits[-1] >>= -size % 8
-        return cls(bits, size)
-
-    def __neg__(self) -> SignDraws:
-        bits = ~self.bits
-        bits[-1] &= 255 >> -self.size % 8
-        return SignDraws(bits, self.size)
-
-    @property
-    def means(self) -> Array:
-        return np.asarray(2 * np.bitwise_count(self.bits).sum(axis=0) / self.size - 1)
-
-    def dense(self, dtype: Any) -> Array:
-        signs = (self.bits[:, None] >> _BITS).reshape(-1, self.bits.shape[1])[: self.size].view(np.int8)
-        signs &= 1
-        signs += signs
-        signs -= 1
-        return np.asarray(signs, dtype)
+def draw_signs(rng: np.random.Generator, size: int, count: int) -> Array:
+    """A column of `size` signs for each draw, a byte for each sign."""
+    words = rng.bit_generator.random_raw(-(-size * count // 64)).astype("<u8", copy=False)
+    signs = np.unpackbits(words.view(np.uint8), count=size * count).view(np.int8)
+    signs += signs
+    signs -= 1
+    return signs.reshape(size, count)
 
 
 def packed(flags: Array) -> Array:
-    """Columns of truth values, in the layout of `SignDraws.bits`. np.packbits is slow along this axis."""
+    """Each column of truth values as a row of 64-bit integers."""
+    bits = np.zeros((-(-len(flags) // 64) * 8, flags.shape[1]), np.uint8)
     if flags.size < 1 << 12:
-        return np.packbits(flags, axis=0, bitorder="little")
-    bits = np.zeros((-(-len(flags) // 8), flags.shape[1]), np.uint8)
-    for bit in range(8):
-        rows = flags[bit::8].view(np.uint8)
-        bits[: len(rows)] += rows * np.uint8(1 << bit)
-    return bits
+        bits[: -(-len(flags) // 8)] = np.packbits(flags, axis=0, bitorder="little")
+    else:  # np.packbits is slow along this axis
+        for bit in range(8):
+            rows = flags[bit::8].view(np.uint8)
+            bits[: len(rows)] += rows * np.uint8(1 << bit)
+    return np.ascontiguousarray(bits.T).view("<i8")
 
 
 def sign_sums(count: int) -> tuple[Array, Array]:

@@ -74,6 +74,11 @@ def test_a_file_that_can_be_read_in_two_ways_is_asked_about(certificate):
     assert "+1 where x" in certificate(counted, "--class stumps --labels y --drop id")["claim"]
 
 
+def test_a_tables_predictions_are_clipped_to_the_range_of_its_labels(certificate):
+    found = certificate("p,y\n5,1\n0,0\n", "--labels y --loss squared --range 0 1")
+    assert "column p, clipped to [0, 1]" in found["claim"] and found["sample_loss"] == 0
+
+
 def test_a_members_number_counts_the_files_columns(certificate):
     assert "column a" in certificate("y,a,b\n1,1,0\n0,0,1\n", "--labels 1 --member 2")["claim"]
 

@@ -33,13 +33,13 @@ def test_total_distance(rng, bits, count):
 
 
 @pytest.mark.parametrize(
-    ("length", "words", "count"), [(1, 1, 1), (13, 129, 7), (40, 300, 900), (9000, 2, 3)]
+    ("length", "words", "count"), [(1, 1, 1), (13, 129, 7), (40, 300, 900), (1100, 2, 3)]
 )
 def test_nearest(rng, length, words, count):
-    args = [rng.integers(0, 256, (length, n), dtype=np.uint8) for n in (words, count)]
+    args = [rng.integers(-(2**63), 2**63, (n, length)) for n in (words, count)]
     assert (compiled.nearest(*args) == plain.nearest(*args)).all()
-    opposite = np.zeros((length, 1), np.uint8), np.full((length, 1), 255, np.uint8)
-    assert compiled.nearest(*opposite) == [8 * length]
+    opposite = np.zeros((1, length), np.int64), np.full((1, length), -1, np.int64)
+    assert compiled.nearest(*opposite) == [64 * length]
 
 
 @pytest.mark.parametrize("dtype", [np.int8, np.float32, np.float64])

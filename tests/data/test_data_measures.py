@@ -20,7 +20,7 @@ from radproof.data import (
     maximum_discrepancy,
     rademacher_average,
 )
-from radproof.data.signs import SignDraws
+from radproof.data.signs import draw_signs
 from radproof.errors import InputError
 
 pytestmark = pytest.mark.needs("numba", "sklearn")
@@ -85,9 +85,8 @@ def test_the_exact_average_is_the_mean_over_all_signs(make, definition, x):
 def test_suprema_for_signs_noise_and_halves(make, definition, x):
     functions, supremum, m = make(x), definition(x.astype(float)), len(x)
     rng = np.random.default_rng(0)
-    signs, noise = SignDraws.draw(rng, m, 5), rng.normal(size=(m, 5))
-    assert functions.signed(signs) * m == pytest.approx(list(map(supremum, signs.dense(float).T)), abs=1e-5)
-    assert functions.signed(-signs) == pytest.approx(functions.suprema(-signs.dense(float)), abs=1e-5)
+    signs, noise = draw_signs(rng, m, 5), rng.normal(size=(m, 5))
+    assert functions.suprema(signs) * m == pytest.approx(list(map(supremum, signs.astype(float).T)), abs=1e-5)
     assert functions.suprema(noise) * m == pytest.approx(list(map(supremum, noise.T)), abs=1e-5)
     if half := m // 2:
         expected = supremum(np.array([1.0] * half + [-1.0] * half + [0.0] * (m % 2))) / half
@@ -106,7 +105,7 @@ def test_the_control_variate_narrows_a_kernels_interval_honestly():
     rng = np.random.default_rng(0)
     ball = KernelBall(rng.normal(size=(100, 5)), 1)
     truth = rademacher_average(ball, draws=200_000, seed=999)
-    assert ball.signed(SignDraws.draw(rng, 100, 2000)).var() > 100 * truth.standard_error**2 * truth.draws
+    assert ball.suprema(draw_signs(rng, 100, 2000)).var() > 100 * truth.standard_error**2 * truth.draws
     runs = [rademacher_average(ball, draws=1024, seed=seed) for seed in range(200)]
     assert sum(run.interval[0] <= truth.value <= run.interval[1] for run in runs) >= 182
 
@@ -147,6 +146,13 @@ def test_all_labelings_singletons_and_orthogonal_points():
         chi = math.sqrt(2) * math.exp(math.lgamma(50.5) - math.lgamma(50))
         assert gaussian_average(ball).value == pytest.approx(0.03 * chi, rel=1e-10)
     assert gaussian_average(np.eye(3)).value == pytest.approx(1 / (2 * math.sqrt(math.pi)))
+
+
+@pytest.mark.parametrize("size", [63, 64, 65, 5000])
+def test_bits_and_products_give_one_supremum(size):
+    rng = np.random.default_rng(size)
+    table, signs = rng.choice([-2.0, 5.0], (size, 30)), draw_signs(rng, size, 70)
+    assert Table(table).suprema(signs) == pytest.approx((signs.T @ table).max(axis=1) / size)
 
 
 def test_a_large_two_valued_table_agrees_with_its_real_twin():

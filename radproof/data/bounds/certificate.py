@@ -174,7 +174,7 @@ def _declared(functions: HypothesisClass, loss: Loss) -> list[str]:
     facts = []
     if isinstance(functions, Table) and functions.span:
         facts.append(
-            f"each column {'has two values' if functions.binary else f'is in {shown(functions.span)}'}"
+            "each column " + ("has two values" if functions.binary else f"is in {shown(functions.span)}")
         )
     elif functions.span is None:
         facts.append("the class's values are bounded, by some constant")

@@ -24,7 +24,7 @@ from radproof.data.bounds.interpretation import (
 from radproof.data.bounds.library import Library, NumericBound
 from radproof.data.classes.balls import Ball
 from radproof.data.classes.base import HypothesisClass
-from radproof.data.signs import SignDraws
+from radproof.data.signs import draw_signs
 from radproof.errors import InputError
 from radproof.language import Statement
 from radproof.terms import Sequent, Term, binder, build as b, carrier, is_sample, unfold
@@ -137,19 +137,17 @@ class UpperAverage:
 
     @cached_property
     def one_draw(self) -> Quantity:
-        signs = SignDraws.draw(generator(self.seed, "one draw"), self.functions.size, 1)
-        return Quantity(float(self.functions.signed(signs)[0]), note=f"one draw, seed {self.seed}")
+        signs = draw_signs(generator(self.seed, "one draw"), self.functions.size, 1)
+        return Quantity(float(self.functions.suprema(signs)[0]), note=f"one draw, seed {self.seed}")
 
     @cached_property
     def mean_spread(self) -> float:
         """The largest correlation less the smallest, on average over the draws."""
-        functions, rng, done, total = self.functions, generator(self.seed, "bound"), 0, 0.0
-        for count in batches(functions, self.draws):
-            signs = SignDraws.draw(rng, functions.size, count)
-            largest = functions.signed(signs)
-            total += np.sum(largest + (largest if functions.symmetric else functions.signed(-signs)))
-            if self.progress:
-                self.progress(done := done + count, self.draws)
+        functions, rng, total = self.functions, generator(self.seed, "bound"), 0.0
+        for count in batches(functions, self.draws, self.progress):
+            signs = draw_signs(rng, functions.size, count)
+            largest = functions.suprema(signs)
+            total += np.sum(largest + (largest if functions.symmetric else functions.suprema(-signs)))
         return float(total / self.draws)
 
     def at(self, delta: Fraction) -> Quantity:

@@ -168,7 +168,7 @@ class Generalization(Interpretation):
             factors = summand.args if summand.op == "mul" else (summand,)
             moving = [f for f in factors if any(quantity.source is not None for quantity in self.used(f))]
             if len(moving) == 1 and moving[0] in self.quantities:
-                weight = self.upper(b.mul(*(factor for factor in factors if factor != moving[0])))
+                weight = self._evaluate(b.mul(*(factor for factor in factors if factor != moving[0])))
                 parts.append((self.quantities[moving[0]].source, weight))
             elif moving:
                 parts.append(summand)

@@ -11,28 +11,13 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from radproof.algebra import exact
+from radproof.algebra.lemmas import declared
 from radproof.data.arrays import Array
 from radproof.terms import Term, build as b, carrier, subterms, unfold
 
-_FOLDED: dict[str, Callable[..., Any]] = {
-    "add": np.add,
-    "mul": np.multiply,
-    "max": np.maximum,
-    "min": np.minimum,
-    "and": np.logical_and,
-    "or": np.logical_or,
-    "pow": np.power,
-    "le": np.less_equal,
-    "lt": np.less,
-    "eq": np.equal,
-}
-_APPLIED: dict[str, Callable[..., Any]] = {
-    "abs": np.abs,
-    "exp": np.exp,
-    "log": np.log,
-    "not": np.logical_not,
-    "ite": np.where,
-}
+_FOLDED = {"add": "add", "mul": "multiply", "max": "maximum", "min": "minimum", "pow": "power"}
+_FOLDED |= {"and": "logical_and", "or": "logical_or", "le": "less_equal", "lt": "less", "eq": "equal"}
+_APPLIED = {"abs": "abs", "exp": "exp", "log": "log", "not": "logical_not", "ite": "where"}
 _OVER_ROWS: dict[str, Callable[..., Any]] = {"mean": np.sum, "sup": np.max, "inf": np.min}
 _ON_NUMBERS = exact.ARITHMETIC | {*_FOLDED, *_APPLIED, "implies", "true", "false"}
 
@@ -131,9 +116,9 @@ def on_rows(term: Term, known: Callable[[Term], Any]) -> Any:
     """A term's values, row by row, in doubles. `known` gives those of a subterm, or None."""
     if (values := float(term.data) if term.op == "num" else known(term)) is not None:
         return values
-    need(term.op in _FOLDED or term.op in _APPLIED)
+    need(name := _FOLDED.get(term.op) or _APPLIED.get(term.op, ""))
     args = [on_rows(arg, known) for arg in term.args]
-    return reduce(_FOLDED[term.op], args) if term.op in _FOLDED else _APPLIED[term.op](*args)
+    return reduce(getattr(np, name), args) if term.op in _FOLDED else getattr(np, name)(*args)
 
 
 def rounded_up(value: Fraction) -> float:
@@ -143,12 +128,7 @@ def rounded_up(value: Fraction) -> float:
 @memoized
 def _membership(x: Term) -> Term:
     need(x.domain.op == "interval")
-    (low, high), (low_open, high_open, whole) = x.domain.args, x.domain.data
-    return b.conjunction(
-        b.TRUE if low.op == "infinity" else (b.lt if low_open else b.le)(low, x),
-        b.TRUE if high.op == "infinity" else (b.lt if high_open else b.le)(x, high),
-        b.eq(x, Term("floor", (x,))) if whole else b.TRUE,
-    )
+    return b.conjunction(*declared(x), b.eq(x, Term("floor", (x,))) if x.domain.data[2] else b.TRUE)
 
 
 class Interpretation:

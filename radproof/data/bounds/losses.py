@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import numpy as np
 
-from radproof.data.arrays import Array, positive
+from radproof.data.arrays import Array, positive, unknown
 from radproof.data.bounds.interpretation import Interpretation, need, notations, on_rows
 from radproof.data.bounds.library import Library
-from radproof.errors import InputError, suggestion
+from radproof.errors import InputError
 from radproof.terms import Sequent, Term, build as b, factors, replace, substitute, unfold, var
 
 # A term about one example is compared, and computed, in terms of its label and its prediction.
@@ -76,7 +76,7 @@ class Loss:
 
 def loss_named(name: str, within: tuple[float, float] | None, margin: float | None, library: Library) -> Loss:
     if name not in LOSSES:
-        raise InputError(f"no loss is named {name}.{suggestion(name, LOSSES)} Use {', '.join(LOSSES)}")
+        raise InputError(unknown("loss", name, list(LOSSES)))
     if name == "margin":
         margin = 1.0 if margin is None else positive("the margin", margin)
     elif margin is not None:

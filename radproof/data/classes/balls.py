@@ -10,11 +10,11 @@ from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 
-from radproof.data.arrays import Array, as_matrix, as_vector, positive, shown, spans
+from radproof.data.arrays import Array, as_matrix, as_vector, positive, shown, spans, unknown
 from radproof.data.classes.base import HypothesisClass, Member
 from radproof.data.classes.table import Table
-from radproof.data.signs import SignDraws, grouped, halves
-from radproof.errors import InputError, suggestion
+from radproof.data.signs import draw_signs, grouped, halves
+from radproof.errors import InputError
 
 if TYPE_CHECKING:
     from radproof.data.bounds.losses import Loss
@@ -75,10 +75,7 @@ class Ball(HypothesisClass):
         values = self.basis @ weights
         norm = self._norm(weights, values)
         if norm > self.radius * (1 + 1e-9):
-            raise InputError(
-                f"allowing for rounding, these weights have norm {norm:.10g}, so they are not in "
-                f"{self.description}"
-            )
+            raise InputError(f"with rounding, the weights' norm is {norm:.10g}: outside {self.description}")
         description = f"the function with the {origin} weights (norm {norm:.4g})"
         return Member(description, {"weights": weights.tolist()}, values)
 
@@ -115,16 +112,9 @@ class L1Ball(Ball):
         scores = noise @ self.basis
         return np.asarray(np.sign(scores) * (np.arange(self.width) == np.argmax(abs(scores))))
 
-    @property
-    def _corners(self) -> Table:
-        return Table(np.hstack([self.basis, -self.basis]))
-
     def exact_rademacher(self, seconds: float) -> float | None:
-        value = grouped(self.basis, 2**40) and self._corners.exact_rademacher(seconds)
-        return None if value is None else self.radius * value
-
-    def exact_gaussian(self, seconds: float) -> float | None:
-        value = self._corners.exact_gaussian(seconds) if self.width == 1 else None
+        """That of the ball's corners, which are not built unless the rows are few or repeat."""
+        value = grouped(self.basis, 2**40) and Table(np.c_[self.basis, -self.basis]).exact_rademacher(seconds)
         return None if value is None else self.radius * value
 
 
@@ -157,7 +147,7 @@ class L2Ball(Ball):
         return np.asarray(noise @ self.basis)
 
     def suprema(self, noise: Array) -> Array:
-        return np.asarray(np.sqrt(self._forms(noise)) * self.radius / self.size)
+        return np.asarray(np.sqrt(self._forms(noise.astype(float, copy=False))) * self.radius / self.size)
 
     def _trials(self, noise: Array, excess: float) -> Array:
         """The suprema, less a quadratic in q whose mean is known to be 0. `excess` is E noise⁴ - 3.
@@ -168,24 +158,17 @@ class L2Ball(Ball):
         trace = np.square(self.lengths).sum()
         if trace == 0:
             return np.zeros(noise.shape[1])
-        relative = self._rough_forms(noise) / trace
-        u, variance = relative - 1, self._variance(excess)
+        relative = self._forms(noise) / trace
+        u = relative - 1
         control = u / 2
-        if variance is not None:
+        if self._square is not None:
+            variance = 2 * np.vdot(self._square, self._square) + excess * np.sum(self.lengths**4)
             v = max(variance / trace**2, 0)
             control = (control - (u * u - v - 2 * u * v) / (12 + 12 * v)) / math.sqrt(1 + v / 4)
         return np.asarray((np.sqrt(relative) - control) * math.sqrt(trace) * self.radius / self.size)
 
-    def _variance(self, excess: float) -> float | None:
-        if self._square is None:
-            return None
-        return float(2 * np.vdot(self._square, self._square) + excess * np.sum(self.lengths**4))
-
-    def _rough_forms(self, noise: Array) -> Array:
-        return self._forms(noise)
-
     def sign_trials(self, rng: np.random.Generator, count: int) -> Array:
-        return self._trials(SignDraws.draw(rng, self.size, count).dense(np.float32), -2)
+        return self._trials(draw_signs(rng, self.size, count).astype(np.float32), -2)
 
     def gaussian_trials(self, rng: np.random.Generator, count: int) -> Array:
         return self._trials(rng.standard_normal((self.size, count), np.float32), 0)
@@ -238,13 +221,9 @@ class KernelBall(L2Ball):
     ) -> None:
         super().__init__(features, radius)
         if kernel not in KERNELS:
-            raise InputError(
-                f"no kernel is named {kernel}.{suggestion(kernel, KERNELS)} Use {', '.join(KERNELS)}"
-            )
+            raise InputError(unknown("kernel", kernel, KERNELS))
         if self.size > MOST_KERNEL_ROWS:
-            raise InputError(
-                f"a kernel class takes up to {MOST_KERNEL_ROWS:,} rows, and there are {self.size:,}"
-            )
+            raise InputError(f"a kernel class takes up to {MOST_KERNEL_ROWS:,} rows, not {self.size:,}")
         gamma = 1 / self.width if gamma is None else positive("gamma", gamma)
         self._given = kernel == "precomputed"
         if self._given:
@@ -295,28 +274,21 @@ class KernelBall(L2Ball):
 
     @cached_property
     def lengths(self) -> Array:
-        return self._roots(self.basis.diagonal())
+        return np.asarray(np.sqrt(self._nonnegative(self.basis.diagonal())))
 
-    def _roots(self, forms: Array) -> Array:
+    def _nonnegative(self, forms: Array) -> Array:
         if forms.min() < 0:
             self.check_definite()
-        return np.asarray(np.sqrt(forms.clip(0)))
+        return forms.clip(0)
 
     def _forms(self, noise: Array) -> Array:
-        return self._roots(self._triangular(noise.astype(float, copy=False), 1)) ** 2
-
-    def _rough_forms(self, noise: Array) -> Array:
-        scale = float(self.lengths.max()) ** 2 or 1.0
-        return self._roots(scale * self._triangular(noise, 1 / scale)) ** 2
-
-    def _triangular(self, noise: Array, factor: float) -> Array:
-        """The forms of factor times G, in the noise's precision. By symmetry, half of G is enough."""
-        forms = np.zeros(noise.shape[1])
+        """In the noise's precision, with G scaled to fit it. By symmetry, half of G is enough."""
+        forms, scale = np.zeros(noise.shape[1]), float(self.lengths.max()) ** 2 or 1.0
         for rows in spans(self.size, 1, 256):
-            block = (2 * factor * self.basis[rows, : rows.stop]).astype(noise.dtype, copy=False)
+            block = (2 / scale * self.basis[rows, : rows.stop]).astype(noise.dtype, copy=False)
             block[:, rows] /= 2
             forms += np.einsum("ij,ij->j", noise[rows], block @ noise[: rows.stop])
-        return forms
+        return self._nonnegative(scale * forms)
 
     def _gram(self, rows: Array) -> Array:
         return np.asarray(self.basis[np.ix_(rows, rows)])

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from radproof.data.arrays import Array, Matrix
-from radproof.data.signs import SignDraws
+from radproof.data.signs import draw_signs
 from radproof.errors import InputError
 
 if TYPE_CHECKING:
@@ -53,15 +53,11 @@ class Functions(ABC):
 
     @abstractmethod
     def suprema(self, noise: Array) -> Array:
-        """For each draw, the supremum of the mean of noise times value."""
-
-    def signed(self, signs: SignDraws) -> Array:
-        """The suprema for these signs, in double precision."""
-        return self.suprema(signs.dense(np.float64))
+        """For each draw, the supremum of the mean of noise times value. Noise of type int8 is signs."""
 
     def sign_trials(self, rng: np.random.Generator, count: int) -> Array:
         """Independent, unbiased estimates of the Rademacher average."""
-        return self.signed(SignDraws.draw(rng, self.size, count))
+        return self.suprema(draw_signs(rng, self.size, count))
 
     def gaussian_trials(self, rng: np.random.Generator, count: int) -> Array:
         """As `sign_trials`, for the Gaussian average."""

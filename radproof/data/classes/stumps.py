@@ -11,7 +11,7 @@ from radproof.data.arrays import Array, as_matrix
 from radproof.data.classes.base import HypothesisClass, Member
 from radproof.data.classes.table import Table
 from radproof.data.loops import loops_for
-from radproof.data.signs import SignDraws, grouped, sign_sums
+from radproof.data.signs import grouped, sign_sums
 
 if TYPE_CHECKING:
     from radproof.data.bounds.losses import Loss
@@ -49,9 +49,6 @@ class Thresholds(HypothesisClass):
         scores = {1: total - 2 * least, -1: 2 * most - total}
         return np.asarray(np.max([scores[direction] for direction in self.directions], axis=0) / self.size)
 
-    def signed(self, signs: SignDraws) -> Array:
-        return self.suprema(signs.dense(np.int8))
-
     def gaussian_trials(self, rng: np.random.Generator, count: int) -> Array:
         """A normal number takes four bytes, so a long batch is drawn in four parts."""
         draw, step = super().gaussian_trials, -(-count // 4) if self.size > 1 << 16 else count
@@ -86,7 +83,7 @@ class Thresholds(HypothesisClass):
         return float(2 * (law @ np.arange(len(law))) / self.size)
 
     def fit(self, loss: Loss, labels: Array) -> Member:
-        """The best member: the one that agrees most with what +1 saves over -1, as in (30)-(32)."""
+        """The best member: the one that agrees most with what +1 saves over -1."""
         gains, candidates = loss(labels, -np.ones(self.size)) - loss(labels, np.ones(self.size)), []
         for feature, (order, cut) in enumerate(zip(*self._ranks, strict=True)):
             scores = gains.sum() - 2 * np.r_[0, gains[order].cumsum()[cut]]

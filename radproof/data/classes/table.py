@@ -12,7 +12,7 @@ import numpy as np
 from radproof.data.arrays import Array, as_matrix, as_range, column_of, spans
 from radproof.data.classes.base import HypothesisClass, Member
 from radproof.data.loops import loops_for
-from radproof.data.signs import SignDraws, grouped, halves, packed
+from radproof.data.signs import draw_signs, grouped, halves, packed
 
 if TYPE_CHECKING:
     from radproof.data.bounds.losses import Loss
@@ -57,26 +57,24 @@ class Table(HypothesisClass):
 
     @cached_property
     def _codes(self) -> Array | None:
-        """If the table has just two values, the bits that say where it has the larger."""
-        low, high, blocks = self.matrix.least, self.matrix.most, []
-        for eights in spans(-(-self.size // 8), 8 * self.count, 1 << 16):
-            block = self.values[8 * eights.start : 8 * eights.stop]
+        """If the table has just two values, a row of bits for each column, set where it has the larger."""
+        (low, high), blocks = self.extent, []
+        for words in spans(-(-self.size // 64), 64 * self.count, 1 << 16):
+            block = self.values[64 * words.start : 64 * words.stop]
             is_high = block == block.dtype.type(high)
             if not (is_high | (block == block.dtype.type(low))).all():
                 return None
             blocks.append(packed(is_high))
-        return np.vstack(blocks)
+        return np.hstack(blocks)
 
     def suprema(self, noise: Array) -> Array:
-        return _largest(self.values, noise.astype(float, copy=False)) / self.size
-
-    def signed(self, signs: SignDraws) -> Array:
-        if self._codes is None:
-            return super().signed(signs)
-        low, high = self.matrix.least, self.matrix.most
-        loops = loops_for("nearest", signs.bits.size * self.count)
-        agreement = 1 - 2 * loops.nearest(signs.bits, self._codes) / self.size
-        return np.asarray((high - low) / 2 * agreement + (high + low) / 2 * signs.means)
+        if noise.dtype != np.int8 or self._codes is None:
+            return _largest(self.values, noise.astype(float, copy=False)) / self.size
+        (low, high), words = self.extent, packed(noise > 0)
+        distances = loops_for("nearest", 8 * words.size * self.count).nearest(words, self._codes)
+        return np.asarray(
+            (high - low) * (1 / 2 - distances / self.size) + (high + low) / 2 * noise.mean(axis=0)
+        )
 
     @cached_property
     def _centred(self) -> Array:
@@ -89,10 +87,10 @@ class Table(HypothesisClass):
         return centred
 
     def sign_trials(self, rng: np.random.Generator, count: int) -> Array:
-        signs = SignDraws.draw(rng, self.size, count)
+        signs = draw_signs(rng, self.size, count)
         if self._codes is None or self.count < 64 or self.values.size < 1 << 20:
-            return _largest(self._centred, signs.dense(self._centred.dtype)) / self.size
-        return self.signed(signs) - (self.matrix.least + self.matrix.most) / 2 * signs.means
+            return _largest(self._centred, signs.astype(self._centred.dtype)) / self.size
+        return np.asarray(self.suprema(signs) - sum(self.extent) / 2 * signs.mean(axis=0))
 
     @cached_property
     def _factor(self) -> Array:
@@ -136,11 +134,8 @@ class Table(HypothesisClass):
 
     def _by_distances(self, codes: Array, steps: float) -> float:
         """For signs, the supremum is 1 - 2/m times the Hamming distance to the nearest function."""
-        words = np.unique(256 ** np.arange(len(codes), dtype=np.int64) @ codes)
-        total, most = (
-            loops_for("total_distance", steps).total_distance(words, self.size),
-            self.size << self.size,
-        )
+        total = loops_for("total_distance", steps).total_distance(np.unique(codes), self.size)
+        most = self.size << self.size
         return float((self.matrix.most - self.matrix.least) / 2 * ((most - 2 * total) / most))
 
     def member(self, choice: Any) -> Member:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections import Counter
-from functools import cache
 from types import ModuleType
 
 from radproof.data.loops import plain
@@ -19,11 +18,6 @@ def loops_for(job: str, steps: float) -> ModuleType:
     _asked[job] += steps > _NOTICEABLE
     if steps < _NOTICEABLE or (steps < _LARGE and _asked[job] < 2):
         return plain
-    return _compiled()
-
-
-@cache
-def _compiled() -> ModuleType:
     require("data", "numba")
     from radproof.data.loops import compiled
 

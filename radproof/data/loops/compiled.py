@@ -1,30 +1,31 @@
-"""The loops of `plain`, compiled by numba on first use and cached on disk."""
+"""The loops of `plain`, compiled by numba on first use and cached on disk if they can be."""
 
 from __future__ import annotations
 
 import os
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
 
 from radproof.data.arrays import Array
-from radproof.data.loops.lanes import BYTES, add, add_into, larger, load, popcount, repeat, smaller, store
+from radproof.data.loops.lanes import BYTES, add, larger, load, popcount, smaller, store
 
 Loop = TypeVar("Loop", bound=Callable[..., Any])
 Result = TypeVar("Result")
 
-_GROUP = 8  # so many tables of 256 lanes stay in the second cache
 _NARROW_STEPS = 120  # so many signs sum within an int8
 
 
 def _compiled(loop: Loop) -> Loop:
+    jit = partial(numba.njit, loop, nogil=True, fastmath=True)
     try:
-        return cast(Loop, numba.njit(loop, cache=True, nogil=True))
+        return cast(Loop, jit(cache=True))
     except RuntimeError:  # numba found no folder that it can write to
-        return cast(Loop, numba.njit(loop, nogil=True))
+        return cast(Loop, jit())
 
 
 def _shared(count: int, steps: float, part: Callable[[slice], Result]) -> list[Result]:
@@ -38,41 +39,28 @@ def _shared(count: int, steps: float, part: Callable[[slice], Result]) -> list[R
         return list(pool.map(part, parts))
 
 
-def _blocks(array: Array) -> Array:
-    """The columns, padded with zeros, in blocks that fill the lanes. Each row of a block is aligned."""
-    width = BYTES // array.itemsize
-    shape = (-(-array.shape[1] // width), len(array), width)
-    memory = np.zeros(shape[0] * shape[1] * BYTES + BYTES, np.uint8)
-    blocks = memory[-memory.ctypes.data % BYTES :][: len(memory) - BYTES].view(array.dtype).reshape(shape)
-    for k, block in enumerate(blocks):
-        columns = array[:, k * width : (k + 1) * width]
-        block[:, : columns.shape[1]] = columns
-    return blocks
-
-
 @_compiled
-def _spread(left: Array, left_odds: Array, blocks: Array, odds: Array) -> float:
-    width = blocks.shape[2]
-    total, ends, sums = 0.0, np.empty((2, width)), np.empty(width)
-    for b, block in enumerate(blocks):
-        sums[:] = 0
+def _spread(left: Array, left_odds: Array, right: Array, right_odds: Array) -> float:
+    total, last = 0.0, len(right) - 1
+    for start in range(0, right.shape[1], 256):  # so many columns stay in the cache
+        block, odds = right[:, start : start + 256].copy(), right_odds[start : start + 256]
+        low, high = np.empty(len(odds)), np.empty(len(odds))
         for i in range(len(left)):
-            low = high = add(repeat(left[i, 0]), load(block, 0))
-            for j in range(1, len(block)):
-                value = add(repeat(left[i, j]), load(block, j * width))
-                low, high = smaller(low, value), larger(high, value)
-            store(ends, 0, low)
-            store(ends, width, high)
-            for k in range(width):
-                sums[k] += (ends[1, k] - ends[0, k]) * left_odds[i]
-        total += (sums * odds[b, 0]).sum()
+            low[:], high[:] = 1e300, -1e300
+            for j in range(0, len(block), 4):  # four rows a pass, with the last repeated to fill one
+                s, t, u = min(j + 1, last), min(j + 2, last), min(j + 3, last)
+                for k in range(len(odds)):
+                    w, x = block[j, k] + left[i, j], block[s, k] + left[i, s]
+                    y, z = block[t, k] + left[i, t], block[u, k] + left[i, u]
+                    low[k], high[k] = min(low[k], w, x, y, z), max(high[k], w, x, y, z)
+            for k in range(len(odds)):
+                total += (high[k] - low[k]) * odds[k] * left_odds[i]
     return total
 
 
 def mean_spread(left: Array, left_odds: Array, right: Array, right_odds: Array) -> float:
-    blocks, odds = _blocks(right), _blocks(right_odds[None])
     steps = len(left) * right.size
-    return sum(_shared(len(blocks), steps, lambda part: _spread(left, left_odds, blocks[part], odds[part])))
+    return sum(_shared(len(left), steps, lambda s: _spread(left[s], left_odds[s], right, right_odds)))
 
 
 @_compiled
@@ -91,11 +79,8 @@ def _distances(codes: Array, low: int, middle: int, first: int, last: int) -> in
         block[:] = 64
         for j in range(len(codes)):
             start = (codes[j] >> low) % (1 << middle) * width
-            row, seed, far = (
-                block[start : start + width],
-                seeds[j],
-                popcount((codes[j] >> low + middle) ^ top),
-            )
+            row, seed = block[start : start + width], seeds[j]
+            far = popcount((codes[j] >> low + middle) ^ top)
             for k in range(width):
                 row[k] = min(row[k], np.uint8(seed[k] + far))
         for bit in range(low, low + middle):
@@ -121,32 +106,19 @@ def total_distance(codes: Array, bits: int) -> int:
 
 
 @_compiled
-def _add_distances(words: Array, codes: Array, known: Array, totals: Array) -> None:
-    """Four Russians: each byte of the words meets all 256 bytes once, and each code looks its own up."""
-    for start in range(0, len(codes), _GROUP):
-        group = codes[start : start + _GROUP]
-        for j in range(len(group)):
-            word = words[start + j]
-            for byte in range(256):
-                row = known[256 * j + byte]
-                for k in range(len(word)):
-                    row[k] = popcount(np.uint8(word[k] ^ byte))
-        for code in range(codes.shape[1]):
-            distance = repeat(np.uint8(0))
-            for j in range(len(group)):
-                distance = add(distance, load(known, (256 * j + group[j, code]) * BYTES))
-            add_into(totals, code * BYTES, distance)
+def _nearest(words: Array, codes: Array) -> Array:
+    least = np.full(len(words), 1 << 62)
+    for j in range(len(codes)):
+        for i in range(len(words)):
+            distance = 0
+            for k in range(words.shape[1]):
+                distance += popcount(words[i, k] ^ codes[j, k])
+            least[i] = min(least[i], distance)
+    return least
 
 
 def nearest(words: Array, codes: Array) -> Array:
-    def closest(block: Array) -> Any:
-        totals = np.zeros((codes.shape[1], BYTES), np.min_scalar_type(8 * len(codes) + 256))
-        _add_distances(block, codes, _blocks(np.empty((256 * _GROUP, BYTES), np.uint8))[0], totals)
-        return totals.min(axis=0)
-
-    blocks, steps = _blocks(words), words.size * codes.shape[1]
-    parts = _shared(len(blocks), steps, lambda part: np.concatenate([closest(b) for b in blocks[part]]))
-    return np.concatenate(parts)[: words.shape[1]].astype(np.int64)
+    return np.concatenate(_shared(len(words), words.size * len(codes), lambda s: _nearest(words[s], codes)))
 
 
 @_compiled
@@ -178,10 +150,14 @@ def _walk(steps: Array, orders: Array, cuts: Array) -> Array:
 
 
 def walk(steps: Array, orders: Array, cuts: Array) -> Array:
-    blocks = _blocks(steps)
-
-    def features(part: slice) -> Array:
-        return np.hstack([_walk(block, orders[part], cuts[part]) for block in blocks])
-
-    parts = np.array(_shared(len(orders), len(orders) * steps.size, features))[..., : steps.shape[1]]
-    return np.stack([parts[:, 0].min(axis=0), parts[:, 1].max(axis=0)])
+    # The columns go in blocks that fill the lanes, with each row of a block aligned in memory.
+    width = BYTES // steps.itemsize
+    memory = np.zeros((len(steps) + 1) * BYTES, np.uint8)
+    block = memory[-memory.ctypes.data % BYTES :][: len(steps) * BYTES].view(steps.dtype).reshape(-1, width)
+    extremes = []
+    for start in range(0, steps.shape[1], width):
+        count = min(width, steps.shape[1] - start)
+        block[:, :count] = steps[:, start : start + count]
+        parts = _shared(len(orders), orders.size * width, lambda s: _walk(block, orders[s], cuts[s]))
+        extremes.append([np.min(parts, axis=0)[0, :count], np.max(parts, axis=0)[1, :count]])
+    return np.hstack(extremes)

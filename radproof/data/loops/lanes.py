@@ -1,7 +1,7 @@
 """128 bytes of numbers in vector registers, for numba. LLVM fits them to whatever the processor has.
 
-Left to itself, LLVM does not vectorise a running maximum, or a short loop over several arrays.
-`load`, `store` and `add_into` take a C-contiguous array and a flat position, and check no bounds.
+Left to itself, LLVM keeps a walk's running sums in memory, and the average of stumps takes two to five times
+as long. `load` and `store` take a C-contiguous array and a flat position, and check no bounds.
 """
 
 from __future__ import annotations
@@ -22,17 +22,14 @@ class _Lanes(types.Type):  # type: ignore[misc]
         super().__init__(f"{self.count} x {dtype}")
 
 
+@register_model(_Lanes)  # type: ignore[untyped-decorator]
 def _model(manager: Any, lanes: _Lanes) -> Any:
     vector = ir.VectorType(manager.lookup(lanes.dtype).get_value_type(), lanes.count)
     return models.PrimitiveModel(manager, lanes, vector)
 
 
-register_model(_Lanes)(_model)
-
-
-def _operation(typed: Callable[..., Any]) -> Any:
-    """`typed` takes the types of the arguments, and gives the signature and the code generator."""
-    return intrinsic(typed)
+# It takes a function of the arguments' types, which gives the signature and the code generator.
+_operation: Callable[[Callable[..., Any]], Any] = intrinsic
 
 
 def _address(context: Any, builder: Any, signature: Any, args: Any, count: int) -> Any:
@@ -60,30 +57,6 @@ def store(_: Any, array: Any, position: Any, lanes: Any) -> Any:
 
 
 @_operation
-def add_into(_: Any, array: Any, position: Any, lanes: Any) -> Any:
-    """Add unsigned lanes to wider whole numbers in an array."""
-
-    def code(context: Any, builder: Any, signature: Any, args: Any) -> None:
-        address = _address(context, builder, signature, args, lanes.count)
-        old = builder.load(address, align=1)
-        builder.store(builder.add(old, builder.zext(args[2], old.type)), address, align=1)
-
-    return types.none(array, types.intp, lanes), code
-
-
-@_operation
-def repeat(_: Any, number: Any) -> Any:
-    lanes = _Lanes(number)
-
-    def code(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        empty, index = context.get_value_type(lanes)(ir.Undefined), ir.IntType(32)
-        first = builder.insert_element(empty, args[0], index(0))
-        return builder.shuffle_vector(first, empty, ir.VectorType(index, lanes.count)(None))
-
-    return lanes(number), code
-
-
-@_operation
 def add(_: Any, x: Any, y: Any) -> Any:
     def code(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         return builder.fadd(*args) if isinstance(x.dtype, types.Float) else builder.add(*args)
@@ -91,22 +64,17 @@ def add(_: Any, x: Any, y: Any) -> Any:
     return x(x, x), code
 
 
-def _choice(lanes: _Lanes, relation: str) -> Any:
+def _choice(relation: str) -> Any:
     def code(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        compare = builder.fcmp_ordered if isinstance(lanes.dtype, types.Float) else builder.icmp_signed
-        return builder.select(compare(relation, *args), *args)
+        is_float = isinstance(signature.return_type.dtype, types.Float)
+        return builder.select(
+            (builder.fcmp_ordered if is_float else builder.icmp_signed)(relation, *args), *args
+        )
 
-    return lanes(lanes, lanes), code
-
-
-@_operation
-def larger(_: Any, x: Any, y: Any) -> Any:
-    return _choice(x, ">")
+    return _operation(lambda _, x, y: (x(x, x), code))
 
 
-@_operation
-def smaller(_: Any, x: Any, y: Any) -> Any:
-    return _choice(x, "<")
+larger, smaller = _choice(">"), _choice("<")
 
 
 @_operation

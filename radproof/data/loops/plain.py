@@ -31,11 +31,9 @@ def total_distance(codes: Array, bits: int) -> int:
 
 
 def nearest(words: Array, codes: Array) -> Array:
-    """The Hamming distance from each column of bytes in `words` to the nearest one in `codes`."""
-    distances = np.zeros((words.shape[1], codes.shape[1]), np.int32)
-    for word, code in zip(words, codes, strict=True):
-        distances += np.bitwise_count(word[:, None] ^ code)
-    return np.array(distances.min(axis=1), np.int64)
+    """The Hamming distance from each row of 64-bit integers in `words` to the nearest in `codes`."""
+    pairs = zip(words.T.view(np.uint64), codes.T.view(np.uint64), strict=True)
+    return np.asarray(np.min(sum(np.bitwise_count(w[:, None] ^ c).astype(int) for w, c in pairs), axis=1))
 
 
 def walk(steps: Array, orders: Array, cuts: Array) -> Array:
