@@ -28,6 +28,7 @@ __all__ = [
     "Table",
     "Undefined",
     "bracket",
+    "looks_false",
     "search",
 ]
 
@@ -67,3 +68,16 @@ def bracket(
     from radproof.search.brackets import brackets
 
     return brackets(sequent, seed, budget, effort, derived or {})
+
+
+@in_turn
+def looks_false(sequent: Sequent) -> bool:
+    """Whether one of a few small models meets the hypotheses and clearly fails the claim, in floats.
+
+    It takes a few milliseconds and repeats. Nothing is checked exactly, so it may guide a search for a proof,
+    but it refutes nothing. Variables may share names, and range over any set. False if it can't tell.
+    It knows only what the sequent mentions: not that a <= b, from a map into [a, b] that is merely in scope.
+    """
+    from radproof.search import screening
+
+    return screening.looks_false(sequent)
