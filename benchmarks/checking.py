@@ -2,6 +2,9 @@
 
 Each row is a fresh process. CPU time includes the workers, and memory is the largest process's peak.
 TEXT picks the rows whose names contain it.
+
+The cold starts come first. Each has an empty cache, and is the median of several runs. Its wall time is also
+given as a multiple of `python -c "import sympy"`, which runs just before it, so that the machine cancels out.
 """
 
 import compileall
@@ -11,9 +14,14 @@ import sys
 import tempfile
 import time
 from pathlib import Path
+from statistics import median
+from typing import NamedTuple
 
 ROOT = Path(__file__).resolve().parent.parent
 RADPROOF = [sys.executable, "-m", "radproof"]
+SYMPY = [sys.executable, "-c", "import sympy"]
+LECTURE = "theorems/rademacher.py"
+COLD_RUNS = 5
 PREAMBLE = """
 from sympy import Interval, Symbol, log, sqrt
 from radproof import *
@@ -32,6 +40,19 @@ def width(k):
 
 def hoeffding(f):
     return within(mean(D, f) - mean(S, f), width(1))
+"""
+COROLLARY = """
+from sympy import FiniteSet
+from radproof.theorems.rademacher import corollary_4_3, lemma_3_1
+
+D = Distribution("D", X, FiniteSet(-1, 1))
+S, H = Sample("S", D, m), FunctionClass("H", X, FiniteSet(-1, 1))
+margin = empirical_rademacher(H, S.inputs) + Unknown("C") * width(2)
+from_the_sample = Corollary(
+    given=[delta <= 1],
+    claim=P(forall(H, lambda h: risk(zero_one, h, D) <= risk(zero_one, h, S) + margin)) >= 1 - delta,
+    proof=by(corollary_4_3, lemma_3_1),
+)
 """
 
 
@@ -60,7 +81,17 @@ def many_premises(count: int) -> str:
     return "\n".join([*lines, f"union = Lemma(given=[delta <= 1], claim={claim}, proof=by({premises}))"])
 
 
-def measure(name: str, command: list[str | Path], cache: Path) -> None:
+class Cost(NamedTuple):
+    wall: float
+    cpu: float
+    megabytes: float
+    exit_code: int
+
+    def __str__(self) -> str:
+        return f"{self.wall:8.2f}{self.cpu:8.2f}{self.megabytes:7.0f}{self.exit_code:6}"
+
+
+def measure(command: list[str | Path], cache: Path) -> Cost:
     environment = {**os.environ, "RADPROOF_CACHE_DIR": str(cache), "OMP_NUM_THREADS": "1"}
     started = time.perf_counter()
     with subprocess.Popen(
@@ -69,8 +100,14 @@ def measure(name: str, command: list[str | Path], cache: Path) -> None:
         _, status, usage = os.wait4(process.pid, 0)
     wall, cpu = time.perf_counter() - started, usage.ru_utime + usage.ru_stime
     megabytes = usage.ru_maxrss / (1 << 20 if sys.platform == "darwin" else 1 << 10)
-    exit_code = os.waitstatus_to_exitcode(status)
-    print(f"{name:44}{wall:8.2f}{cpu:8.2f}{megabytes:7.0f}{exit_code:6}", flush=True)
+    return Cost(wall, cpu, megabytes, os.waitstatus_to_exitcode(status))
+
+
+def cold(command: list[str | Path], folder: Path) -> str:
+    caches = [Path(tempfile.mkdtemp(dir=folder)) for _ in range(COLD_RUNS)]
+    units, costs = zip(*((measure(SYMPY, cache), measure(command, cache)) for cache in caches), strict=True)
+    multiple = median(cost.wall / unit.wall for unit, cost in zip(units, costs, strict=True))
+    return f"{sorted(costs)[COLD_RUNS // 2]}{multiple:9.1f}"
 
 
 def main(wanted: str) -> None:
@@ -86,16 +123,23 @@ def main(wanted: str) -> None:
             path.write_text(PREAMBLE + text)
             return path
 
-        fresh, lecture = [*RADPROOF, "check", "--no-cache"], "theorems/rademacher.py"
+        table = folder / "table.csv"
+        table.write_text("".join((ROOT / "examples/filters.csv").read_text().splitlines(True)[:21]))
+        bound = "--labels", "label", "--positive", "spam"
+        starts = {
+            "cold: import sympy": SYMPY,
+            "cold: a corollary on the lecture": [*RADPROOF, "check", file("corollary", COROLLARY)],
+            "cold: the lecture": [*RADPROOF, "check", LECTURE],
+            "cold: estimate with a bound, on 20 rows": [*RADPROOF, "estimate", table, *bound],
+        }
+        fresh = [*RADPROOF, "check", "--no-cache"]
         one = "from radproof import check, find; assert check(find('corollary_4_4'))"
         rows = {
             "--help": [*RADPROOF, "--help"],
             "list": [*RADPROOF, "list"],
             "explain": [*RADPROOF, "explain", "corollary_4_4", "--no-cache"],
-            "one statement, cold": [*fresh, lecture, "-k", "corollary_4_4"],
-            "one statement, cold, from Python": [sys.executable, "-c", one],
-            "the lecture, proofs only": [*fresh, lecture, "--no-search"],
-            "the lecture": [*fresh, lecture],
+            "one statement, from Python": [sys.executable, "-c", one],
+            "the lecture, proofs only": [*fresh, LECTURE, "--no-search"],
             "the library": [*RADPROOF, "check"],
             "the library again, cached": [*RADPROOF, "check"],
             "50 statements": [*fresh, file("50", many_statements(50))],
@@ -106,10 +150,13 @@ def main(wanted: str) -> None:
             "2 premises": [*fresh, file("2 premises", many_premises(2))],
             "10 premises": [*fresh, file("10 premises", many_premises(10))],
         }
-        print(f"{'':44}{'wall s':>8}{'CPU s':>8}{'MB':>7}{'exit':>6}")
+        print(f"{'':44}{'wall s':>8}{'CPU s':>8}{'MB':>7}{'exit':>6}{'× sympy':>9}")
+        for name, command in starts.items():
+            if wanted in name:
+                print(f"{name:44}{cold(command, folder)}", flush=True)
         for name, command in rows.items():
             if wanted in name:
-                measure(name, command, folder / "cache")
+                print(f"{name:44}{measure(command, folder / 'cache')}", flush=True)
 
 
 if __name__ == "__main__":
