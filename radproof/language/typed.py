@@ -4,6 +4,7 @@ sympy cancels `x*y/y`, rounds `exp(-50.0)` and decides `x**2 >= 0` as they are t
 change the user's other work with sympy, so `watch` leaves it on. An operator or a constructor that the user's
 own code calls returns a copy of sympy's result, which also holds the operation and its operands. A statement
 is made from those. What the user asks sympy to compute, with `expand` or `diff`, is taken as it comes.
+Where an operand holds a node of ours, sympy is spared its slow attempts to decide a sign.
 """
 
 from __future__ import annotations
@@ -12,8 +13,10 @@ import ast
 import sys
 import sysconfig
 from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache, lru_cache, wraps
+from numbers import Real
 from types import FrameType
 from typing import Any, NamedTuple, ParamSpec, TypeVar
 
@@ -24,6 +27,7 @@ from sympy.logic.boolalg import Boolean, BooleanAtom
 
 from radproof.language.decimals import Exact, bindings, sources, traced
 from radproof.language.errors import IllFormed
+from radproof.language.nodes import Payload
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
@@ -168,8 +172,14 @@ def _quotient(x: Any, y: Any = 1, *_: object) -> Typed:
     return _joined(Mul, x, Typed(Pow, (y, -1)))
 
 
-def _of(kind: Any) -> Callable[..., Typed]:
-    return lambda *operands: Typed(kind, operands)
+@dataclass(frozen=True)
+class _Of:
+    """Records an operator that is another way to write a constructor."""
+
+    kind: Any
+
+    def __call__(self, *operands: Any) -> Typed:
+        return Typed(self.kind, operands)
 
 
 _OPERATORS: dict[str, Callable[..., Typed]] = {
@@ -178,19 +188,19 @@ _OPERATORS: dict[str, Callable[..., Typed]] = {
     "mul": lambda x, y: _joined(Mul, x, y),
     "truediv": _quotient,
     "floordiv": lambda x, y: Typed(sympy.floor, (_quotient(x, y),)),
-    "mod": _of(sympy.Mod),
-    "pow": _of(Pow),
+    "mod": _Of(sympy.Mod),
+    "pow": _Of(Pow),
     "neg": _negative,
-    "abs": _of(sympy.Abs),
-    "le": _of(sympy.Le),
-    "lt": _of(sympy.Lt),
-    "ge": _of(sympy.Ge),
-    "gt": _of(sympy.Gt),
+    "abs": _Of(sympy.Abs),
+    "le": _Of(sympy.Le),
+    "lt": _Of(sympy.Lt),
+    "ge": _Of(sympy.Ge),
+    "gt": _Of(sympy.Gt),
     "and": lambda p, q: _joined(sympy.And, p, q),
     "or": lambda p, q: _joined(sympy.Or, p, q),
-    "xor": _of(sympy.Xor),
-    "invert": _of(sympy.Not),
-    "rshift": _of(sympy.Implies),
+    "xor": _Of(sympy.Xor),
+    "invert": _Of(sympy.Not),
+    "rshift": _Of(sympy.Implies),
     "lshift": lambda p, q: Typed(sympy.Implies, (q, p)),
 }
 _CONSTRUCTORS = (
@@ -230,7 +240,25 @@ def _is_literal(value: Any) -> bool:
     return isinstance(value, int | Fraction | type)
 
 
+# sympy evaluates these by asking for signs. A node has none, and finding that out is slow.
+_ASKS_FOR_SIGNS = (
+    *(sympy.Le, sympy.Lt, sympy.Ge, sympy.Gt, sympy.Eq, sympy.Ne),
+    *(sympy.Max, sympy.Min, sympy.Abs, sympy.exp, sympy.log),
+)
+
+
+def _unevaluated(kind: Any, operands: tuple[Any, ...]) -> Any:
+    """The operation as it stands, if sympy could only search it in vain. Otherwise None."""
+    if kind not in _ASKS_FOR_SIGNS or not all(isinstance(x, sympy.Expr | Real) for x in operands):
+        return None
+    if kind is sympy.log and len(operands) > 1:  # Only evaluation makes it a quotient, which `diff` needs.
+        return None
+    opaque = any(isinstance(x, Basic) and x.has(Payload) for x in operands)
+    return kind(*operands, evaluate=False) if opaque else None
+
+
 def _watched(method: Callable[..., Any], record: Callable[..., Any], way: int = 1) -> Callable[..., Any]:
+    operation = record.kind if isinstance(record, _Of) else None
     is_arithmetic = record in _OPERATORS.values()
 
     @wraps(method)
@@ -238,7 +266,11 @@ def _watched(method: Callable[..., Any], record: Callable[..., Any], way: int = 
         frame = _typist(sys._getframe(1))
         if frame is None:
             return method(*args, **kwargs)
-        result = method(*_deep(plain, args), **kwargs)
+        given = _deep(plain, args)
+        kind, operands = (given[0], given[1:]) if record is _constructed else (operation, given)
+        result = None if kwargs else _unevaluated(kind, operands)
+        if result is None:
+            result = method(*given, **kwargs)
         if not isinstance(result, sympy.Expr | Boolean | sympy.Set) or getattr(result, "is_Matrix", False):
             return result
         # Arithmetic among rationals is exact, and sympy knows 0 and 1 by their identity.

@@ -1,6 +1,7 @@
 """The statement is what was typed, whatever sympy and Python's floats make of it, and wherever it is run."""
 
 import math
+import pickle
 import random
 import runpy
 import subprocess
@@ -12,7 +13,7 @@ import pytest
 import sympy
 from sympy import Rational, Symbol, exp, log, sqrt
 
-from radproof import Distribution, IllFormed, Lemma, Sample, Space, check, check_files, load
+from radproof import Distribution, IllFormed, Lemma, Map, Sample, Space, check, check_files, load, mean
 from radproof.language.lowering import lower
 from radproof.terms import unfold
 
@@ -290,3 +291,16 @@ def test_in_a_notebook(tmp_path):
         """,
     )
     assert done.stdout.split() == ["open", "proved", "error"]
+
+
+def test_what_sympy_is_not_asked_to_decide_is_still_an_expression():
+    X, x, y = Space("X"), Symbol("x", real=True), Symbol("y", positive=True)
+    average = mean(Sample("S", Distribution("D", X), 3), lambda z: x * Map("g", X, sympy.Reals)(z))
+    square = average**2
+    claim = sympy.Max(abs(square), exp(average), log(square), -1) >= y
+    assert len(claim.lhs.args) == 4 and claim.rhs == y and claim.free_symbols == {x, y}
+    assert (square >= 0).lhs == square and sympy.Eq(square, square).rhs == square
+    assert claim.subs(x, y).free_symbols == {y} and lower(claim.subs(y, 2)) == lower(claim.lhs >= 2)
+    assert pickle.loads(pickle.dumps(claim)).free_symbols == {x, y}
+    assert str(average) in str(claim) and r"\max" in sympy.latex(claim)
+    assert log(square, 2) == log(square) / log(2) and (exp(y * average)).diff(y) == average * exp(y * average)
