@@ -3,11 +3,12 @@
 `__init__.pyi` lists the public names. Each is imported on first use, so that `--help` loads no sympy.
 """
 
-import importlib
 import sys
 from types import ModuleType
 
 import lazy_loader
+
+from radproof.display import Displayed
 
 __getattr__, __dir__, _public = lazy_loader.attach_stub(__name__, __file__)
 
@@ -21,7 +22,16 @@ class _Package(ModuleType):
     @property
     def __all__(self) -> list[str]:
         """What a theorem file needs. The rest would hide sympy's `solve` and `simplify`, and load slowly."""
-        return [*importlib.import_module("radproof.language").__all__, "check"]
+        from radproof import language
+
+        return [*language.__all__, "check"]
+
+
+def _render(value, media):
+    from radproof.reports import notebook
+
+    return notebook.render(value, media)
 
 
 sys.modules[__name__].__class__ = _Package
+Displayed.render = _render

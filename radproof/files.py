@@ -12,10 +12,10 @@ from radproof.errors import InputError
 
 # No file that radproof writes is larger, so a larger one isn't read to look for the mark.
 LARGEST_OUTPUT = 1 << 28
-# Each output holds this. `sealed` puts a digest of the whole file for the zeros, so any edit shows. The
-# length stays the same, since a PDF holds offsets.
+# Each output holds this. `with_checksum` puts a digest of the whole file for the zeros, so any edit shows.
+# The length stays the same, since a PDF holds offsets.
 MARK = "Written by radproof, checksum " + "0" * 16
-_SEAL = re.compile(MARK.encode().replace(b"0", b"[0-9a-f]"))
+_CHECKSUM = re.compile(MARK.encode().replace(b"0", b"[0-9a-f]"))
 
 
 def read_text(path: str | Path, limit: int) -> str:
@@ -33,16 +33,16 @@ def read_text(path: str | Path, limit: int) -> str:
         raise InputError(f"{path}:{line}: this is not UTF-8 text; save the file as UTF-8") from None
 
 
-def _seal(content: bytes) -> bytes:
+def _checksum(content: bytes) -> bytes:
     # git may change the line endings, and that is nobody's work.
     digest = blake2b(content.replace(b"\r\n", b"\n"), digest_size=8).hexdigest()
     return (MARK.rstrip("0") + digest).encode()
 
 
-def sealed(content: str | bytes) -> bytes:
+def with_checksum(content: str | bytes) -> bytes:
     """An output as it goes to a file, with its checksum filled in."""
     blank = content.encode() if isinstance(content, str) else content
-    return blank.replace(MARK.encode(), _seal(blank))
+    return blank.replace(MARK.encode(), _checksum(blank))
 
 
 def check_writable(path: str | Path, *, force: bool = False) -> None:
@@ -56,16 +56,16 @@ def check_writable(path: str | Path, *, force: bool = False) -> None:
     if force or size == 0:
         return
     content = target.read_bytes() if size <= LARGEST_OUTPUT else b""
-    seal = _SEAL.search(content)
-    if seal is None or seal[0] != _seal(content.replace(seal[0], MARK.encode())):
-        state = "exists" if seal is None else "holds changes that radproof did not write"
+    found = _CHECKSUM.search(content)
+    if found is None or found[0] != _checksum(content.replace(found[0], MARK.encode())):
+        state = "exists" if found is None else "holds changes that radproof did not write"
         raise InputError(f"{path} {state}: choose another name, or pass --force to replace it")
 
 
 def write(path: str | Path, content: str | bytes, *, force: bool = False) -> None:
     """Write an output. Only one that holds `MARK` can later be replaced without `force`."""
     check_writable(path, force=force)
-    replace(path, sealed(content))
+    replace(path, with_checksum(content))
 
 
 def replace(path: str | Path, content: bytes) -> None:

@@ -4,23 +4,18 @@ z3's shared context, arb's precision and the prover's record of its results belo
 Loading holds the lock while it imports, so nothing that a theorem file needs as it is imported may take it.
 """
 
-from __future__ import annotations
-
 import threading
-from collections.abc import Callable
-from functools import wraps
-from typing import ParamSpec, TypeVar
-
-P = ParamSpec("P")
-T = TypeVar("T")
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 turn = threading.RLock()
 
 
-def in_turn(function: Callable[P, T]) -> Callable[P, T]:
-    @wraps(function)
-    def waiting(*args: P.args, **kwargs: P.kwargs) -> T:
-        with turn:
-            return function(*args, **kwargs)
+@contextmanager
+def _holding() -> Iterator[None]:
+    with turn:
+        yield
 
-    return waiting
+
+# A decorator: the function holds the lock while it runs.
+in_turn = _holding()

@@ -2,8 +2,8 @@ import sys
 import textwrap
 
 import pytest
+from click.testing import CliRunner
 from support import needs
-from typer.testing import CliRunner
 
 from radproof.cli.app import app
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import faulthandler
-import importlib
+import gc
 import multiprocessing
 import os
 import pickle
@@ -24,7 +24,7 @@ from radproof.errors import InputError
 from radproof.threads import turn
 
 # How long a worker that has hung up may take to exit, in seconds.
-_EXITING = 2
+_EXIT_SECONDS = 2
 # Replies go where standard output went, and anything that is printed goes to standard error.
 _START = """
 import os, signal, sys
@@ -35,13 +35,6 @@ os.dup2(2, 1)
 from radproof.check.processes import serve
 serve(sys.stdin.buffer, replies)
 """
-
-
-class Lost(NamedTuple):
-    """What stands for the answer of a worker that died."""
-
-    outcome: Outcome
-    overran: bool
 
 
 class Worker(ABC):
@@ -56,19 +49,17 @@ class Worker(ABC):
         with suppress(OSError):
             self._send(task)
 
-    def receive(self) -> bytes | Lost:
+    def receive(self) -> bytes | Outcome:
+        """An `Outcome` is a failure, and the worker is then dead."""
         try:
             answer = self.replies.recv_bytes()
         except (EOFError, OSError):
-            seconds, code = time.monotonic() - self._started, self.stop(_EXITING)
+            seconds, code = time.monotonic() - self._started, self.stop(_EXIT_SECONDS)
             if seconds >= self.timeout:
-                failure = f"was stopped after {self.timeout:g} s (--timeout allows more)"
-            else:
-                # Linux frees memory with SIGKILL.
-                failure = "killed its worker" + (
-                    ", perhaps for lack of memory" if code == -9 else f" (exit code {code})"
-                )
-            return Lost(Outcome(None, seconds, failure), seconds >= self.timeout)
+                return Outcome(None, seconds, f"was stopped after {self.timeout:g} s (--timeout allows more)")
+            # Linux frees memory with SIGKILL.
+            cause = ", perhaps for lack of memory" if code == -9 else f" (exit code {code})"
+            return Outcome(None, seconds, f"killed its worker{cause}")
         if not answer:
             self.stop()
             raise InputError("a worker has another version of radproof, of Python or of a dependency")
@@ -110,11 +101,12 @@ class Forked(Worker):
         theirs.close()
 
     def _serve(self, connection: Connection, catalogue: Catalogue, searches: bool) -> None:
+        gc.freeze()  # A collection would copy each page of the parent's that it visits.
         signal.signal(signal.SIGINT, signal.SIG_IGN)
         sys.stdout = sys.stderr = sys.__stderr__
         os.environ.setdefault("OMP_NUM_THREADS", "1")
         if searches:
-            importlib.import_module("radproof.search.refuting")
+            import radproof.search.brackets  # noqa: F401
         parent = multiprocessing.parent_process()
         with suppress(EOFError, OSError):
             while parent and connection in wait([connection, parent.sentinel]):
@@ -132,7 +124,7 @@ class Forked(Worker):
         return code
 
 
-class Briefing(NamedTuple):
+class Setup(NamedTuple):
     """What a worker that shares no memory with us must be told, before any task."""
 
     engine: str
@@ -140,14 +132,14 @@ class Briefing(NamedTuple):
     timeout: float
 
     @classmethod
-    def of(cls, catalogue: Catalogue, timeout: float) -> Briefing:
+    def of(cls, catalogue: Catalogue, timeout: float) -> Setup:
         return cls(engine_digest(), pickle.dumps(catalogue), timeout)
 
 
 class Spawned(Worker):
     """A new Python. One that `multiprocessing` spawned would first run the user's script again."""
 
-    def __init__(self, briefing: Briefing) -> None:
+    def __init__(self, setup: Setup) -> None:
         with turn:  # While a file loads, its folder is on `sys.path`.
             self._process: Any = subprocess.Popen(
                 [sys.executable, "-P", "-c", _START, *sys.path],
@@ -157,14 +149,14 @@ class Spawned(Worker):
             )
         self.replies, sink = multiprocessing.Pipe(duplex=False)
         threading.Thread(target=_relay, args=(self._process.stdout, sink), daemon=True).start()
-        self._told: Briefing | None = None
-        self.brief(briefing)
+        self._told: Setup | None = None
+        self.set_up(setup)
 
-    def brief(self, briefing: Briefing) -> None:
-        self._briefing, self.timeout = briefing, briefing.timeout
+    def set_up(self, setup: Setup) -> None:
+        self._setup, self.timeout = setup, setup.timeout
 
     def _send(self, task: bytes) -> None:
-        news, self._told = None if self._briefing == self._told else self._briefing, self._briefing
+        news, self._told = None if self._setup == self._told else self._setup, self._setup
         pickle.dump((news, task), self._process.stdin)
         self._process.stdin.flush()
 
@@ -189,9 +181,9 @@ def serve(tasks: IO[bytes], replies: IO[bytes]) -> None:
     """The life of a spawned worker. An empty reply says that its engine is not the one that was asked for."""
     with suppress(EOFError, BrokenPipeError):
         while True:
-            briefing, task = pickle.load(tasks)
-            if briefing is not None:
-                catalogue = pickle.loads(briefing.catalogue) if briefing.engine == engine_digest() else None
-                timeout = briefing.timeout
+            setup, task = pickle.load(tasks)
+            if setup is not None:
+                catalogue = pickle.loads(setup.catalogue) if setup.engine == engine_digest() else None
+                timeout = setup.timeout
             pickle.dump(b"" if catalogue is None else _answer(catalogue, task, timeout), replies)
             replies.flush()

@@ -13,10 +13,11 @@ from radproof.check.cache import Cache
 from radproof.check.catalogue import Catalogue
 from radproof.check.judge import Asking, Judge, Need
 from radproof.check.loading import Paths, in_library, load, select
-from radproof.check.tasks import Task
+from radproof.check.tasks import Search, Task
 from radproof.check.verdict import Verdict
-from radproof.check.workers import Cluster, Inline, Pool, Processes
+from radproof.check.workers import Cluster, Pool, Processes
 from radproof.errors import InputError
+from radproof.language.proofs import Cited
 from radproof.language.statements import Statement, StepLine
 from radproof.threads import in_turn
 
@@ -61,10 +62,19 @@ class Options:
 
 
 @dataclass
-class _Waiter:
+class _Pending:
     statement: Statement
     judgement: Asking[Verdict]
     needs: Sequence[Need] | None = None
+
+
+def _should_be_proved(statement: Statement) -> bool:
+    """Any other gets the longest search."""
+    return statement.expect in (None, "proved") and not isinstance(statement.proof, Cited | None)
+
+
+def _is_quick(need: Need) -> bool:
+    return isinstance(need, Search) and need.effort == "light"
 
 
 class Run:
@@ -82,8 +92,8 @@ class Run:
         self._cache = Cache(self._catalogue, enabled=options.cache)
         self._judge = Judge(options.search, options.seed, options.budget, self._doubts, self._cache.known)
         self._results: dict[Need, Any] = {}
-        self._waiting: dict[Need, list[_Waiter]] = {}
-        self._runnable: deque[_Waiter] = deque()
+        self._waiting: dict[Need, list[_Pending]] = {}
+        self._runnable: deque[_Pending] = deque()
         self._queue: deque[Task] = deque()
 
     def verdicts(
@@ -93,20 +103,23 @@ class Run:
 
         Work done for one call serves the next. `tick` is called while workers are busy.
         """
-        unstarted = deque(self._asked if only is None else only)
-        yield from (self._results[statement] for statement in unstarted if statement in self._results)
-        left, running = {statement for statement in unstarted if statement not in self._results}, 0
+        wanted = list(self._asked if only is None else only)
+        yield from (self._results[statement] for statement in wanted if statement in self._results)
+        left, running = {statement for statement in wanted if statement not in self._results}, 0
         with closing(self._pool()) as pool:
+            # So that no worker is left alone with a long search, the last statements start slowest first.
+            last = max(len(wanted) - 8 * (pool.size - 1), 0)
+            unstarted = deque([*wanted[:last], *sorted(wanted[last:], key=_should_be_proved)])
             while left:
                 if self._runnable:
                     verdict = self._resume(self._runnable.popleft())
                     if verdict is not None and verdict.statement in left:
                         left.remove(verdict.statement)
                         yield verdict
-                elif pool.has_room() and self._queue:
+                elif running < pool.size and self._queue:
                     pool.submit(self._queue.popleft())
                     running += 1
-                elif pool.has_room() and unstarted:
+                elif running < pool.size and unstarted:
                     self._want(unstarted.popleft())
                 elif running:
                     for task, outcome in pool.finished():
@@ -123,7 +136,7 @@ class Run:
         if options.scheduler is not None:
             return Cluster(self._catalogue, options.scheduler, timeout)
         if options.jobs is None:
-            return Inline()
+            return Pool()
         return Processes(self._catalogue, options.jobs, timeout, options.search)
 
     def _doubts(self, premise: Statement) -> bool:
@@ -135,7 +148,7 @@ class Run:
             return
         if isinstance(need, Statement):
             self._waiting[need] = []
-            self._runnable.append(_Waiter(need, self._judge.verdict(need)))
+            self._runnable.append(_Pending(need, self._judge.verdict(need)))
         elif (outcome := self._cache.recall(need)) is not None:
             self._results[need] = outcome
         else:
@@ -147,23 +160,23 @@ class Run:
         self._runnable += self._waiting.pop(need)
 
     @in_turn
-    def _resume(self, waiter: _Waiter) -> Verdict | None:
+    def _resume(self, pending: _Pending) -> Verdict | None:
         """Carry a judgement on until it ends, or needs something that isn't there yet."""
         try:
-            if waiter.needs is None:
-                waiter.needs = next(waiter.judgement)
+            if pending.needs is None:
+                pending.needs = next(pending.judgement)
             while True:
-                for need in waiter.needs:
+                for need in sorted(pending.needs, key=_is_quick):
                     self._want(need)
-                absent = next((need for need in waiter.needs if need not in self._results), None)
+                absent = next((need for need in pending.needs if need not in self._results), None)
                 if absent is not None:
-                    self._waiting[absent].append(waiter)
+                    self._waiting[absent].append(pending)
                     return None
-                waiter.needs = waiter.judgement.send([self._results[need] for need in waiter.needs])
+                pending.needs = pending.judgement.send([self._results[need] for need in pending.needs])
         except StopIteration as end:
             verdict: Verdict = end.value
         self._cache.remember(verdict)
-        self._settle(waiter.statement, verdict)
+        self._settle(pending.statement, verdict)
         return verdict
 
 

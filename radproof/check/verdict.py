@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-import importlib
 import re
 from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any, Literal
 
 from radproof import language
+from radproof.display import Displayed
 from radproof.language.lowering import to_sympy
 from radproof.language.statements import Statement
 from radproof.search import Bracket, Counterexample, Finding
@@ -21,7 +21,7 @@ Status = Literal["proved", "cited", "refuted", "gap", "open", "error"]
 
 
 @dataclass(frozen=True, eq=False)
-class Verdict:
+class Verdict(Displayed):
     """A proof attempt and a search, taken together.
 
     `finding` is None if there was no search. `message` says why there is a gap or an error, and
@@ -102,9 +102,5 @@ class Verdict:
         constants = "".join(f", {name} = {value}" for name, value in self.constants.items())
         return f"<Verdict {self.name}: {self.status}{constants}>"
 
-    # `reports` sits above this room, so these two look it up by name.
     def __str__(self) -> str:
-        return str(importlib.import_module("radproof.reports.terminal").plain(self))
-
-    def _repr_mimebundle_(self, **_: object) -> Any:
-        return importlib.import_module("radproof.reports.notebook").bundle(self)
+        return self.render("text/plain")

@@ -1,61 +1,74 @@
-"""Gathers the commands."""
+"""Gathers the commands. Each imports what it needs only when it runs, so that `--help` is quick."""
 
 from __future__ import annotations
 
-from typing import Annotated, Any
+from typing import Any
 
-import typer
-from typer.core import TyperCommand, TyperOption
+import click
 
-from radproof.cli import browse, calculator, checking, estimate, publish, search
-from radproof.cli.common import reporting, write_utf8
-
-app = typer.Typer(
-    add_completion=False,
-    no_args_is_help=True,
-    pretty_exceptions_enable=False,
-    rich_markup_mode=None,
-    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
-)
+from radproof.cli import browse, calculator, checking, publish, search
+from radproof.cli.output import own_process, reporting
 
 
-def _print_version(asked: bool) -> None:
-    if asked:
-        from importlib.metadata import version
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(self.commands)
 
-        print(f"radproof {version('radproof')}")
-        raise typer.Exit
+    def invoke(self, ctx: click.Context) -> Any:
+        with reporting():
+            return super().invoke(ctx)
 
-
-@app.callback()
-def _radproof(
-    version: Annotated[
-        bool, typer.Option("--version", callback=_print_version, help="Show the version.")
-    ] = False,
-) -> None:
-    """Prove, refute and typeset learning-theory bounds."""
-
-
-class _Command(TyperCommand):
-    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+    def resolve_command(self, ctx: click.Context, args: list[str]) -> Any:
         """`check` takes a bare theorem file, so a command that has `--file` does too."""
-        options = [option for option in self.params if isinstance(option, TyperOption)]
-        valued = {flag for option in options if not option.is_flag for flag in option.opts}
-        files, rest = [], []
-        for before, word in zip(["", *args], args, strict=False):
-            bare = word.endswith(".py") and not word.startswith("-") and before not in valued
-            if bare and "--file" in valued:
-                files += ["--file", word]
-            else:
-                rest.append(word)
-        return super().parse_args(ctx, [*files, *rest])
+        name, command, args = super().resolve_command(ctx, args)
+        return name, command, _with_file_options(command, args) if command else args
 
 
-for _room in (checking, browse, calculator, search, publish, estimate):
-    for _name, _command in _room.COMMANDS.items():
-        app.command(_name, cls=_Command)(reporting()(_command))
+def _with_file_options(command: click.Command, args: list[str]) -> list[str]:
+    valued = {
+        flag for p in command.params if isinstance(p, click.Option) and not p.is_flag for flag in p.opts
+    }
+    files, rest = [], []
+    for before, word in zip(["", *args], args, strict=False):
+        if "--file" in valued and word.endswith(".py") and not word.startswith("-") and before not in valued:
+            files += ["--file", word]
+        else:
+            rest.append(word)
+    return [*files, *rest]
+
+
+@click.command("estimate", add_help_option=False, context_settings={"ignore_unknown_options": True})
+@click.argument("args", nargs=-1, type=click.UNPROCESSED)
+def _estimate(args: tuple[str, ...]) -> None:
+    """Compute Rademacher averages and certified bounds on your data."""
+    import typer
+
+    from radproof.cli.estimate import COMMANDS
+
+    own = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+    own.command(context_settings=_SETTINGS)(COMMANDS["estimate"])
+    before = zip(["", *args], args, strict=False)
+    words = [f"--file={w}" if w.endswith(".py") and b != "--file" and w[0] != "-" else w for b, w in before]
+    try:
+        own(words, prog_name="radproof estimate")
+    except SystemExit as end:
+        if end.code:
+            raise
+
+
+_SETTINGS = {"help_option_names": ["-h", "--help"], "max_content_width": 110, "show_default": True}
+app = _Commands(
+    help="Prove, refute and typeset learning-theory bounds.",
+    commands=[
+        *(checking.check, browse.explain, browse.list_results, browse.new),
+        *(calculator.derive, calculator.simplify, calculator.evaluate, calculator.solve, calculator.compare),
+        *(search.replay, search.sharpen, search.simulate, publish.latex, publish.report, _estimate),
+    ],
+    context_settings=_SETTINGS,
+)
+click.version_option(package_name="radproof", message="radproof %(version)s")(app)
 
 
 def main() -> None:
-    write_utf8()
-    app(prog_name="radproof")
+    with own_process():
+        app(prog_name="radproof")

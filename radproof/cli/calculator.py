@@ -2,39 +2,38 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+import sys
+from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Any
 
-import typer
+import click
+from click import argument, option
 
-from radproof.cli.common import InFiles, Json, Name, Values, emit, named_values
+import radproof
+from radproof.cli import options
+from radproof.cli.options import named_values
+from radproof.cli.output import emit
 
 if TYPE_CHECKING:
-    from radproof.calculator import Setting
     from radproof.calculator.results import Result
 
-_SUBJECT = "A statement's name or label, or an expression such as 'sqrt(ln(2/δ)/2m)'."
-Subject = Annotated[str, typer.Argument(metavar="BOUND", help=_SUBJECT, show_default=False)]
-Given = Annotated[list[str] | None, typer.Option("--given", metavar="CLAIM", help="A further hypothesis.")]
-Real = Annotated[
-    list[str] | None, typer.Option("--real", metavar="NAME", help="A typed symbol that need not be positive.")
-]
-Whole = Annotated[
-    list[str] | None,
-    typer.Option("--whole", metavar="NAME", help="A typed symbol that is 1, 2, ..., as m and n are."),
-]
+_BOUND = "A statement's name or label, or an expression such as 'sqrt(ln(2/δ)/2m)'."
+_bound = options.together(argument("bound", help=_BOUND), options.values)
+_symbols = options.together(
+    option("--given", multiple=True, metavar="CLAIM", help="A further hypothesis."),
+    option("--real", multiple=True, metavar="NAME", help="A typed symbol that need not be positive."),
+    option(
+        "--whole", multiple=True, metavar="NAME", help="A typed symbol that is 1, 2, ..., as m and n are."
+    ),
+)
 
 
 def _setting(
-    files: list[Path] | None, given: Given = None, real: Real = None, whole: Whole = None
-) -> Setting:
-    from radproof.calculator import Setting
-
-    real, whole = (
-        [name.strip() for names in option or () for name in names.split(",")] for option in (real, whole)
-    )
-    return Setting(given or (), real, whole, files or (), cache=True)
+    files: Sequence[Path], given: Sequence[str] = (), real: Sequence[str] = (), whole: Sequence[str] = ()
+) -> radproof.Setting:
+    real, whole = ([name.strip() for names in each for name in names.split(",")] for each in (real, whole))
+    return radproof.Setting(given, real, whole, files, cache=True)
 
 
 def _show(result: Result, json: bool) -> None:
@@ -42,85 +41,46 @@ def _show(result: Result, json: bool) -> None:
         emit(result.as_json())
     else:
         print(result)
-    if not result.found:
-        raise typer.Exit(1)
+    sys.exit(0 if result.found else 1)
 
 
-def derive(name: Name, file: InFiles = None, json: Json = False) -> None:
+@click.command()
+@options.together(options.statement, options.json)
+def derive(name: str, files: Sequence[Path], json: bool) -> None:
     """Show a proof's working, and by how much its constants are larger than needed."""
-    from radproof import calculator
-
-    _show(calculator.derive(name, _setting(file)), json)
+    _show(radproof.derive(name, _setting(files)), json)
 
 
-def simplify(
-    bound: Subject,
-    values: Values = None,
-    into: Annotated[
-        str | None, typer.Option("--into", metavar="SHAPE", help="A shape such as 'C*sqrt(ln(1/δ)/m)'.")
-    ] = None,
-    given: Given = None,
-    real: Real = None,
-    whole: Whole = None,
-    file: InFiles = None,
-    json: Json = False,
-) -> None:
+@click.command()
+@option("--into", metavar="SHAPE", help="A shape such as 'C*sqrt(ln(1/δ)/m)'.")
+@options.together(_bound, _symbols, options.in_files, options.json)
+def simplify(bound: str, values: Sequence[str], into: str | None, json: bool, **setting: Any) -> None:
     """Shorten a bound, or weaken it into a shape with the least constant."""
-    from radproof import calculator
-
-    _show(
-        calculator.simplify(bound, _setting(file, given, real, whole), **named_values(values, into=into)),
-        json,
-    )
+    _show(radproof.simplify(bound, _setting(**setting), **named_values(values, into=into)), json)
 
 
-def evaluate(bound: Subject, values: Values = None, file: InFiles = None, json: Json = False) -> None:
+@click.command("eval")
+@options.together(_bound, options.in_files, options.json)
+def evaluate(bound: str, values: Sequence[str], files: Sequence[Path], json: bool) -> None:
     """Compute a bound term by term, and with the best split of its failure probability."""
-    from radproof import calculator
-
-    _show(calculator.evaluate(bound, _setting(file), **named_values(values)), json)
+    _show(radproof.evaluate(bound, _setting(files), **named_values(values)), json)
 
 
+@click.command()
+@option("--for", "symbol", default="m", metavar="NAME", help="The symbol to solve for.")
+@option("--target", metavar="VALUE", help="The most that the bound may be.")
+@options.together(_bound, _symbols, options.in_files, options.json)
 def solve(
-    bound: Subject,
-    values: Values = None,
-    variable: Annotated[str, typer.Option("--for", metavar="NAME", help="The symbol to solve for.")] = "m",
-    target: Annotated[
-        str | None, typer.Option("--target", metavar="VALUE", help="The most that the bound may be.")
-    ] = None,
-    given: Given = None,
-    real: Real = None,
-    whole: Whole = None,
-    file: InFiles = None,
-    json: Json = False,
+    bound: str, values: Sequence[str], symbol: str, target: str | None, json: bool, **setting: Any
 ) -> None:
     """Find the least sample size at which a bound meets a target, or an inequality holds."""
-    from radproof import calculator
-
-    setting = _setting(file, given, real, whole)
-    _show(calculator.solve(bound, variable, setting, **named_values(values, target=target)), json)
+    _show(radproof.solve(bound, symbol, _setting(**setting), **named_values(values, target=target)), json)
 
 
-def compare(
-    first: Annotated[str, typer.Argument(metavar="A", help=_SUBJECT, show_default=False)],
-    second: Annotated[str, typer.Argument(metavar="B", help="Another.", show_default=False)],
-    values: Values = None,
-    given: Given = None,
-    real: Real = None,
-    whole: Whole = None,
-    file: InFiles = None,
-    json: Json = False,
-) -> None:
+@click.command()
+@argument("a", help=_BOUND)
+@argument("b", help="Another.")
+@options.together(options.values, _symbols, options.in_files, options.json)
+def compare(a: str, b: str, values: Sequence[str], json: bool, **setting: Any) -> None:
     """Say which of two bounds is smaller everywhere, or where they cross."""
-    from radproof import calculator
-
-    _show(calculator.compare(first, second, _setting(file, given, real, whole), **named_values(values)), json)
-
-
-COMMANDS: dict[str, Callable[..., None]] = {
-    "derive": derive,
-    "simplify": simplify,
-    "eval": evaluate,
-    "solve": solve,
-    "compare": compare,
-}
+    _show(radproof.compare(a, b, _setting(**setting), **named_values(values)), json)

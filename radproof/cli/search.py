@@ -5,26 +5,20 @@ from __future__ import annotations
 import math
 import os
 import shlex
-from collections.abc import Callable
+import sys
+from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Any
 
-import typer
+import click
+from click import option
 
-from radproof.cli.common import (
-    Budget,
-    Force,
-    InFiles,
-    Json,
-    Name,
-    Seed,
-    Values,
-    console,
-    emit,
-    named_values,
-    statement_named,
-)
+import radproof
+from radproof.cli import options
+from radproof.cli.options import PATH, named_values
+from radproof.cli.output import console, emit
 from radproof.errors import InputError
+from radproof.files import check_writable, write
 
 if TYPE_CHECKING:
     from radproof.language import Statement
@@ -48,7 +42,7 @@ def _shared_ending(statement: Statement, source: Path | None) -> int:
 
 
 def _subject(
-    saved: Saved, path: Path, name: str | None, files: list[Path], own: list[Statement]
+    saved: Saved, path: Path, name: str | None, files: Sequence[Path], own: list[Statement]
 ) -> Statement:
     """A saved file is data, so the theorem file that it names is run only if the user names it too."""
     from radproof.check import load, select
@@ -70,34 +64,28 @@ def _subject(
     if best:
         return best[0]
     if name or source is None:
-        return statement_named(wanted, files)
+        return radproof.find(wanted, files)
     advice = "add --name NAME if it has another name, or" if files else "add"
     raise InputError(f"{path} was saved for {wanted}: {advice} --file {shlex.quote(str(source))}")
 
 
-def replay(
-    saved: Annotated[
-        list[Path], typer.Argument(metavar="SAVED...", help="Files from `check --save` or `check --json`.")
-    ],
-    file: InFiles = None,
-    name: Annotated[
-        str | None,
-        typer.Option("--name", metavar="NAME", help="The statement, if not the one that was saved."),
-    ] = None,
-    json: Json = False,
-) -> None:
+@click.command()
+@click.argument("saved", nargs=-1, required=True, type=PATH, help="Files from `check --save` or `--json`.")
+@option("--name", metavar="NAME", help="The statement, if not the one that was saved.")
+@options.together(options.in_files, options.json)
+def replay(saved: Sequence[Path], files: Sequence[Path], name: str | None, json: bool) -> None:
     """Check saved counterexamples again, exactly. Exits 1 unless each still refutes its statement."""
     from radproof.check import load, select
     from radproof.reports import searches
-    from radproof.search import saved as stored
+    from radproof.search.saved import read
 
-    results, own = [], select(load(file)) if file else []
+    results, own = [], select(load(files)) if files else []
     for path in saved:
-        entries = stored.read(path)
+        entries = read(path)
         for entry in [entry for entry in entries if entry.statement == name] or entries:
-            statement = _subject(entry, path, name, file or [], own)
+            statement = _subject(entry, path, name, files, own)
             try:
-                results.append((statement.name, stored.replay(statement, entry)))
+                results.append((statement.name, radproof.replay(statement, entry)))
             except InputError as error:
                 raise InputError(f"{path}: {error}") from None
     if json:
@@ -105,92 +93,71 @@ def replay(
     else:
         for pair in results:
             console().print(searches.replay_report(*pair))
-    if not all(result.refutes for _, result in results):
-        raise typer.Exit(1)
+    sys.exit(0 if all(result.refutes for _, result in results) else 1)
 
 
 def _derived(statement: Statement) -> dict[str, Term]:
     if not statement.sequent.unknowns:
         return {}
-    from radproof.check import check
-
-    return check(statement, search=False, cache=True).attempt.constants
+    return radproof.check(statement, search=False, cache=True).attempt.constants
 
 
-def sharpen(
-    name: Name, file: InFiles = None, seed: Seed = 0, budget: Budget = None, json: Json = False
-) -> None:
+@click.command()
+@options.together(options.statement, options.seed, options.budget, options.json)
+def sharpen(name: str, files: Sequence[Path], json: bool, **effort: Any) -> None:
     """Show how far each constant of a bound could fall, and which hypotheses it needs."""
     from radproof.reports import searches
-    from radproof.search.sharpening import sharpen
 
-    statement = statement_named(name, file)
-    result = sharpen(statement, constants=_derived(statement), seed=seed, budget=budget)
+    statement = radproof.find(name, files)
+    result = radproof.sharpen(statement, constants=_derived(statement), **effort)
     if json:
         emit(searches.sharpening_json(statement.name, result))
     else:
         console().print(searches.sharpening_report(statement.name, result))
-    if result.counterexample is not None:
-        raise typer.Exit(1)
+    sys.exit(0 if result.counterexample is None else 1)
 
 
+@click.command()
+@options.together(options.statement, options.values)
+@option("--family", metavar="NAME", help="coin (the default), rare, labelings, thresholds or singletons.")
+@option("--model", type=PATH, metavar="SAVED", help="A saved model, in place of a family.")
+@option("--size", "sizes", type=int, multiple=True, metavar="M", help="A sample size to show; repeat it.")
+@option("--draws", default=2048, metavar="N", help="Draws for a row too large to sum.")
+@option("--plot", "-o", type=PATH, metavar="FILE.svg", help="Also draw the tables.")
+@options.together(options.seed, options.force, options.json)
 def simulate(
-    name: Name,
-    values: Values = None,
-    file: InFiles = None,
-    family: Annotated[
-        str | None,
-        typer.Option(
-            "--family", metavar="NAME", help="coin (the default), rare, labelings, thresholds or singletons."
-        ),
-    ] = None,
-    model: Annotated[
-        Path | None, typer.Option("--model", metavar="SAVED", help="A saved model, in place of a family.")
-    ] = None,
-    size: Annotated[
-        list[int] | None, typer.Option("--size", metavar="M", help="A sample size to show; repeat it.")
-    ] = None,
-    draws: Annotated[
-        int, typer.Option("--draws", metavar="N", help="Draws for a row too large to sum.")
-    ] = 2048,
-    plot: Annotated[
-        Path | None, typer.Option("--plot", "-o", metavar="FILE.svg", help="Also draw the tables.")
-    ] = None,
-    seed: Seed = 0,
-    force: Force = False,
-    json: Json = False,
+    name: str,
+    files: Sequence[Path],
+    values: Sequence[str],
+    family: str | None,
+    sizes: Sequence[int],
+    plot: Path | None,
+    force: bool,
+    json: bool,
+    **choices: Any,
 ) -> None:
     """Set a bound beside the truth: its failure rate, and the true deviation as the sample grows."""
-    from radproof import files
     from radproof.reports import searches
-    from radproof.search import simulation
+    from radproof.search.simulation import SIZES
 
-    if family and model:
+    if family and choices["model"]:
         raise InputError("give --family or --model, not both")
     if plot is not None:
         if plot.suffix.lower() != ".svg":
             raise InputError(f"a plot is SVG, so name it {plot.stem or 'plot'}.svg")
-        files.check_writable(plot, force=force)
-    statement = statement_named(name, file)
-    result = simulation.simulate(
-        statement,
-        family=family or "coin",
-        model=model,
-        values=_numbers(values),
-        constants=_derived(statement),
-        sizes=size or simulation.SIZES,
-        draws=draws,
-        seed=seed,
-    )
+        check_writable(plot, force=force)
+    statement = radproof.find(name, files)
+    choices |= {"family": family or "coin", "sizes": sizes or SIZES, "values": _numbers(values)}
+    result = radproof.simulate(statement, constants=_derived(statement), **choices)
     if plot is not None:
-        files.write(plot, searches.simulation_plot(result), force=force)
+        write(plot, searches.simulation_plot(result), force=force)
     if json:
         emit(searches.simulation_json(statement.name, result))
     else:
         console().print(searches.simulation_report(statement.name, result))
 
 
-def _numbers(pairs: list[str] | None) -> dict[str, float]:
+def _numbers(pairs: Sequence[str]) -> dict[str, float]:
     from radproof.calculator.numbers import as_float
     from radproof.calculator.parsing import parse, spelt
 
@@ -202,6 +169,3 @@ def _numbers(pairs: list[str] | None) -> dict[str, float]:
         if number is None or not math.isfinite(number):
             raise InputError(f"the value of {name} is not a finite number")
     return {name: number or 0.0 for name, number in numbers.items()}
-
-
-COMMANDS: dict[str, Callable[..., None]] = {"replay": replay, "sharpen": sharpen, "simulate": simulate}

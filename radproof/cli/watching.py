@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import importlib
 import multiprocessing
 import os
 import sys
@@ -14,9 +13,7 @@ from multiprocessing.connection import Connection
 from pathlib import Path
 from typing import Any
 
-import typer
-
-from radproof.cli.common import INTERRUPTED, console, reporting, write_utf8
+from radproof.cli.output import BAD_INPUT, INTERRUPTED, console, own_process, reporting, tell
 
 POLL_SECONDS = 0.2
 # A check, which loads its files inside the context that it is given, and returns its exit code.
@@ -67,21 +64,17 @@ def _noting_reads(stamps: Stamps, parent: Connection) -> Iterator[None]:
 
 
 def _check_on_change(check: Check, named: list[str], last: Stamps, parent: Connection) -> None:
-    write_utf8()
-    try:
+    with own_process(), reporting():
         # The slow imports come before the save that this check waits for. If they fail, the check says so.
         with suppress(Exception):
-            importlib.import_module("radproof.check")
+            import radproof.check  # noqa: F401
         # Python takes its bytecode for fresh after an edit that is made within the same second.
         sys.dont_write_bytecode = True
         while last and all(_stamp(path) == stamp for path, stamp in last.items()):
             if parent.poll(POLL_SECONDS):  # It has ended.
                 return
         console().clear()
-        with suppress(typer.Exit), reporting():
-            sys.exit(check(_noting_reads({path: _stamp(path) for path in named}, parent)))
-    except KeyboardInterrupt:
-        sys.exit(INTERRUPTED)
+        sys.exit(check(_noting_reads({path: _stamp(path) for path in named}, parent)))
 
 
 def keep_checking(check: Check, paths: Sequence[Path]) -> None:
@@ -102,6 +95,6 @@ def keep_checking(check: Check, paths: Sequence[Path]) -> None:
                 child.join()
             if child.exitcode == INTERRUPTED:
                 return
-            if child.exitcode not in (0, 1):
-                print(f"error: the check ended early, with exit code {child.exitcode}", file=sys.stderr)
+            if child.exitcode not in (0, 1, BAD_INPUT):
+                tell(f"error: the check ended early, with exit code {child.exitcode}")
             print("Watching for changes. Ctrl-C stops.", flush=True)

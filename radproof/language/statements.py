@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import importlib
 import itertools
 import sys
 from collections.abc import Iterable, Iterator, Sequence
@@ -10,6 +9,7 @@ from typing import Any
 
 import sympy
 
+from radproof.display import Displayed
 from radproof.errors import suggestion
 from radproof.language.binders import check_bare_expectations
 from radproof.language.errors import IllFormed, Place, deferred, here, user_frames
@@ -26,7 +26,7 @@ _RELATIONS = {"=": b.eq, "<=": b.le, ">=": b.ge}
 _serials = itertools.count()
 
 
-class Statement:
+class Statement(Displayed):
     """A claim under hypotheses, for every value of all that it mentions.
 
     `sequent` is what it says, as terms; if it is ill-formed, `slip` says why and `sequent` raises it.
@@ -111,10 +111,6 @@ class Statement:
 
     def __repr__(self) -> str:
         return f"<{self.kind} {self.name}>"
-
-    def _repr_mimebundle_(self, **_: object) -> Any:
-        # `reports` sits above this room, so it is looked up by name.
-        return importlib.import_module("radproof.reports.notebook").bundle(self)
 
     def __getstate__(self) -> dict[str, Any]:
         held = {name: value for name, value in self.namespace.items() if isinstance(value, Statement)}

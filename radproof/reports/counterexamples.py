@@ -1,8 +1,9 @@
-"""A finite model in the terminal, as one would put it on a blackboard: values, tables, the two sides."""
+"""A finite model in the terminal: values, tables, the two sides."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
+from typing import TypeVar
 
 from rich import box
 from rich.columns import Columns
@@ -15,6 +16,7 @@ from radproof.printing.layout import Layout
 from radproof.reports.layout import Formula, labelled
 from radproof.search import Counterexample, findings
 
+Item = TypeVar("Item")
 MOST_ROWS, MOST_COLUMNS = 12, 9
 # The kinds of table whose last column is headed by the variable itself.
 OF_ONE_VALUE = ("point", "map")
@@ -30,7 +32,7 @@ def values(model: Counterexample, layout: Layout | None = None) -> str:
     return ", ".join(f"{layout.text(x)} = {value}" for x, value in model.symbols)
 
 
-def blackboard(model: Counterexample, layout: Layout | None = None) -> RenderableType:
+def show_model(model: Counterexample, layout: Layout | None = None) -> RenderableType:
     """`layout` has the names of the statement, if that is printed too."""
     layout = layout or layout_of(model)
     parts: list[RenderableType] = []
@@ -43,35 +45,40 @@ def blackboard(model: Counterexample, layout: Layout | None = None) -> Renderabl
     return Group(*parts or [Text("every value: the claim has no variable")])
 
 
-def _elided(cells: Sequence[str]) -> Sequence[str]:
-    return cells if len(cells) <= MOST_COLUMNS else [*cells[: MOST_COLUMNS - 2], "…", cells[-1]]
+def abridged(table: findings.Table) -> tuple[list[list[str]], str]:
+    """The header and the rows, with dots for those that don't fit a page, and a note on the table."""
+
+    def cut(cells: Sequence[Item], most: int, dots: Item) -> list[Item]:
+        return list(cells) if len(cells) <= most else [*cells[: most - 2], dots, cells[-1]]
+
+    rows = cut(table.rows, MOST_ROWS, ("…",) * len(table.header))
+    notes = [f"{len(table.rows)} rows"] * (len(table.rows) > MOST_ROWS)
+    notes += [f"{len(table.header)} columns"] * (len(table.header) > MOST_COLUMNS)
+    return [cut(row, MOST_COLUMNS, "…") for row in (table.header, *rows)], "; ".join(
+        filter(None, [*notes, table.note])
+    )
 
 
 def _table(table: findings.Table, layout: Layout) -> RenderableType:
-    rows = table.rows if len(table.rows) <= MOST_ROWS else table.rows[: MOST_ROWS - 1]
-    notes = [table.note] if table.note else []
-    if len(rows) < len(table.rows):
-        notes.insert(0, f"and {len(table.rows) - len(rows)} more rows")
-    if len(table.header) > MOST_COLUMNS:
-        notes.insert(0, f"{len(table.header)} columns")
+    (header, *rows), note = abridged(table)
     title = f"{table.kind} {layout.text(table.variable)}"
     grid = Table(
         title=Text(title, "bold"),
         title_justify="left",
-        caption=Text("; ".join(notes), "dim") if notes else None,
+        caption=Text(note, "dim") if note else None,
         caption_justify="left",
-        min_width=max(len(title), 28 if notes else 0),
+        min_width=max(len(title), 28 if note else 0),
         box=box.SIMPLE_HEAD,
         show_edge=False,
         pad_edge=False,
         collapse_padding=True,
         header_style="",
     )
-    own = layout.text(table.variable) if table.kind in OF_ONE_VALUE else table.header[-1]
-    for name in _elided((*table.header[:-1], own)):
+    own = layout.text(table.variable) if table.kind in OF_ONE_VALUE else header[-1]
+    for name in (*header[:-1], own):
         grid.add_column(Text(name), justify="right", overflow="fold")
     for row in rows:
-        grid.add_row(*map(Text, _elided(row)))
+        grid.add_row(*map(Text, row))
     return grid
 
 

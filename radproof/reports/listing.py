@@ -7,7 +7,7 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from rich.console import RenderableType
+from rich.console import RenderableType, group
 from rich.text import Text
 
 from radproof.check import TheoremFile
@@ -50,6 +50,7 @@ def matching(files: Sequence[TheoremFile], text: str) -> list[TheoremFile]:
     return [file for file in kept if file.statements]
 
 
+@group()
 def listing(files: Sequence[TheoremFile], *, full: bool) -> Iterator[RenderableType]:
     """Under each module's name, a line for each statement, and if `full` what it says."""
     for count, file in enumerate(files):

@@ -1,4 +1,4 @@
-"""A line plot as SVG, with nothing to install."""
+"""A line plot as SVG. matplotlib would take a second to import."""
 
 from __future__ import annotations
 
@@ -6,17 +6,13 @@ import math
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from html import escape
-from itertools import cycle
 
-from radproof.files import MARK
+from radproof.reports.templating import environment
 
 WIDTH, HEIGHT = 640, 400
 _LEFT, _RIGHT, _TOP, _BOTTOM = 66, 20, 36, 50
 _LEGEND_ROW, _LETTER_WIDTH = 20, 7.5
-# Okabe and Ito's colours, which readers with colour blindness can tell apart.
-_COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000")
-_MOST_DOTS, _FEW_DECADES = 30, 2.8
+_FEW_DECADES = 2.8
 
 
 @dataclass(frozen=True)
@@ -76,35 +72,9 @@ class _Axis:
         )
 
 
-def _text(x: float, y: float, content: str, anchor: str = "middle", more: str = "") -> str:
-    printable = "".join(character for character in content if character.isprintable())
-    return f'<text x="{x:g}" y="{y:g}" text-anchor="{anchor}" {more}>{escape(printable)}</text>'
-
-
-def _path(points: Iterable[tuple[float, float]]) -> str:
-    return " ".join(f"{x:g},{y:g}" for x, y in points)
-
-
-def _stroke(points: Sequence[tuple[float, float]], colour: str, dashed: bool) -> str:
-    dashes = ' stroke-dasharray="6 4"' * dashed
-    return f'<polyline points="{_path(points)}" fill="none" stroke="{colour}" stroke-width="2"{dashes}/>'
-
-
-def _drawn(line: Line, colour: str, across: _Axis, up: _Axis) -> list[str]:
-    def placed(ys: Sequence[float]) -> list[tuple[float, float]]:
-        pairs = zip(line.xs, ys, strict=True)
-        return [(across(x), up(y)) for x, y in pairs if across.shows(x) and up.shows(y)]
-
-    points, parts = placed(line.ys), []
-    if len(line.low) and len(line.high):
-        # An interval that reaches 0 runs off the foot of a logarithmic axis.
-        lows = [10.0 ** up.ticks[0] if up.log and y <= 0 else y for y in line.low]
-        band = _path(placed(lows) + placed(line.high)[::-1])
-        parts.append(f'<polygon points="{band}" fill="{colour}" fill-opacity="0.15"/>')
-    parts.append(_stroke(points, colour, line.dashed))
-    if len(points) == 1 or (len(points) <= _MOST_DOTS and not line.dashed):
-        parts += [f'<circle cx="{x:g}" cy="{y:g}" r="2.5" fill="{colour}"/>' for x, y in points]
-    return parts
+def _printable(text: str) -> str:
+    """XML has no way to write a control character."""
+    return "".join(filter(str.isprintable, text))
 
 
 def _legend(lines: Sequence[Line]) -> Iterator[tuple[float, int]]:
@@ -132,26 +102,22 @@ def line_plot(
     right, foot = WIDTH - _RIGHT, HEIGHT - _BOTTOM - _LEGEND_ROW * (keys[-1][1] + 1 if keys else 0)
     across = _Axis((x for line in lines for x in line.xs), log_x, _LEFT, right)
     up = _Axis((y for line in lines for y in (*line.ys, *line.low, *line.high)), log_y, foot, _TOP)
-    parts = [
-        _text(WIDTH / 2, 20, title, more='font-weight="bold"'),
-        _text((_LEFT + right) / 2, foot + 38, x_label),
-        _text(-(_TOP + foot) / 2, 15, y_label, more='transform="rotate(-90)"'),
+
+    def placed(line: Line, ys: Sequence[float]) -> list[tuple[float, float]]:
+        pairs = zip(line.xs, ys, strict=True)
+        return [(across(x), up(y)) for x, y in pairs if across.shows(x) and up.shows(y)]
+
+    def band(line: Line) -> list[tuple[float, float]]:
+        # An interval that reaches 0 runs off the foot of a logarithmic axis.
+        lows = [10.0 ** up.ticks[0] if log_y and y <= 0 else y for y in line.low]
+        return placed(line, lows) + placed(line, line.high)[::-1] if lows and len(line.high) else []
+
+    drawn = [
+        (line, placed(line, line.ys), band(line), (x, foot + _BOTTOM + 4 + _LEGEND_ROW * row))
+        for line, (x, row) in zip(lines, keys, strict=True)
     ]
-    for x, label in across.marks():
-        parts += [f'<path d="M{x:g} {_TOP}V{foot}" stroke="#e3e3e3"/>', _text(x, foot + 18, label)]
-    for y, label in up.marks():
-        parts += [
-            f'<path d="M{_LEFT} {y:g}H{right}" stroke="#e3e3e3"/>',
-            _text(_LEFT - 7, y + 4, label, "end"),
-        ]
-    for line, colour, (x, row) in zip(lines, cycle(_COLOURS), keys):
-        y = foot + _BOTTOM + 4 + _LEGEND_ROW * row
-        parts += _drawn(line, colour, across, up)
-        parts.append(_stroke([(x, y), (x + 24, y)], colour, line.dashed))
-        parts.append(_text(x + 30, y + 4, line.label, "start"))
-    return (
-        f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {WIDTH} {HEIGHT}" width="{WIDTH}" '
-        f'height="{HEIGHT}" role="img" font-family="sans-serif" font-size="13" fill="#222">\n'
-        f"<desc>{MARK}</desc>\n"
-        '<rect width="100%" height="100%" fill="white"/>\n' + "\n".join(parts) + "\n</svg>\n"
-    )
+    template = _TEMPLATES.get_template("plot.svg")
+    return template.render(drawn=drawn, across=across, up=up, title=title, x_label=x_label, y_label=y_label)
+
+
+_TEMPLATES = environment({"WIDTH": WIDTH, "HEIGHT": HEIGHT, "printable": _printable})

@@ -13,7 +13,7 @@ from rich.text import Text
 
 from radproof import printing
 from radproof.reports import plots
-from radproof.reports.blackboard import blackboard, values
+from radproof.reports.counterexamples import show_model, values
 from radproof.reports.layout import indented, labelled
 from radproof.reports.terminal import rounded
 
@@ -34,7 +34,7 @@ def replay_json(name: str, result: Replay) -> dict[str, Any]:
 
 def replay_report(name: str, result: Replay) -> RenderableType:
     heading = Text.assemble((name, "bold"), ": ", result.message)
-    model = [] if result.instance is None else [blackboard(result.instance)]
+    model = [] if result.instance is None else [show_model(result.instance)]
     other = "unknown" if result.status in ("undecided", "too long") else "no longer"
     label, style = ("refuted", "bold red") if result.refutes else (other, "bold yellow")
     return labelled(label, heading, *model, style=style)
@@ -76,7 +76,7 @@ def _room(room: Room) -> RenderableType:
         verdict = f"sharp, or nearly: false with {factor} times it"
     else:
         verdict = f"false with {factor} times it; nothing nearer 1 was refuted"
-    return labelled(room.kind, term, verdict, indented(blackboard(room.bracket.counterexample)))
+    return labelled(room.kind, term, verdict, indented(show_model(room.bracket.counterexample)))
 
 
 def _need(need: Need) -> RenderableType:
@@ -91,7 +91,7 @@ def sharpening_report(name: str, result: Sharpening) -> RenderableType:
     parts = [*map(_room, result.rooms), *map(_need, result.needs)]
     if result.counterexample is not None:
         parts.insert(
-            0, labelled("refuted", "as it stands", blackboard(result.counterexample), style="bold red")
+            0, labelled("refuted", "as it stands", show_model(result.counterexample), style="bold red")
         )
     return Group(Text(name, "bold"), *(parts or ["It has no bound and no hypothesis to sharpen."]))
 
@@ -130,7 +130,7 @@ def simulation_json(name: str, result: Simulation) -> dict[str, Any]:
 
 
 def simulation_report(name: str, result: Simulation) -> RenderableType:
-    parts: list[RenderableType] = [Text(name, "bold"), labelled("model", blackboard(result.model))]
+    parts: list[RenderableType] = [Text(name, "bold"), labelled("model", show_model(result.model))]
     for curve in _curves(result):
         table = Table(box=box.SIMPLE_HEAD, show_edge=False)
         for column in (printing.name(curve.parameter), curve.bound_label, curve.truth_label, "95% interval"):

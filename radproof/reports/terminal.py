@@ -13,12 +13,13 @@ from rich.text import Text
 
 from radproof import printing
 from radproof.check import Verdict
+from radproof.language.errors import IllFormed
 from radproof.language.proofs import Cited
 from radproof.language.statements import STATUSES, StepLine
 from radproof.printing import sentences
 from radproof.printing.layout import Layout
-from radproof.reports.blackboard import blackboard, values
-from radproof.reports.layout import MARGIN, Formula, as_text, indented, labelled, verbatim
+from radproof.reports.counterexamples import show_model, values
+from radproof.reports.layout import MARGIN, Formula, indented, labelled, verbatim
 from radproof.terms import Sequent, Term
 
 STYLES = {
@@ -49,10 +50,6 @@ def stated(verdict: Verdict) -> Sequent:
 def sentence(verdict: Verdict) -> str | None:
     """The whole statement, unless it is ill-formed."""
     return None if verdict.statement.slip else printing.sentence(stated(verdict))
-
-
-def plain(verdict: Verdict) -> str:
-    return as_text(show(verdict))
 
 
 def heading(verdict: Verdict) -> Text:
@@ -149,9 +146,9 @@ def _search(verdict: Verdict, layout: Layout) -> Iterator[RenderableType]:
         if verdict.status == "open":
             yield labelled("search", "none was run, and no proof is given")
     elif finding.counterexample is not None:
-        yield labelled("fails at", blackboard(finding.counterexample, layout), style="red")
+        yield labelled("fails at", show_model(finding.counterexample, layout), style="red")
     elif finding.undefined is not None:
-        yield labelled("at", blackboard(finding.undefined.instance, layout), style="red")
+        yield labelled("at", show_model(finding.undefined.instance, layout), style="red")
     elif verdict.status != "error" and not verdict.sequent.unknowns:
         yield labelled("search", Text(finding.summary(), "dim"))
         if finding.evidence is not None:
@@ -206,9 +203,9 @@ def _erratum(verdict: Verdict) -> RenderableType:
     )
 
 
-def summary(verdicts: Sequence[Verdict], seconds: float) -> RenderableType:
-    """The errata in a line each, the counts, and what needs attention."""
-    parts: list[RenderableType] = []
+def summary(verdicts: Sequence[Verdict], slips: Sequence[IllFormed], seconds: float) -> RenderableType:
+    """Ill-formed terms outside any statement, the errata, the counts, and what needs attention."""
+    parts = [labelled("error", verbatim(str(slip)), style="bold red") for slip in slips]
     errata = [verdict for verdict in verdicts if is_erratum(verdict)]
     # A file that is mostly false claims is a collection of them, and has said it all above.
     if errata and 2 * len(errata) < len(verdicts):

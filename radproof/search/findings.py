@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-import importlib
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any, Literal
 
+from radproof.display import Displayed
 from radproof.terms import Term
 
 Effort = Literal["light", "normal", "heavy"]
@@ -40,16 +40,13 @@ class Comparison:
 
 
 @dataclass(frozen=True)
-class Counterexample:
+class Counterexample(Displayed):
     """A model of a statement. `data` is its JSON, and the rest is for display."""
 
     data: dict[str, Any]
     symbols: tuple[tuple[Term, str], ...]
     tables: tuple[Table, ...]
     failure: Comparison | None = None
-
-    def _repr_mimebundle_(self, **_: object) -> Any:
-        return importlib.import_module("radproof.reports.notebook").bundle(self)
 
     def document(self, name: str, file: str | None = None) -> dict[str, Any]:
         """The versioned JSON that `replay` reads."""

@@ -269,4 +269,4 @@ def test_any_string_between_dollars_compiles():
     flaws = compile_pdf(article(Document(["Title"], [], [prose]))).flaws
     assert [flaw for flaw in flaws if "Overfull" not in flaw] == []
     for box in boxes:
-        ElementTree.fromstring(math(box))
+        ElementTree.fromstring(re.sub(r"&\w+;", "", math(box)))  # HTML has more entities than XML.

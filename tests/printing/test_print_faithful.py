@@ -14,7 +14,7 @@ from radproof.language.errors import IllFormed
 from radproof.language.lowering import lower
 from radproof.printing import sentences, standing
 from radproof.printing.layout import Layout
-from radproof.reports.html import markup
+from radproof.reports.html.page import TEMPLATES
 from radproof.reports.notes.latex import ARTICLE
 from radproof.terms import BINDERS, Term, build as b, carrier, envelope, unfold, variables
 
@@ -37,7 +37,11 @@ def meaning(sequent):
 
 def prints(sequent):
     said = sentences.statement(Layout(sequent, plain=False), sequent)
-    return printing.sentence(sequent), ARTICLE.line(said), markup.line(said)
+    return (
+        printing.sentence(sequent),
+        ARTICLE.line(said),
+        TEMPLATES.get_template("entries.html").module.line(said),
+    )
 
 
 def families(seed, count, twins):

@@ -1,22 +1,27 @@
-"""Which proof uses which result, as an SVG in layers from left to right."""
+"""Which proof uses which result, laid out in layers from left to right."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 from graphlib import TopologicalSorter
-from html import escape
 from itertools import pairwise
 from statistics import fmean
+from typing import NamedTuple
 
-from radproof.reports.html.markup import anchor
 from radproof.reports.notes.blocks import Entry
 
-_HEIGHT, _ROW, _GAP, _LETTER, _PADDING = 24, 30, 80, 7.0, 8
+_ROW, _GAP, _LETTER, _PADDING = 30, 80, 7, 8
 _SWEEPS = 4
-_ARROW = (
-    '<marker id="arrow" refX="7" refY="3" markerWidth="7" markerHeight="6" markerUnits="userSpaceOnUse">'
-    '<path d="M0 0L7 3L0 6z"/></marker>'
-)
+# The left edge, the middle and the width.
+Place = tuple[int, int, int]
+
+
+class Graph(NamedTuple):
+    """A node is an entry, its place, and the SVG path of each edge into it."""
+
+    nodes: list[tuple[Entry, Place, list[str]]]
+    width: int
+    height: int
 
 
 def layers(uses: dict[str, list[str]]) -> list[list[str]]:
@@ -51,8 +56,8 @@ def _routes(uses: dict[str, list[str]]) -> dict[tuple[str, str], list[str]]:
     }
 
 
-def graph(entries: Sequence[Entry]) -> str:
-    """Nothing, if no proof uses another result."""
+def graph(entries: Sequence[Entry]) -> Graph:
+    """It has only the results that use another, or are used."""
     known = {entry.reference.key: entry for entry in entries}
     uses = {key: used for key, entry in known.items() if (used := [r.key for r in entry.uses if r.key])}
     routes = _routes(uses)
@@ -60,38 +65,23 @@ def graph(entries: Sequence[Entry]) -> str:
     for start, end in dict.fromkeys(hop for route in routes.values() for hop in pairwise(route)):
         hops.setdefault(end, []).append(start)
     columns = layers(hops)
-    if not columns:
-        return ""
-    labels = {key: f"{entry.reference.kind} {entry.reference.number}" for key, entry in known.items()}
-    tall, x = _ROW * max(map(len, columns)), 2.0
-    places: dict[str, tuple[float, float, float]] = {}
+    height, x = _ROW * max(map(len, columns), default=0), 2
+    places: dict[str, Place] = {}
     for column in columns:
-        wide = _LETTER * max(len(labels.get(key, "")) for key in column) + 2 * _PADDING
-        places |= {key: (x, round(tall * (k + 0.5) / len(column)), wide) for k, key in enumerate(column)}
+        wide = _LETTER * max(len(known[key].reference.label) if key in known else 0 for key in column)
+        wide += 2 * _PADDING
+        places |= {key: (x, round(height * (k + 0.5) / len(column)), wide) for k, key in enumerate(column)}
         x += wide + _GAP
 
     def edge(route: list[str]) -> str:
-        curves = []
-        for (x1, y1, wide), (x2, y2, _) in pairwise(places[key] for key in route):
-            bend = x2 - _GAP / 2
-            curves.append(f"{x1 + wide:g} {y1}C{bend:g} {y1} {bend:g} {y2} {x2:g} {y2}")
-        return f'<path d="M{"L".join(curves)}"/>'
-
-    def node(key: str) -> str:
-        (left, middle, wide), verdict = places[key], known[key].verdict
-        status = "quoted" if verdict is None else verdict.status
-        return (
-            f'<a href="#{anchor(key)}" class="{status}"><title>{escape(key)}: {status}</title>'
-            f'<rect x="{left:g}" y="{middle - _HEIGHT / 2:g}" width="{wide:g}" height="{_HEIGHT}" rx="5"/>'
-            f'<text x="{left + wide / 2:g}" y="{middle + 4}">{escape(labels[key])}</text></a>'
+        return "M" + "L".join(
+            f"{x1 + wide} {y1}C{x2 - _GAP // 2} {y1} {x2 - _GAP // 2} {y2} {x2} {y2}"
+            for (x1, y1, wide), (x2, y2, _) in pairwise(places[key] for key in route)
         )
 
-    # A node is grouped with the edges into it, so that pointing at it lights them up.
-    groups = (
-        f"<g>{''.join(edge(routes[used, key]) for used in uses.get(key, ()))}{node(key)}</g>"
-        for key in reversed(places)
+    nodes = [
+        (known[key], place, [edge(routes[used, key]) for used in uses.get(key, ())])
+        for key, place in places.items()
         if key in known
-    )
-    wide = x - _GAP + 2
-    size = f'viewBox="0 0 {wide:g} {tall}" style="max-width:{wide:g}px;min-width:{0.7 * wide:.0f}px"'
-    return f'<div class="graph"><svg {size}>{_ARROW}{"".join(groups)}</svg></div>'
+    ]
+    return Graph(nodes, x - _GAP + 2, height)

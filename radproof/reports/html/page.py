@@ -1,74 +1,106 @@
-"""The report: the verdicts at a glance, the graph, and then the notes."""
+"""The report, and the fragments that Jupyter shows. Their markup is in `templates/`."""
 
 from __future__ import annotations
 
-from collections import Counter
-from html import escape
+from typing import NamedTuple
 
-from radproof.files import MARK
-from radproof.language.statements import STATUSES
-from radproof.printing.boxes import Box
+from markupsafe import Markup
+
+from radproof.check import Verdict
+from radproof.errors import InputError
+from radproof.language.statements import STATUSES, Statement
+from radproof.printing import sentences
+from radproof.printing.boxes import EMPTY, Box, leaf, row
+from radproof.printing.layout import Layout
+from radproof.printing.names import symbol
 from radproof.printing.render import to_text
-from radproof.reports.html import evidence, markup
+from radproof.printing.tex import tex
+from radproof.reports.counterexamples import layout_of
 from radproof.reports.html.graph import graph
-from radproof.reports.notes.blocks import Block, Definition, Document, Entry, Heading, Prose
+from radproof.reports.html.mathml import math
+from radproof.reports.notes.blocks import Document, Entry, Paragraph, Styled, punctuated
+from radproof.reports.notes.breaking import break_lines
+from radproof.reports.notes.counterexamples import counterexample
+from radproof.reports.notes.document import standalone_entry
+from radproof.reports.templating import environment
+from radproof.reports.terminal import bracket_words
+from radproof.search import Counterexample
 
-# The browser itself then refuses to run or fetch anything.
-_POLICY = "default-src 'none'; style-src 'unsafe-inline'"
-
-
-def _block(block: Block, plots: bool, deeper: int) -> str:
-    match block:
-        case Heading(level, number, title):
-            tag = f"h{level + 1 + deeper}" if number else "h2"
-            return f"<{tag}>{escape(number)} {markup.line(title)}</{tag}>"
-        case Prose(paragraphs):
-            return f'<div class="prose">{markup.paragraphs(paragraphs)}</div>'
-        case Definition(_, body):
-            return f'<div class="prose definition"><b>Definition.</b> {markup.line(body)}</div>'
-    figure = evidence.plot(block.verdict) if plots and block.verdict is not None else ""
-    return markup.entry(block, evidence.facts(block) + figure)
-
-
-def _overview(entries: list[Entry]) -> str:
-    """A box for each status, which hides its entries when cleared, and a link to each entry."""
-    verdicts = [(entry, entry.verdict) for entry in entries if entry.verdict is not None]
-    counts = Counter(str(verdict.status) for _, verdict in verdicts)
-    rows = []
-    for status in filter(counts.get, STATUSES):
-        box = f'<input type="checkbox" id="show-{status}" checked>'
-        links = " ".join(
-            f'<a href="#{markup.anchor(entry.reference.key)}" class="{"" if verdict.ok else "attention"}">'
-            f"{escape(verdict.name)}</a>"
-            for entry, verdict in verdicts
-            if verdict.status == status
-        )
-        rows.append(
-            f'<label class="badge {status}">{box} {counts[status]} {status}</label><div>{links}</div>'
-        )
-    failed = sum(not verdict.ok for _, verdict in verdicts)
-    note = f'<p class="attention">{failed} marked in red, and in need of attention.</p>' * bool(failed)
-    return f"<h2>Verdicts</h2><nav>{''.join(rows)}</nav>{note}"
+LINE_EMS = 44
+_SIZES, _DRAWS = (2, 4, 8, 16, 32, 64, 128), 256
 
 
 def page(notes: Document, plots: bool = True) -> str:
     title = "".join(to_text(p) if isinstance(p, Box) else p for p in notes.title if isinstance(p, str | Box))
-    deeper = any(isinstance(block, Heading) and block.level == 0 for block in notes.blocks)
-    drawn = graph(notes.entries)
-    hidden = ",".join(f"body:has(#show-{status}:not(:checked)) article.{status}" for status in STATUSES)
-    return "\n".join(
-        [
-            '<!doctype html>\n<html lang="en"><head><meta charset="utf-8">',
-            f'<meta name="generator" content="{MARK}">',
-            f'<meta http-equiv="Content-Security-Policy" content="{_POLICY}">',
-            '<meta name="viewport" content="width=device-width, initial-scale=1">',
-            f"<title>{escape(title)}</title>",
-            f"<style>{markup.style('page')}{markup.style('entry')}{hidden}{{display:none}}</style>",
-            f'</head><body><main class="radproof"><h1>{markup.line(notes.title)}</h1>',
-            markup.paragraphs(notes.abstract),
-            _overview(notes.entries),
-            f"<h2>What rests on what</h2>{drawn}" * bool(drawn),
-            *(_block(block, plots, deeper) for block in notes.blocks),
-            "</main></body></html>\n",
-        ]
-    )
+    template = TEMPLATES.get_template("report.html")
+    return template.render(notes=notes, title=title, graph=graph(notes.entries), plots=plots)
+
+
+def fragment(value: Statement | Verdict | Counterexample) -> str:
+    shown: Entry | Paragraph
+    if isinstance(value, Verdict):
+        shown = standalone_entry(value)
+    elif isinstance(value, Counterexample):
+        shown = _model(value)
+    elif value.slip is not None:
+        shown = [Styled("strong", "Ill-formed."), f" {value.slip}"]
+    else:
+        # It has no verdict yet, so it is headed as a claim, and not as a theorem.
+        said = sentences.statement(Layout(value.sequent, plain=False), value.sequent)
+        shown = [Styled("strong", "Claim"), " ", Styled("code", value.name), ". ", *said]
+    return TEMPLATES.get_template("notebook.html").render(shown=shown)
+
+
+def _model(model: Counterexample) -> Paragraph:
+    return counterexample(layout_of(model, plain=False), model)
+
+
+def display_lines(box: Box, mark: str) -> list[Box]:
+    *lines, last = break_lines(box, LINE_EMS)
+    return [*lines, row(last, leaf("symbol", mark)) if mark else last]
+
+
+def equation(name: str, value: Box) -> Box:
+    return tex("#1 = #2", symbol(name), value)
+
+
+def refuted_share(verdict: Verdict, name: str) -> float | None:
+    """How far from 0 to a derived constant the search refutes the claim."""
+    if (bracket := verdict.brackets.get(name)) is None:
+        return None
+    if bracket.factor_of is not None:
+        return float(bracket.at_least)
+    constant = verdict.constants[name]
+    return float(bracket.at_least) / float(constant) if constant.is_number and constant > 0 else None
+
+
+class Plot(NamedTuple):
+    svg: Markup
+    model: Paragraph
+
+
+def plot(entry: Entry) -> Plot | None:
+    """A confidence bound beside the true deviation as m grows, if it can be simulated."""
+    verdict = entry.verdict
+    if verdict is None or verdict.status not in ("proved", "cited"):
+        return None
+    if not sentences.is_confidence(verdict.sequent.claim):
+        return None
+    # These need NumPy, which a notebook that only shows a verdict has no use for.
+    from radproof.reports.searches import curve_plot
+    from radproof.search.simulation import simulate
+
+    try:
+        constants = verdict.attempt.constants
+        found = simulate(verdict.statement, constants=constants, sizes=_SIZES, rates=False, draws=_DRAWS)
+    except InputError:
+        return None
+    if found.growth is None or len(found.growth.rows) < 2:
+        return None
+    return Plot(Markup(curve_plot(found.growth)), _model(found.model))
+
+
+_HELPERS = bracket_words, display_lines, equation, math, plot, punctuated, refuted_share
+TEMPLATES = environment(
+    {helper.__name__: helper for helper in _HELPERS} | {"EMPTY": EMPTY, "STATUSES": STATUSES}
+)

@@ -18,13 +18,17 @@ class Reference(NamedTuple):
     kind: str
     number: str
 
+    @property
+    def label(self) -> str:
+        return f"{self.kind} {self.number}"
+
 
 class Styled(NamedTuple):
-    style: Literal["emphasis", "strong", "code"]
+    style: Literal["em", "strong", "code"]
     text: str
 
 
-class Link(NamedTuple):
+class ChainLine(NamedTuple):
     """A line of a calculation, which starts with its relation."""
 
     box: Box
@@ -34,7 +38,7 @@ class Link(NamedTuple):
 
 class Chain(NamedTuple):
     start: Box
-    links: list[Link]
+    lines: list[ChainLine]
 
 
 class Grid(NamedTuple):
@@ -89,6 +93,10 @@ class Entry:
     constants: dict[str, Box] = field(default_factory=dict)
     uses: list[Reference] = field(default_factory=list)
 
+    @property
+    def status(self) -> str:
+        return "quoted" if self.verdict is None else self.verdict.status
+
 
 Block = Heading | Prose | Definition | Entry
 
@@ -102,6 +110,10 @@ class Document:
     @property
     def entries(self) -> list[Entry]:
         return [block for block in self.blocks if isinstance(block, Entry)]
+
+    @property
+    def has_parts(self) -> bool:
+        return any(isinstance(block, Heading) and block.level == 0 for block in self.blocks)
 
 
 def punctuated(paragraph: Paragraph) -> Iterator[tuple[Inline | Display | Chain | Grids | Items, str]]:

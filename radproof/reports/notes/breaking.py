@@ -72,7 +72,7 @@ def _price(before: Box, token: Box, depth: int) -> float:
     return 8 * depth + (4 if before.text == ":" else 24) if before.kind == "comma" else math.inf
 
 
-def broken(box: Box, room: float) -> list[Box]:
+def break_lines(box: Box, room: float) -> list[Box]:
     """Lines that fit in `room` ems, those after the first being indented. Outer signs are broken at first."""
     if width(box) <= room:
         return [box]

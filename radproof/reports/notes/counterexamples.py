@@ -3,8 +3,6 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
-from typing import TYPE_CHECKING, TypeVar
 
 from radproof.printing import sentences
 from radproof.printing.arithmetic import Level
@@ -14,15 +12,12 @@ from radproof.printing.names import symbol
 from radproof.printing.render import height, to_text
 from radproof.printing.sentences import Display, Phrase
 from radproof.printing.tex import parse, tex, words
-from radproof.reports.blackboard import MOST_COLUMNS, MOST_ROWS, OF_ONE_VALUE
+from radproof.reports.counterexamples import OF_ONE_VALUE, abridged
 from radproof.reports.notes.blocks import Grid, Grids, Paragraph
 from radproof.reports.notes.breaking import width
+from radproof.search.findings import Comparison, Counterexample, Table
 from radproof.terms import Term
 
-if TYPE_CHECKING:
-    from radproof.search.findings import Comparison, Counterexample, Table
-
-Item = TypeVar("Item")
 _OPPOSITES = {"<=": "greater than", "<": "not less than", ">=": "less than", ">": "not greater than"}
 _OPPOSITES |= {"=": "not equal to", "!=": "equal to"}
 _LONGEST_VALUE, _LONGEST_INLINE = 60, 12
@@ -43,22 +38,13 @@ def _numbers(text: str) -> Box:
     return parse(re.sub(r"(?<![\d.])1\\times", "", source))
 
 
-def _elided(items: Sequence[Item], most: int, dots: Item) -> list[Item]:
-    return list(items) if len(items) <= most else [*items[: most - 2], dots, items[-1]]
-
-
 def _grid(layout: Layout, table: Table) -> Grid:
-    lines = _elided(table.rows, MOST_ROWS, ("…",) * len(table.header))
-    rows = [
-        [value(layout, cell) for cell in _elided(line, MOST_COLUMNS, "…")] for line in (table.header, *lines)
-    ]
+    lines, note = abridged(table)
+    rows = [[value(layout, cell) for cell in line] for line in lines]
     if table.kind in OF_ONE_VALUE:
         rows[0][-1] = layout.small(table.variable)
-    notes = [f"{len(table.rows)} rows"] * (len(table.rows) > MOST_ROWS)
-    notes += [f"{len(table.header)} columns"] * (len(table.header) > MOST_COLUMNS)
-    notes += [table.note] * bool(table.note)
     caption: Paragraph = [f"{table.kind} ", layout.small(table.variable)]
-    return Grid([*caption, f" ({'; '.join(notes)})"] if notes else caption, rows)
+    return Grid([*caption, f" ({note})"] if note else caption, rows)
 
 
 def _side(layout: Layout, term: Term, amount: str) -> Box | Display:

@@ -11,7 +11,7 @@ from radproof.printing.names import is_anonymous, point_space, visible
 from radproof.printing.sentences import Display, Legend, Phrase, listing
 from radproof.reports.notes.blocks import Definition, Paragraph
 from radproof.reports.notes.breaking import width
-from radproof.reports.notes.prose import Reader
+from radproof.reports.notes.prose import ProseParser
 from radproof.terms import BINDERS, Term, is_law
 
 # What the operations that no formula defines mean, each said of an instance.
@@ -93,7 +93,7 @@ class Definitions:
             for use in self._uses[term]:
                 self.plainest[_form(use)] = min(self.plainest.get(_form(use), use), use, key=_size)
 
-    def standard(self, terms: Iterable[Term], reader: Reader) -> list[Definition]:
+    def standard(self, terms: Iterable[Term], reader: ProseParser) -> list[Definition]:
         """The definitions of the language's signs that these terms are the first to need."""
         needed: list[Term] = []
 
@@ -110,12 +110,12 @@ class Definitions:
         self.glossary.undefined = [use for use in self.glossary.undefined if use not in uses]
         return self._defined(uses, reader)
 
-    def own(self, reader: Reader) -> list[Definition]:
+    def own(self, reader: ProseParser) -> list[Definition]:
         """The definitions of the user's signs that have been laid out since the last call."""
         due, self.glossary.undefined = self.glossary.undefined, []
         return self._defined(due, reader)
 
-    def _defined(self, uses: list[Term], reader: Reader) -> list[Definition]:
+    def _defined(self, uses: list[Term], reader: ProseParser) -> list[Definition]:
         named: dict[str, list[Term]] = {}
         for use in uses:
             named.setdefault(_name(use) or use.data.name, []).append(use)
@@ -128,7 +128,7 @@ class Definitions:
     def _layout(self, *terms: Term) -> Layout:
         return Layout(terms, False, self.spelling, self.glossary)
 
-    def _body(self, name: str, uses: list[Term], reader: Reader) -> Paragraph:
+    def _body(self, name: str, uses: list[Term], reader: ProseParser) -> Paragraph:
         if _name(uses[0]) in _GLOSSARY:
             layout = self._layout(uses[0])
             return [layout.small(uses[0]), _GLOSSARY[name], ".", *Legend(layout)()]

@@ -17,7 +17,7 @@ from radproof.reports.notes import entries
 from radproof.reports.notes.blocks import Block, Document, Entry, Heading, Paragraph, Prose, Reference
 from radproof.reports.notes.definitions import Definitions
 from radproof.reports.notes.proofs import parts_of, terms_of
-from radproof.reports.notes.prose import Reader
+from radproof.reports.notes.prose import ProseParser
 from radproof.reports.notes.source import Outline, Section, heading, outline
 
 _STANDING = (
@@ -98,13 +98,13 @@ class _Builder:
         named = Reference("", statement.kind, statement.label or statement.name)
         return self.references.get(statement, named)
 
-    def reader(self, namespace: Mapping[str, object]) -> Reader:
+    def reader(self, namespace: Mapping[str, object]) -> ProseParser:
         def find(name: str) -> Reference | None:
             found = namespace.get(name)
             known = isinstance(found, Statement) and (found in self.references or found.label)
             return self.cite(found) if known and isinstance(found, Statement) else None
 
-        return Reader(self.spelling, find)
+        return ProseParser(self.spelling, find)
 
     def numbered(self, file: TheoremFile, plan: Outline, part: str) -> list[Heading | str | Statement]:
         """A file's outline with every number given. If only some statements are wanted, so is no prose."""
@@ -126,7 +126,7 @@ class _Builder:
         return items
 
     def blocks(
-        self, items: list[Heading | str | Statement], plan: Outline, reader: Reader
+        self, items: list[Heading | str | Statement], plan: Outline, reader: ProseParser
     ) -> Iterator[Block]:
         for item in items:
             if isinstance(item, Heading):
@@ -212,7 +212,7 @@ def document(
     return notes
 
 
-def alone(verdict: Verdict) -> Entry:
+def standalone_entry(verdict: Verdict) -> Entry:
     """One verdict's entry, outside any document, so it defines its own notation."""
     builder, statement = _Builder([verdict], {}), verdict.statement
     builder.register(statement, entries.heading(verdict), statement.label or "")

@@ -14,10 +14,10 @@ from radproof.printing.boxes import Box
 from radproof.printing.glossary import Glossary
 from radproof.printing.layout import Layout
 from radproof.printing.tex import tex
-from radproof.reports.notes import models
 from radproof.reports.notes.blocks import Entry, Paragraph, Reference, Styled
+from radproof.reports.notes.counterexamples import counterexample
 from radproof.reports.notes.proofs import FAULTS, Proofs
-from radproof.reports.notes.prose import Reader
+from radproof.reports.notes.prose import ProseParser
 from radproof.reports.terminal import stated
 from radproof.terms import Sequent
 
@@ -31,7 +31,7 @@ def heading(verdict: Verdict) -> str:
 def entry(
     verdict: Verdict,
     spelling: Mapping[str, str],
-    reader: Reader,
+    reader: ProseParser,
     cite: Callable[[Statement], Reference],
     shared: Glossary | None = None,
 ) -> Entry:
@@ -89,7 +89,7 @@ def _faults(verdict: Verdict, layout: Layout, proofs: Proofs) -> list[Paragraph]
     attempt, finding = verdict.attempt, verdict.finding
     paragraphs: list[Paragraph] = []
     if verdict.counterexample is not None:
-        paragraphs.append(models.counterexample(layout, verdict.counterexample))
+        paragraphs.append(counterexample(layout, verdict.counterexample))
     elif verdict.status == "error":
         cause = verdict.message.removeprefix(f"{verdict.statement.place}: ")
         paragraphs.append(["The cause: ", _sentence(cause)])
@@ -98,7 +98,7 @@ def _faults(verdict: Verdict, layout: Layout, proofs: Proofs) -> list[Paragraph]
         paragraphs += [
             [
                 f"Step {_step(line)} is {FAULTS[line.status]}. ",
-                *models.counterexample(layout, line.counterexample),
+                *counterexample(layout, line.counterexample),
             ]
             for line in verdict.lines
             if line.counterexample is not None

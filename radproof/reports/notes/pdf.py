@@ -18,7 +18,7 @@ from typing import NamedTuple
 from radproof.errors import InputError
 
 PACKAGES = "texlive-latex-recommended texlive-pictures lmodern"
-PATIENCE, MOST_RUNS = 300, 4
+TIMEOUT, MOST_RUNS = 300, 4
 _COMMAND = ("-no-shell-escape", "-interaction=nonstopmode", "-halt-on-error", "-recorder")
 _CONFINED = {"openin_any": "p", "openout_any": "p", "max_print_line": "1000"}
 _FLAWS = re.compile(
@@ -59,10 +59,10 @@ def _run(command: list[str], tex: Path) -> str:
             env=os.environ | _CONFINED,
             stdin=subprocess.DEVNULL,
             capture_output=True,
-            timeout=PATIENCE,
+            timeout=TIMEOUT,
         )
     except subprocess.TimeoutExpired:
-        raise InputError(f"pdflatex did not finish in {PATIENCE} s") from None
+        raise InputError(f"pdflatex did not finish in {TIMEOUT} s") from None
     if outside := _read_outside(tex, command[0]):
         raise InputError(
             f"the preamble or the notation has TeX read {outside[0]}, which is not on TeX's own search path. "
@@ -91,6 +91,6 @@ def _read_outside(tex: Path, program: str) -> list[Path]:
         return []
     finder = shutil.which("kpsewhich", path=Path(program).parent) or "kpsewhich"
     command = [finder, "-progname=pdflatex", "--", *(path.name for path in others)]
-    found = subprocess.run(command, cwd=folder, capture_output=True, timeout=PATIENCE).stdout
+    found = subprocess.run(command, cwd=folder, capture_output=True, timeout=TIMEOUT).stdout
     installed = {(folder / line).resolve() for line in os.fsdecode(found).splitlines()}
     return [path for path in others if path.resolve() not in installed]

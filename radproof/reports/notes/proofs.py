@@ -15,8 +15,8 @@ from radproof.printing.boxes import EMPTY, Box, row
 from radproof.printing.layout import Layout
 from radproof.printing.sentences import Display
 from radproof.printing.tex import tex
-from radproof.reports.notes.blocks import Chain, Link, Paragraph, Reference, Styled
-from radproof.reports.notes.prose import Reader
+from radproof.reports.notes.blocks import Chain, ChainLine, Paragraph, Reference, Styled
+from radproof.reports.notes.prose import ProseParser
 from radproof.tactics.outcome import Step
 from radproof.terms import Sequent, Term, build as b
 
@@ -40,7 +40,7 @@ def terms_of(verdict: Verdict) -> Iterator[Term]:
 class Proofs:
     """`cite` gives the reference for a premise."""
 
-    def __init__(self, layout: Layout, reader: Reader, cite: Callable[[Statement], Reference]) -> None:
+    def __init__(self, layout: Layout, reader: ProseParser, cite: Callable[[Statement], Reference]) -> None:
         self.layout, self.reader, self.cite = layout, reader, cite
 
     def premises(self, verdict: Verdict) -> Paragraph:
@@ -100,14 +100,14 @@ class Proofs:
             paragraph += sentences.reason(self.layout, part, step.terms)
         return paragraph
 
-    def _link(self, line: Verdict, box: Box) -> Link:
+    def _link(self, line: Verdict, box: Box) -> ChainLine:
         """A line that is not proved says so where its reason would stand."""
         note, used = self.reader.line(line.statement.title or ""), self.premises(line)
         if line.status != "proved":
             note += [*["; "] * bool(note), Styled("strong", FAULTS[line.status])]
         elif used and not any(isinstance(piece, Reference) for piece in note):
             note += ["; by " if note else "by ", *used]
-        return Link(box, note, line.statement.label)
+        return ChainLine(box, note, line.statement.label)
 
     def lines(self, verdict: Verdict) -> Paragraph:
         """The user's own lines: a calculation as one chain, and a whole claim as a sentence."""
@@ -139,7 +139,7 @@ class Proofs:
             if chain is None or left != last:
                 chain = Chain(self.layout.box(left, Level.SUM), [])
                 paragraph += [opening, chain, ". "]
-            chain.links.append(
+            chain.lines.append(
                 self._link(line, row(tex(_SIGNS[relation]), self.layout.box(right, Level.SUM)))
             )
             last = right

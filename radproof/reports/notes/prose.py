@@ -19,7 +19,7 @@ _MARKUP = re.compile(
 _BULLET = re.compile(r"^[-*] ", re.MULTILINE)
 
 
-class Reader:
+class ProseParser:
     """`find` gives the reference for a statement's name, if there is such a statement."""
 
     def __init__(self, spelling: Mapping[str, str], find: Callable[[str], Reference | None]) -> None:
@@ -56,7 +56,7 @@ class Reader:
                 case "code":
                     yield self.find(inside) or Styled("code", inside)
                 case style:
-                    yield Styled("strong" if style == "strong" else "emphasis", inside)
+                    yield Styled("strong" if style == "strong" else "em", inside)
         if text[end:]:
             yield text[end:].replace(r"\$", "$")
 

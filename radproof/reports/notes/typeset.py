@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from radproof.printing.boxes import EMPTY, Box, items, row
@@ -11,30 +12,21 @@ from radproof.printing.render import to_latex
 from radproof.printing.sentences import Display
 from radproof.reports.notes.blocks import (
     Chain,
+    ChainLine,
     Grid,
     Grids,
     Items,
-    Link,
     Paragraph,
     Reference,
     Styled,
     punctuated,
 )
-from radproof.reports.notes.breaking import INDENT, broken, width
+from radproof.reports.notes.breaking import INDENT, break_lines, width
 
-_STYLES = {"emphasis": r"\emph", "strong": r"\textbf", "code": r"\texttt"}
+_STYLES = {"em": r"\emph", "strong": r"\textbf", "code": r"\texttt"}
 _SAME_PAGE = " \\\\*\n"
 _CHARACTER = 0.45
 _LONG_WORD = re.compile(r"(\S{16,})")
-
-# \radfit{w}{formula} shrinks a formula that no break could fit in the line less w.
-# \radref{key}{number} is a link if the entry is in the document.
-HELPERS = r"""\makeatletter
-\providecommand{\radfit}[2]{{\sbox0{$\displaystyle#2$}%
-  \ifdim\wd0>\dimexpr\linewidth-#1\relax\resizebox{\dimexpr\linewidth-#1\relax}{!}{\usebox0}\else\usebox0\fi}}
-\providecommand{\radref}[2]{\@ifundefined{r@rad:#1}{#2}{\ref{rad:#1}}}
-\makeatother
-"""
 
 
 def text(words: str) -> str:
@@ -74,8 +66,17 @@ class Page:
     room: float
     safe: float
 
-    def paragraphs(self, paragraphs: list[Paragraph]) -> str:
+    def paragraphs(self, paragraphs: Iterable[Paragraph]) -> str:
         return "\n\n".join(self.paragraph(paragraph) for paragraph in paragraphs if paragraph)
+
+    def proof(self, paragraphs: list[Paragraph]) -> str:
+        body = self.paragraphs(paragraphs)
+        # The end-of-proof sign belongs on a closing display's last line, unless its number is there.
+        for ending in (" \\]", "\n\\end{align*}"):
+            start = body.removesuffix(ending)
+            if start != body and r"\tag" not in start.rpartition("\n")[2]:
+                body = rf"{start} \qedhere{ending}"
+        return f"\\begin{{proof}}\n{body}\n\\end{{proof}}"
 
     def paragraph(self, paragraph: Paragraph, displays: bool = True) -> str:
         if displays:
@@ -122,22 +123,22 @@ class Page:
         first = next((k for k, part in enumerate(parts) if part.kind == "relation"), 0)
         start = row(*parts[:first])
         if width(start) > self.room / 4 or not first:
-            return self.chain(Chain(EMPTY, [Link(box, [], None)]), mark)
-        return self.chain(Chain(start, [Link(row(*parts[first:]), [], None)]), mark)
+            return self.chain(Chain(EMPTY, [ChainLine(box, [], None)]), mark)
+        return self.chain(Chain(start, [ChainLine(row(*parts[first:]), [], None)]), mark)
 
     def chain(self, chain: Chain, mark: str) -> str:
         """The first term stands to the left of the relations if it is short, and above them if not."""
-        tags = max((_CHARACTER * len(link.tag) + 2 for link in chain.links if link.tag), default=0.0)
-        widest = max(width(link.box) for link in chain.links)
+        tags = max((_CHARACTER * len(link.tag) + 2 for link in chain.lines if link.tag), default=0.0)
+        widest = max(width(link.box) for link in chain.lines)
         left = width(chain.start)
-        beside = left <= self.room / 4 or (left + widest + tags <= self.room * 0.8 and len(chain.links) == 1)
-        rows = [] if beside else [self._row(broken(chain.start, self.room - tags), "", tags, "")]
+        beside = left <= self.room / 4 or (left + widest + tags <= self.room * 0.8 and len(chain.lines) == 1)
+        rows = [] if beside else [self._row(break_lines(chain.start, self.room - tags), "", tags, "")]
         indent, left = ("", left) if beside else (r"\quad ", 1.0)
         room = self.room - left - tags
-        column = all(widest + _length(link.reason) + 3 <= room for link in chain.links)
-        for k, link in enumerate(chain.links, 1):
-            lines = broken(link.box, room)
-            own = self._row(lines, indent, left + tags, mark * (k == len(chain.links)))
+        column = all(widest + _length(link.reason) + 3 <= room for link in chain.lines)
+        for k, link in enumerate(chain.lines, 1):
+            lines = break_lines(link.box, room)
+            own = self._row(lines, indent, left + tags, mark * (k == len(chain.lines)))
             own += rf" \tag{{{escape(link.tag)}}}" if link.tag else ""
             if link.reason:
                 reason = rf"\small({self.line(link.reason)})"
@@ -152,7 +153,7 @@ class Page:
                         rf"\parbox[t]{{{space}}}{{\raggedright {reason}}}" if long else rf"\text{{{reason}}}"
                     )
                     own += _SAME_PAGE + rf"&{indent}\qquad {boxed}"
-            elif column and any(other.reason for other in chain.links):
+            elif column and any(other.reason for other in chain.lines):
                 # In a row that lacks the column, amsthm sets the end-of-proof sign short of the margin.
                 own += " &&"
             rows.append(own)
