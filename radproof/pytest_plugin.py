@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from radproof.language import IllFormed, Statement
 
 # A file may get radproof's names from a neighbour, and so never mention it.
-_SIGNS = re.compile(rb"\b(Theorem|Lemma|Corollary|Proposition)\("), re.compile(rb"radproof|\bclaim\s*=")
+_MENTIONS = re.compile(rb"\b(Theorem|Lemma|Corollary|Proposition)\("), re.compile(rb"radproof|\bclaim\s*=")
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
@@ -63,8 +63,12 @@ def _ends_with(path: Sequence[str], pattern: Sequence[str]) -> bool:
     return bool(path) and fnmatch(path[-1], pattern[-1]) and _ends_with(path[:-1], pattern[:-1])
 
 
-def _may_state(path: Path) -> bool:
+def _is_module(path: Path) -> bool:
     return path.suffix == ".py" and path.name != "conftest.py"
+
+
+def _is_test(path: Path, config: pytest.Config) -> bool:
+    return any(map(path.match, config.getini("python_files")))
 
 
 def _is_listed(path: Path, config: pytest.Config) -> bool:
@@ -72,19 +76,17 @@ def _is_listed(path: Path, config: pytest.Config) -> bool:
         Path(os.path.normpath(config.rootpath / pattern) if pattern.startswith("..") else pattern)
         for pattern in config.getini("radproof_files")
     )
-    return _may_state(path) and any(_ends_with(path.parts, pattern.parts) for pattern in patterns)
+    return _is_module(path) and any(_ends_with(path.parts, pattern.parts) for pattern in patterns)
 
 
 def _is_theorem_file(path: Path, config: pytest.Config) -> bool:
     if _is_listed(path, config):
         return True
-    if not (config.getoption("radproof") and _may_state(path)) or any(
-        map(path.match, config.getini("python_files"))
-    ):
+    if not (config.getoption("radproof") and _is_module(path)) or _is_test(path, config):
         return False
     # Collecting a file runs it, so other scripts are left alone.
     source = path.read_bytes()
-    return all(sign.search(source) for sign in _SIGNS)
+    return all(sign.search(source) for sign in _MENTIONS)
 
 
 @pytest.hookimpl(wrapper=True)
@@ -93,8 +95,10 @@ def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> Generator[
     if not _is_theorem_file(file_path, parent.config):
         return others
     # pytest imports a file that is named on its command line, which would run this one twice.
-    is_test = any(map(file_path.match, parent.config.getini("python_files")))
-    return [*(others if is_test else ()), TheoremFile.from_parent(parent, path=file_path)]
+    return [
+        *(others if _is_test(file_path, parent.config) else ()),
+        TheoremFile.from_parent(parent, path=file_path),
+    ]
 
 
 class TheoremFile(pytest.File):

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import importlib
 import os
 import re
 import sys
@@ -13,7 +12,7 @@ from pathlib import Path
 
 import sympy
 
-from radproof import language
+from radproof import language, theorems
 from radproof.errors import InputError, suggestion
 from radproof.language.errors import IllFormed, Place
 
@@ -99,7 +98,7 @@ def _cause(error: BaseException, names: list[str]) -> str:
 
 
 def library_folder() -> Path:
-    return Path(importlib.import_module(LIBRARY).__path__[0])
+    return Path(theorems.__path__[0])
 
 
 def file_stating(name: str, folder: Path) -> Path | None:

@@ -116,7 +116,7 @@ def _run(file: Path, topics: dict[Path, str], folders: dict[Path, Folder]) -> Mo
         if file in topics:
             return importlib.import_module(topics[file])
         if any(file == topic.with_name("__init__.py") for topic in topics):
-            return importlib.import_module(LIBRARY)
+            return sys.modules[LIBRARY]
         root = next(
             p for p in file.parents if not (p / "__init__.py").exists() or "." in p.name or p == p.parent
         )

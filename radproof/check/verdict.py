@@ -94,6 +94,11 @@ class Verdict(Displayed):
         """What the statement says, with the derived constants put in."""
         return self.statement.sequent.solved(self.attempt.constants)
 
+    @property
+    def stated(self) -> Sequent:
+        """What a report says that it says. Only a proof vouches for a derived constant."""
+        return self.sequent if self.status == "proved" else self.statement.sequent
+
     def __bool__(self) -> bool:
         """So that `assert check(lemma)` can fail."""
         return self.ok

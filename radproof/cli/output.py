@@ -45,8 +45,9 @@ def own_process() -> Iterator[None]:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
-    # Modules and terms live to the end, so frequent collections find nothing, and nor does the one at exit.
-    gc.set_threshold(100_000, 50, 100)
+    # Modules and terms live to the end, so collections among them, and the one at exit, free nothing. Rarer
+    # ones would be quicker still, but the search leaves large arrays in cycles.
+    gc.set_threshold(10_000, 50, 100)
     try:
         yield
     finally:

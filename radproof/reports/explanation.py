@@ -17,7 +17,7 @@ from radproof.printing import sentences
 from radproof.printing.layout import Layout, closed
 from radproof.reports.json import as_json
 from radproof.reports.layout import Formula, indented, labelled
-from radproof.reports.terminal import STEP_WORDS, STYLES, show, stated
+from radproof.reports.terminal import STEP_WORDS, STYLES, show
 from radproof.tactics.outcome import Step
 from radproof.terms import build as b
 
@@ -91,9 +91,9 @@ def explanation(verdict: Verdict) -> RenderableType:
     cited = [premise for premise in attempt.rests_on if premise is not statement]
     used = [p for p in attempt.uses if p not in cited and not isinstance(p, StepLine)]
     proof = "Proof" if verdict.status == "proved" else "The attempt, which is no proof"
-    layout = Layout(stated(verdict), plain=True)
+    layout = Layout(verdict.stated, plain=True)
     legend = sentences.Legend(layout)
-    said = sentences.as_text(sentences.statement(layout, stated(verdict), legend))
+    said = sentences.as_text(sentences.statement(layout, verdict.stated, legend))
     steps = [*(_line(line, layout) for line in verdict.lines), *_steps(verdict, layout)]
     return Group(
         titled(statement),

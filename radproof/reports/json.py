@@ -8,7 +8,6 @@ from typing import Any
 from radproof import printing
 from radproof.check import Verdict
 from radproof.language.errors import IllFormed
-from radproof.reports.terminal import sentence
 from radproof.terms import Term
 
 VERSION = 1
@@ -30,7 +29,7 @@ def as_json(verdict: Verdict) -> dict[str, Any]:
     return {
         "name": verdict.name,
         "status": verdict.status,
-        "sentence": sentence(verdict),
+        "sentence": None if statement.slip else printing.sentence(verdict.stated),
         "expect": verdict.expect,
         "seconds": round(verdict.seconds, 3),
         "constants": {name: printing.sympy_syntax(value) for name, value in attempt.constants.items()},

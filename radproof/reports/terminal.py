@@ -15,12 +15,12 @@ from radproof import printing
 from radproof.check import Verdict
 from radproof.language.errors import IllFormed
 from radproof.language.proofs import Cited
-from radproof.language.statements import STATUSES, StepLine
+from radproof.language.statements import STATUSES
 from radproof.printing import sentences
 from radproof.printing.layout import Layout
 from radproof.reports.counterexamples import show_model, values
 from radproof.reports.layout import MARGIN, Formula, indented, labelled, verbatim
-from radproof.terms import Sequent, Term
+from radproof.terms import Term
 
 STYLES = {
     "proved": "green",
@@ -42,16 +42,6 @@ def show(verdict: Verdict, *, brief: bool = False, full: bool = False) -> Render
     return Group(heading(verdict), indented(*reasons, by=MARGIN))
 
 
-def stated(verdict: Verdict) -> Sequent:
-    """What a verdict is about. Only a proof vouches for a derived constant."""
-    return verdict.sequent if verdict.status == "proved" else verdict.statement.sequent
-
-
-def sentence(verdict: Verdict) -> str | None:
-    """The whole statement, unless it is ill-formed."""
-    return None if verdict.statement.slip else printing.sentence(stated(verdict))
-
-
 def heading(verdict: Verdict) -> Text:
     status, expect = verdict.status, verdict.expect
     line = Text.assemble((status.ljust(MARGIN), f"bold {STYLES[status]}"), (verdict.name, "bold"))
@@ -69,7 +59,7 @@ def details(verdict: Verdict, full: bool = False) -> Iterator[RenderableType]:
     attempt, status, proof = verdict.attempt, verdict.status, verdict.statement.proof
     layout = Layout(() if verdict.statement.slip else verdict.sequent, plain=True)
     if full and not verdict.statement.slip:
-        yield labelled("says", sentences.as_text(sentences.statement(layout, stated(verdict))))
+        yield labelled("says", sentences.as_text(sentences.statement(layout, verdict.stated)))
     if status == "error":
         yield verbatim(verdict.message)
     elif not full and (status in ("refuted", "gap", "open") or attempt.constants):
@@ -155,15 +145,13 @@ def _search(verdict: Verdict, layout: Layout) -> Iterator[RenderableType]:
             yield labelled("evidence", finding.evidence.summary(), style="yellow")
 
 
-def _step_name(line: Verdict) -> str:
-    statement = line.statement
-    return (
-        line.name.removeprefix(f"{statement.parent.name}, ") if isinstance(statement, StepLine) else line.name
-    )
+def step_number(line: Verdict) -> str:
+    """The number of a line in its proof, or its label in brackets."""
+    return line.name.rpartition(", step ")[2]
 
 
 def _step(line: Verdict) -> RenderableType:
-    words = f"{_step_name(line)} {STEP_WORDS.get(line.status, 'is proved')}"
+    words = f"step {step_number(line)} {STEP_WORDS.get(line.status, 'is proved')}"
     title = Text.assemble(
         (words, f"bold {STYLES[line.status]}"), (f"  line {line.statement.place.line}", "dim")
     )
@@ -183,30 +171,20 @@ def _warnings(verdict: Verdict) -> Iterator[RenderableType]:
         yield Panel(Text(verdict.alarm), title="PROVED AND REFUTED", style="bold red")
 
 
-def is_erratum(verdict: Verdict) -> bool:
-    """Whether this is a fault that its file knows of."""
-    return verdict.expect == verdict.status and verdict.status in ("refuted", "gap")
-
-
 def _erratum(verdict: Verdict) -> RenderableType:
-    faults = [f"{_step_name(v)} {STEP_WORDS[v.status]}" for v in verdict.lines if v.status != "proved"]
+    faults = [f"step {step_number(v)} {STEP_WORDS[v.status]}" for v in verdict.lines if v.status != "proved"]
     if model := verdict.counterexample:
         faults.insert(0, f"false at {values(model)}" if model.symbols else "false")
-    missing = verdict.attempt.missing
-    if not faults:
-        faults = [
-            "the proof falls short" + ("" if missing is None else f": it needs {printing.text(missing)}")
-        ]
-    name = Text(verdict.statement.title or verdict.name, "bold")
-    return labelled(
-        verdict.status, Text.assemble(name, ": ", "; ".join(faults)), style=STYLES[verdict.status]
-    )
+    missing, name = verdict.attempt.missing, verdict.statement.title or verdict.name
+    short = "the proof falls short" + ("" if missing is None else f": it needs {printing.text(missing)}")
+    said = Text.assemble((name, "bold"), ": ", "; ".join(faults) or short)
+    return labelled(verdict.status, said, style=STYLES[verdict.status])
 
 
 def summary(verdicts: Sequence[Verdict], slips: Sequence[IllFormed], seconds: float) -> RenderableType:
     """Ill-formed terms outside any statement, the errata, the counts, and what needs attention."""
     parts = [labelled("error", verbatim(str(slip)), style="bold red") for slip in slips]
-    errata = [verdict for verdict in verdicts if is_erratum(verdict)]
+    errata = [v for v in verdicts if v.expect == v.status and v.status in ("refuted", "gap")]
     # A file that is mostly false claims is a collection of them, and has said it all above.
     if errata and 2 * len(errata) < len(verdicts):
         parts += [Text(), Text("Errata", "bold"), *map(_erratum, errata)]

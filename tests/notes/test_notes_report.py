@@ -7,6 +7,10 @@ from xml.etree import ElementTree
 import pytest
 from support import ROOT
 
+from radproof.check import load, select
+from radproof.printing.layout import Layout
+from radproof.printing.tex import words
+from radproof.reports.html import mathml
 from radproof.reports.html.graph import layers
 from radproof.reports.plots import Line, line_plot
 
@@ -47,6 +51,16 @@ def test_the_report_in_a_browser(cli, tmp_path):
         page.set_viewport_size({"width": 400, "height": 800})
         assert page.evaluate("document.documentElement.scrollWidth") <= 400
         browser.close()
+
+
+def test_every_formula_of_the_library_is_set_as_mathematics():
+    for sequent in (statement.sequent for statement in select(load())):
+        assert not mathml.math(Layout(sequent, plain=False).box(sequent.claim)).startswith("<math><mtext>")
+
+
+def test_words_in_a_formula_stay_text():
+    text = "<b>&汉{%"
+    assert "".join(ElementTree.fromstring(mathml.math(words(text))).itertext()) == text
 
 
 def test_each_result_stands_to_the_right_of_those_it_uses():

@@ -46,12 +46,12 @@ class _Numbering:
         self.section: list[int] = []
         self.count, self.letters = 0, _letters()
 
-    def heading(self, section: Section) -> list[int]:
+    def heading(self, section: Section) -> str:
         before = self.section[:1]
         self.section = [int(n) for n in section.number.split(".")] if section.number else [sum(before) + 1]
         if self.section[:1] != before:
             self.count, self.letters = 0, _letters()
-        return self.section
+        return ".".join(map(str, self.section))
 
     def number(self, label: str | None) -> str:
         prefix = "".join(f"{n}." for n in self.section[:1])
@@ -106,31 +106,23 @@ class _Builder:
 
         return ProseParser(self.spelling, find)
 
-    def numbered(self, file: TheoremFile, plan: Outline, part: str) -> list[Heading | str | Statement]:
-        """A file's outline with every number given. If only some statements are wanted, so is no prose."""
-        numbering = _Numbering({s.label for s in file.statements if s.label}, part)
-        whole = all(statement in self.verdicts for statement in file.statements)
-        items: list[Heading | str | Statement] = []
-        for item in plan.items:
+    def number(self, file: TheoremFile, plan: Outline, part: str) -> None:
+        """Number a file's outline. If only some statements are wanted, its headings and prose go too."""
+        numbering = _Numbering({s.label for s in file.statements if s.label}, part and f"{part}.")
+        for k, item in enumerate(plan.items):
             if isinstance(item, Section):
-                number = numbering.heading(item)
-                title: Paragraph = [item.title]
-                items += [Heading(min(len(number), 2), ".".join(map(str, number)), title)] * whole
+                plan.items[k] = item._replace(number=numbering.heading(item))
             elif isinstance(item, Statement):
                 label = numbering.number(item.label)
                 if item in self.verdicts:
                     self.register(item, entries.heading(self.verdicts[item]), label)
-                    items.append(item)
-            elif whole:
-                items.append(item)
-        return items
+        if not all(statement in self.verdicts for statement in file.statements):
+            plan.items[:] = [item for item in plan.items if item in self.verdicts]
 
-    def blocks(
-        self, items: list[Heading | str | Statement], plan: Outline, reader: ProseParser
-    ) -> Iterator[Block]:
-        for item in items:
-            if isinstance(item, Heading):
-                yield item._replace(title=reader.line(str(item.title[0])))
+    def blocks(self, plan: Outline, reader: ProseParser) -> Iterator[Block]:
+        for item in plan.items:
+            if isinstance(item, Section):
+                yield Heading(1 + ("." in item.number), item.number, reader.line(item.title))
             elif isinstance(item, str):
                 yield Prose(reader.paragraphs(item))
             else:
@@ -167,18 +159,14 @@ class _Builder:
     def standing(self) -> Iterator[Block]:
         counts = Counter(str(verdict.status) for verdict in self.verdicts.values())
         tally = sentences.listing([[f"{counts[s]} {words}"] for s, words in _COUNTED.items() if counts[s]])
-        paragraph: Paragraph = [
-            "Each statement is printed from the term that radproof checked: ",
-            *tally,
-            ". ",
-        ]
+        paragraph: Paragraph = ["Each statement is printed from the term that radproof checked: ", *tally]
         proved = [verdict for verdict in self.verdicts.values() if verdict.status == "proved"]
         trusted = dict.fromkeys(premise for verdict in proved for premise in verdict.attempt.rests_on)
         if trusted:
             named = [[self.references.get(s) or s.title or s.name.replace("_", " ")] for s in trusted]
-            paragraph += ["The proofs take on trust ", *sentences.listing(named), ". "]
+            paragraph += [". The proofs take on trust ", *sentences.listing(named)]
         yield Heading(1, "", ["What was checked"])
-        yield Prose([[*paragraph, *self.reader({}).line(_STANDING)]])
+        yield Prose([[*paragraph, ". ", *self.reader({}).line(_STANDING)]])
 
 
 def _is_shown(verdict: Verdict, premise: Statement) -> bool:
@@ -194,20 +182,18 @@ def document(
     files = [file for file in files if any(statement in builder.verdicts for statement in file.statements)]
     plans = [outline(file) for file in files]
     parts = [_roman(k + 1) for k in range(len(files))] if len(files) > 1 else [""]
-    numbered = [
-        builder.numbered(file, plan, f"{part}." * bool(part))
-        for file, plan, part in zip(files, plans, parts, strict=False)
-    ]
+    for file, plan, part in zip(files, plans, parts, strict=False):
+        builder.number(file, plan, part)
     builder.number_quoted()
     notes = Document(["Notes"], [], [])
-    for file, plan, part, items in zip(files, plans, parts, numbered, strict=False):
+    for file, plan, part in zip(files, plans, parts, strict=False):
         reader = builder.reader(vars(file.module))
         title, abstract = reader.line(plan.title), reader.paragraphs(plan.abstract)
         if part:
             notes.blocks += [Heading(0, part, title), Prose(abstract)]
         else:
             notes.title, notes.abstract = title, abstract
-        notes.blocks += builder.blocks(items, plan, reader)
+        notes.blocks += builder.blocks(plan, reader)
     notes.blocks += [*builder.quotations(), *builder.standing()]
     return notes
 

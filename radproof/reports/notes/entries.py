@@ -18,7 +18,7 @@ from radproof.reports.notes.blocks import Entry, Paragraph, Reference, Styled
 from radproof.reports.notes.counterexamples import counterexample
 from radproof.reports.notes.proofs import FAULTS, Proofs
 from radproof.reports.notes.prose import ProseParser
-from radproof.reports.terminal import stated
+from radproof.reports.terminal import step_number
 from radproof.terms import Sequent
 
 _HEADINGS = {"refuted": "Counterexample", "gap": "Remark", "error": "Remark", "open": "Conjecture"}
@@ -42,7 +42,7 @@ def entry(
         opening: Paragraph = ["The statement ", Styled("code", statement.name), " is "]
         made.body = [[*opening, Styled("strong", "ill-formed"), f": {_sentence(statement.slip.cause)}"]]
         return made
-    sequent = stated(verdict)
+    sequent = verdict.stated
     layout = Layout(sequent, False, spelling, shared)
     legend = sentences.Legend(layout)
     proofs, said = Proofs(layout, reader, cite), sentences.statement(layout, sequent, legend)
@@ -95,24 +95,16 @@ def _faults(verdict: Verdict, layout: Layout, proofs: Proofs) -> list[Paragraph]
         paragraphs.append(["The cause: ", _sentence(cause)])
     if verdict.lines:
         paragraphs.append(["The argument that was given runs as follows. ", *proofs.lines(verdict)])
-        paragraphs += [
-            [
-                f"Step {_step(line)} is {FAULTS[line.status]}. ",
-                *counterexample(layout, line.counterexample),
-            ]
-            for line in verdict.lines
-            if line.counterexample is not None
-        ]
+        for line in verdict.lines:
+            if line.counterexample is not None:
+                model = counterexample(layout, line.counterexample)
+                paragraphs.append([f"Step {step_number(line)} is {FAULTS[line.status]}. ", *model])
     if verdict.status == "gap":
         short: Paragraph = []
         if attempt.reached is not None:
             short += ["Its proof gives only this: ", *proofs.claim(attempt.reached), ". "]
         if attempt.missing is not None:
-            short += [
-                "To close the gap, one would need that ",
-                *proofs.claim(attempt.missing),
-                ".",
-            ]
+            short += ["To close the gap, one would need that ", *proofs.claim(attempt.missing), "."]
         if short or not any(line.status != "proved" for line in verdict.lines):
             paragraphs.append(short or ["The reason: ", *proofs.reader.message(_sentence(verdict.message))])
     for name, least in verdict.at_least.items():
@@ -121,7 +113,3 @@ def _faults(verdict: Verdict, layout: Layout, proofs: Proofs) -> list[Paragraph]
     if verdict.status == "open" and finding is not None:
         paragraphs.append(["No proof is given. The search found ", _sentence(finding.summary())])
     return paragraphs
-
-
-def _step(line: Verdict) -> str:
-    return line.name.rpartition(", step ")[2]

@@ -19,7 +19,7 @@ _FOR_TOOLS = re.compile(r"#\s*(?:!|-\*-|%%|[-=]{3,}|noqa|(?:fmt|ruff|type|mypy|p
 
 
 class Section(NamedTuple):
-    number: str | None
+    number: str
     title: str
 
 
@@ -58,7 +58,7 @@ def outline(file: TheoremFile) -> Outline:
     end = 0
     for node in ast.parse("".join(lines)).body:
         between = [line.rstrip() for line in lines[end : node.lineno - 1]]
-        plan.items.extend(Section(found[1], found[2]) for found in map(_SECTION.fullmatch, between) if found)
+        plan.items.extend(Section(*found.groups("")) for found in map(_SECTION.fullmatch, between) if found)
         match node:
             case ast.Expr(ast.Constant(str(text))) if end:
                 plan.items.append(inspect.cleandoc(text))
