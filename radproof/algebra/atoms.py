@@ -115,7 +115,7 @@ class Algebra(ABC):
             case "num":
                 return poly.constant(t.data)
             case "add":
-                return poly.total(args)
+                return poly.plus(args)
             case "mul":
                 return reduce(self.times, args)
             case "pow":
@@ -132,7 +132,7 @@ class Algebra(ABC):
                 return poly.scaled(self.maximum([poly.scaled(arg, -1) for arg in args]), -1)
             case "floor" if self.is_whole(args[0]):
                 return args[0]
-        constants = [Fraction(c) for c in map(poly.as_constant, args) if c is not None]
+        constants = [Fraction(c) for c in map(poly.value_of, args) if c is not None]
         if len(constants) < len(args):
             same = t.with_args([self.term(arg) for arg in args])
             return poly.single(self.atom("other", same)) if t.op == "floor" else None
@@ -149,7 +149,7 @@ class Algebra(ABC):
         """p with each whole power of a prime or a sum multiplied out."""
         if self.compound.isdisjoint(atom for term in p for atom, _ in term):
             return p
-        return poly.total(self._expanded(c, term) for term, c in p.items())
+        return poly.plus(self._expanded(c, term) for term, c in p.items())
 
     def _expanded(self, c: Rational, term: Monomial) -> Poly:
         for atom, e in term:
@@ -176,7 +176,7 @@ class Algebra(ABC):
         shared = poly.common(p)
         rest = self.times(p, {poly.raised(shared, -1): 1}) if len(p) > 1 else poly.constant(*p.values())
         factors = [(poly.single(atom), e) for atom, e in shared]
-        if (c := poly.as_constant(rest)) is None:
+        if (c := poly.value_of(rest)) is None:
             if shared:
                 c, inner = self.factored(rest)
                 factors += [(poly.single(atom), e) for atom, e in inner]
@@ -210,7 +210,7 @@ class Algebra(ABC):
             for prime, e in fmpz(n).factor() if n < LARGEST_FACTORED else fmpz(n).factor_smooth(10):
                 atom = self.atom("prime", b.num(int(prime)), poly.constant(int(prime)))
                 exponents[atom] = exponents.get(atom, 0) + way * int(e)
-        return poly.monomial(exponents)
+        return poly.merged(exponents.items())
 
     def _positive_factors(self, p: Poly, strict: bool) -> Monomial | None:
         """p as a monomial whose atoms are all positive or, unless `strict`, zero. None if p may not be."""
@@ -235,7 +235,7 @@ class Algebra(ABC):
         return poly.merged(good, self._primes(poly.size(c)))
 
     def power(self, p: Poly, q: Poly) -> Poly | None:
-        e = poly.as_constant(q)
+        e = poly.value_of(q)
         if e is None or (poly.size(e) > LARGEST_EXPONENT and len(p) > 1):
             logarithm = self.log(p)
             return None if logarithm is None else self.exp(self.times(q, logarithm))
@@ -255,9 +255,7 @@ class Algebra(ABC):
 
     def log(self, p: Poly) -> Poly | None:
         base = self._positive_factors(p, strict=True)
-        return (
-            None if base is None else poly.total(poly.scaled(self.log_of_atom(atom), e) for atom, e in base)
-        )
+        return None if base is None else poly.plus(poly.scaled(self.log_of_atom(atom), e) for atom, e in base)
 
     def log_of_atom(self, atom: int) -> Poly:
         kind, term, args = self.atoms[atom]

@@ -108,7 +108,7 @@ class Context(Signs):
         if self.is_whole(moving := poly.scaled(moving, unit)):
             offset = p.get((), 0) * unit
             offset = math.ceil(offset) - 1 if strict else math.floor(offset)
-            return Formula("ge", poly.total((moving, poly.constant(offset))))
+            return Formula("ge", poly.plus((moving, poly.constant(offset))))
         forms = (p, self.logarithms(p))
         return joined(True, (Formula("gt" if strict else "ge", form) for form in forms if form is not None))
 
@@ -135,7 +135,7 @@ class Context(Signs):
                 factor[atom] = -e
             elif e < 0:
                 factor[atom] = 2 * -(e // 2)
-        return poly.product(p, {poly.monomial(factor): 1}) if factor else p
+        return poly.product(p, {poly.merged(factor.items()): 1}) if factor else p
 
     def entails(self, formula: Formula) -> bool:
         """True only if the formula holds. It does not call z3, but for the guard of a new term."""

@@ -1,4 +1,7 @@
-"""Arithmetic that is never wrong: rationals while they last, then arb's balls. Trusted."""
+"""Arithmetic that is never wrong: rationals while they last, then arb's balls.
+
+The exact check of a counterexample shares it, so it imports nothing else of `algebra`.
+"""
 
 from __future__ import annotations
 
@@ -7,7 +10,7 @@ import operator
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from fractions import Fraction
-from functools import reduce
+from functools import partial, reduce
 from typing import Any, TypeAlias
 
 from flint import arb, ctx, fmpq, fmpz
@@ -21,15 +24,22 @@ Real: TypeAlias = Fraction | Ball
 PRECISIONS = (64, 256, 2048, 16384)
 # A rational longer than this many bits is kept as a ball.
 EXACT_BITS = 1 << 20
+# No rational is made of a ball whose exponent is beyond this.
+MOST_BITS = 1 << 22
 LARGEST_FACTORIAL = 50_000
 
 
 class Undefined(ArithmeticError):
-    """An argument is certainly outside its operation's domain."""
+    """An argument is certainly outside its operation's domain. An evaluator may say in which `term`."""
+
+    def __init__(self, reason: str) -> None:
+        super().__init__(reason)
+        self.reason = reason
+        self.term: Term | None = None
 
 
 class Undecided(ArithmeticError):
-    """The balls are too wide to tell. More precision may help."""
+    """A value can't be enclosed closely enough to tell. More precision may help."""
 
 
 @contextmanager
@@ -42,17 +52,36 @@ def ball(x: Real) -> Ball:
     return x if isinstance(x, arb) else arb(fmpq(x.numerator, x.denominator))
 
 
-def ends(x: Real) -> tuple[Fraction, Fraction]:
-    """Rationals below and above a value."""
-    if not isinstance(x, arb):
-        return x, x
+def dyadic_ends(x: Ball, two: Any) -> tuple[Any, Any]:
+    """The ends of a ball, as rationals of the same type as `two`."""
     if not x.is_finite():
         raise Undecided("a value has no finite enclosure")
     parts = [tuple(map(int, end.man_exp())) for end in (x.lower(), x.upper())]
-    if any(abs(exponent) > EXACT_BITS for _, exponent in parts):
+    if any(abs(exponent) > MOST_BITS for _, exponent in parts):
         raise Undecided("a value is too far from 1 to write as a rational")
-    lower, upper = (mantissa * Fraction(2) ** exponent for mantissa, exponent in parts)
+    lower, upper = (mantissa * two**exponent for mantissa, exponent in parts)
     return lower, upper
+
+
+def ends(x: Real) -> tuple[Fraction, Fraction]:
+    """Rationals below and above a value."""
+    return dyadic_ends(x, Fraction(2)) if isinstance(x, arb) else (x, x)
+
+
+def rounded(x: Fraction | float, digits: int, way: Callable[[Fraction], int], base: int = 10) -> Fraction:
+    """A number with about this many significant digits. `way` is `round`, `math.floor` or `math.ceil`."""
+    x, log = Fraction(x), math.log10 if base == 10 else math.log2
+    unit = Fraction(base) ** (math.floor(log(abs(x.numerator) or 1) - log(x.denominator)) + 1 - digits)
+    return way(x / unit) * unit
+
+
+def rational_power(x: Any, y: Any, most_bits: int = EXACT_BITS) -> Any:
+    """x ** y for rationals of one type, if that is a rational of at most so many bits, and else None."""
+    size, top, order = max(x.numerator.bit_length(), x.denominator.bit_length()), y.numerator, y.denominator
+    if size * abs(top) > most_bits or order > size:
+        return None
+    root = x if order == 1 else type(x)(*(int(fmpz(n).root(order)) for n in (x.numerator, x.denominator)))
+    return root ** int(top) if order == 1 or root ** int(order) == x else None
 
 
 def compare(op: str, x: Real, y: Real) -> bool:
@@ -66,13 +95,8 @@ def compare(op: str, x: Real, y: Real) -> bool:
     return bool(holds)
 
 
-def _folded(rational: Callable[[Any, Any], Any], rounded: Callable[[Any, Any], Any]) -> Callable[..., Real]:
-    def fold(*args: Real) -> Real:
-        if any(isinstance(arg, arb) for arg in args):
-            return reduce(rounded, map(ball, args))
-        return reduce(rational, args)
-
-    return fold
+def _folded(combine: Callable[[Any, Any], Any], *args: Real) -> Real:
+    return reduce(combine, map(ball, args) if any(isinstance(arg, arb) for arg in args) else args)
 
 
 def _is(x: Real, value: int) -> bool:
@@ -80,7 +104,7 @@ def _is(x: Real, value: int) -> bool:
 
 
 def _product(*args: Real) -> Real:
-    return Fraction(0) if any(_is(arg, 0) for arg in args) else _folded(operator.mul, operator.mul)(*args)
+    return Fraction(0) if any(_is(arg, 0) for arg in args) else _folded(operator.mul, *args)
 
 
 def _extreme(op: str) -> Callable[..., Real]:
@@ -105,14 +129,9 @@ def _whole(x: Real) -> int | None:
 
 
 def _power(x: Real, y: Real) -> Real:
-    if not isinstance(x, arb) and not isinstance(y, arb) and (x > 0 or (x and y.denominator == 1)):
-        size = max(x.numerator.bit_length(), x.denominator.bit_length())
-        if size * abs(y.numerator) <= EXACT_BITS and y.denominator == 1:
-            return x**y.numerator
-        if size * abs(y.numerator) <= EXACT_BITS and y.denominator <= size:
-            top, bottom = (int(fmpz(n).root(y.denominator)) for n in (x.numerator, x.denominator))
-            if Fraction(top, bottom) ** y.denominator == x:
-                return Fraction(top, bottom) ** y.numerator
+    is_rational = not isinstance(x, arb) and not isinstance(y, arb) and (x > 0 or (x and y.denominator == 1))
+    if is_rational and (value := rational_power(x, y)) is not None:
+        return value
     if _is(y, 0) or _is(x, 1):
         return Fraction(1)
     if not isinstance(y, arb) and y.denominator == 1 and y > 0:
@@ -122,10 +141,10 @@ def _power(x: Real, y: Real) -> Real:
         return ball(x) ** ball(y)
     if compare("eq", x, Fraction(0)):
         if compare("lt", y, Fraction(0)):
-            raise Undefined("division by zero")
+            raise Undefined("divides by zero")
         return Fraction(compare("eq", y, Fraction(0)))
     if (n := _whole(y)) is None:
-        raise Undefined("a root of a negative number")
+        raise Undefined("takes a root of a negative number")
     return ball(x) ** n
 
 
@@ -135,7 +154,7 @@ def _repeated(x: Ball, n: int) -> Ball:
 
 def _log(x: Real) -> Real:
     if compare("le", x, Fraction(0)):
-        raise Undefined("the logarithm of a number that is not positive")
+        raise Undefined("takes the logarithm of a number that is not positive")
     return Fraction(0) if _is(x, 1) else ball(x).log()
 
 
@@ -149,7 +168,7 @@ def _floor(x: Real) -> Real:
 def _count(x: Real) -> int:
     n = _whole(x)
     if n is None or n < 0:
-        raise Undefined("a factorial or binomial coefficient of something other than 0, 1, 2, ...")
+        raise Undefined("takes a factorial or binomial coefficient of something other than 0, 1, 2, ...")
     return n
 
 
@@ -167,7 +186,7 @@ def _binomial(x: Real, y: Real) -> Real:
 
 _OPERATIONS: dict[str, Callable[..., Real]] = {
     "pi": arb.pi,
-    "add": _folded(operator.add, operator.add),
+    "add": partial(_folded, operator.add),
     "mul": _product,
     "max": _extreme("max"),
     "min": _extreme("min"),

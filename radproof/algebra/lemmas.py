@@ -7,6 +7,7 @@ from collections.abc import Callable, Sequence
 from fractions import Fraction
 from functools import lru_cache
 
+from radproof.algebra.exact import rounded
 from radproof.algebra.ranges import enclosure
 from radproof.terms import Term, build as b, carrier
 
@@ -37,9 +38,8 @@ def _whole(x: Term) -> Term:
 
 def _around(op: str, centre: Fraction) -> tuple[Fraction, Fraction]:
     """Short rationals below and above log or exp at a rational."""
-    lo, hi = (Fraction(end) for end in enclosure(op, centre))
-    unit = Fraction(2) ** (hi.numerator.bit_length() - hi.denominator.bit_length() - CENTRE_BITS)
-    return math.floor(lo / unit) * unit, math.ceil(hi / unit) * unit
+    lo, hi = enclosure(op, centre)
+    return rounded(lo, CENTRE_BITS, math.floor, 2), rounded(hi, CENTRE_BITS, math.ceil, 2)
 
 
 def is_whole(variable: Term) -> bool:
@@ -123,6 +123,8 @@ def _sided(x: Term, over: Term, under: Term, above_right: bool, above_left: bool
 
 def log_bound(u: Term, centre: Fraction, order: int) -> Term:
     """log u against a Padé approximant at a positive centre."""
+    if centre <= 0 or order not in range(len(LOG_PADE)):
+        return b.TRUE
     lo, hi = _around("log", centre)
     x = b.div(u, centre)
     top, bottom = (_polynomial(coefficients, x) for coefficients in LOG_PADE[order])
@@ -174,6 +176,7 @@ def counting(t: Term) -> Term:
     return _when(counts, b.eq(b.mul(t, chosen, left), whole), crude)
 
 
+# Stored derivations name these schemas, and give their arguments in order.
 SCHEMAS: dict[str, Callable[..., Term]] = {
     schema.__name__: schema for schema in (monotone, log_bound, exp_bound, no_integer_between, counting)
 }

@@ -1,11 +1,15 @@
-"""Sums of rational multiples of monomials, whose atoms are numbered and whose exponents are rational."""
+"""Polynomials: sums of rational multiples of monomials, whose exponents are rational too.
+
+An atom is a term for the kernel, and a number for `atoms.py`. A polynomial is never changed once it is made,
+and none of its coefficients is 0. The ring's operations keep a Fraction a Fraction.
+"""
 
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable
 from fractions import Fraction
-from typing import Any
+from typing import Any, TypeVar
 
 from flint import fmpq_mpoly_ctx
 
@@ -15,6 +19,12 @@ Monomial = tuple[tuple[int, Rational], ...]
 Poly = dict[Monomial, Rational]
 Frozen = tuple[tuple[Monomial, Rational], ...]
 
+Atom = TypeVar("Atom")
+Exponent = TypeVar("Exponent", int, Rational)
+Coefficient = TypeVar("Coefficient", Fraction, Rational)
+Factors = tuple[tuple[Atom, Exponent], ...]
+M = TypeVar("M", bound=tuple[Any, ...])
+
 MOST_TERMS, MOST_BITS = 3000, 14_000
 # Past these sizes a polynomial is left unfactored.
 FACTOR_TERMS, FACTOR_DEGREE = 200, 40
@@ -22,6 +32,68 @@ FACTOR_TERMS, FACTOR_DEGREE = 200, 40
 
 class TooLarge(Exception):
     """Multiplying out would take too long."""
+
+
+def merged(*factors: Iterable[tuple[Atom, Exponent]]) -> Factors[Atom, Exponent]:
+    """The product of monomials. Its atoms are in the order of their hashes, which no process changes."""
+    exponents: dict[Atom, Any] = {}
+    for part in factors:
+        for atom, e in part:
+            exponents[atom] = short(exponents[atom] + e) if atom in exponents else e
+    return tuple([(atom, exponents[atom]) for atom in sorted(exponents, key=hash) if exponents[atom]])
+
+
+def plus(parts: Iterable[dict[M, Coefficient]]) -> dict[M, Coefficient]:
+    result: dict[M, Coefficient] = {}
+    cancelled = False
+    for part in parts:
+        for term, c in part.items():
+            if term in result:
+                c += result[term]
+                cancelled |= not c
+            result[term] = c
+    return {term: c for term, c in result.items() if c} if cancelled else result
+
+
+def scaled(p: dict[M, Coefficient], factor: Rational) -> dict[M, Coefficient]:
+    if factor == -1:
+        return {term: -c for term, c in p.items()}
+    return p if factor == 1 else {term: c * factor for term, c in p.items()} if factor else {}
+
+
+def minus(p: dict[M, Coefficient], q: dict[M, Coefficient]) -> dict[M, Coefficient]:
+    return plus((p, scaled(q, -1)))
+
+
+def partition(
+    term: Factors[Atom, Exponent], test: Callable[[Atom], bool]
+) -> tuple[Factors[Atom, Exponent], Factors[Atom, Exponent]]:
+    """The factors that pass the test, and the others."""
+    passing = tuple([factor for factor in term if test(factor[0])])
+    return passing, tuple([factor for factor in term if factor not in passing]) if passing else term
+
+
+def grouped(p: dict[M, Coefficient], is_coefficient: Callable[[Any], bool]) -> dict[M, dict[M, Coefficient]]:
+    """The polynomial as a sum of monomials, each times a polynomial in the coefficient atoms."""
+    groups: dict[Any, dict[Any, Coefficient]] = {}
+    for term, c in p.items():
+        coefficient, rest = partition(term, is_coefficient)
+        groups.setdefault(rest, {})[coefficient] = c
+    return groups
+
+
+def content(p: dict[M, Coefficient]) -> Fraction:
+    """The positive rational that leaves coprime whole coefficients."""
+    values = p.values()
+    return Fraction(math.gcd(*(c.numerator for c in values)) or 1, math.lcm(*(c.denominator for c in values)))
+
+
+def value_of(p: dict[Any, Coefficient]) -> Coefficient | None:
+    """The polynomial's value, if it is a constant."""
+    return Fraction(0) if not p else p.get(()) if len(p) == 1 else None
+
+
+# ---- with numbered atoms ----
 
 
 def short(x: Rational) -> Rational:
@@ -53,10 +125,6 @@ def single(atom: int) -> Poly:
     return {((atom, 1),): 1}
 
 
-def as_constant(p: Poly) -> Rational | None:
-    return p.get((), 0) if len(p) == (() in p) else None
-
-
 def frozen(p: Poly) -> Frozen:
     return tuple(sorted(p.items()))
 
@@ -65,65 +133,25 @@ def atoms_of(p: Poly) -> list[int]:
     return sorted({atom for monomial in p for atom, _ in monomial})
 
 
-def monomial(exponents: Mapping[int, Rational]) -> Monomial:
-    return tuple(sorted((atom, short(e)) for atom, e in exponents.items() if e))
-
-
-def merged(first: Monomial, second: Monomial) -> Monomial:
-    if not first or not second:
-        return first or second
-    exponents = dict(first)
-    for atom, e in second:
-        exponents[atom] = exponents[atom] + e if atom in exponents else e
-    return monomial(exponents)
-
-
 def raised(base: Monomial, exponent: Rational) -> Monomial:
     return tuple((atom, short(e * exponent)) for atom, e in base)
-
-
-def total(parts: Iterable[Poly]) -> Poly:
-    result: Poly = {}
-    for part in parts:
-        for term, c in part.items():
-            if term not in result:
-                result[term] = c
-            elif both := result[term] + c:
-                result[term] = both
-            else:
-                del result[term]
-    return result
-
-
-def scaled(p: Poly, factor: Rational) -> Poly:
-    return p if factor == 1 else {term: short(c * factor) for term, c in p.items()} if factor else {}
-
-
-def minus(p: Poly, q: Poly) -> Poly:
-    return total((p, {term: -c for term, c in q.items()}))
 
 
 def product(p: Poly, q: Poly) -> Poly:
     if len(p) * len(q) > MOST_TERMS:
         raise TooLarge
-    return total({merged(s, t): c * d} for s, c in p.items() for t, d in q.items())
+    return plus({merged(s, t) if s and t else s or t: c * d} for s, c in p.items() for t, d in q.items())
 
 
 def common(p: Poly) -> Monomial:
     """The monomial with each atom's least exponent in p."""
     rows = [dict(term) for term in p]
-    return monomial({atom: min(row.get(atom, 0) for row in rows) for atom in atoms_of(p)})
-
-
-def content(p: Poly) -> Rational:
-    """The positive number that leaves coprime whole coefficients when it is divided out."""
-    values = p.values()
-    return ratio(math.gcd(*(c.numerator for c in values)), math.lcm(*(c.denominator for c in values)))
+    return merged((atom, min(row.get(atom, 0) for row in rows)) for atom in atoms_of(p))
 
 
 def primitive(p: Poly) -> tuple[Rational, Poly]:
     """p as a number times a polynomial with coprime whole coefficients, the last of them positive."""
-    unit = content(p) if p[max(p)] > 0 else -content(p)
+    unit = short(content(p) if p[max(p)] > 0 else -content(p))
     return unit, {term: ratio(c, unit) for term, c in p.items()}
 
 
@@ -148,7 +176,7 @@ def irreducible(p: Poly) -> tuple[Rational, list[tuple[Poly, int]]]:
     unit, factors = fmpq_mpoly_ctx.get(("x", len(orders))).from_dict(rows).factor()
 
     def back(row: Iterable[int]) -> Monomial:
-        return monomial({atom: ratio(int(e), q) for (atom, q), e in zip(orders, row, strict=True)})
+        return merged((atom, ratio(int(e), q)) for (atom, q), e in zip(orders, row, strict=True))
 
     def number(c: Any) -> Rational:
         return ratio(int(c.p), int(c.q))

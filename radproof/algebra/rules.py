@@ -22,6 +22,12 @@ class Problem(NamedTuple):
         parts = (part for claim in claims for part in _conjuncts(claim))
         return Problem(tuple(dict.fromkeys((*self.hypotheses, *parts))), self.goal if goal is None else goal)
 
+    def admit(self, *args: object) -> None:
+        """Refuse a term with a new variable, but for any real: its domain would count as a hypothesis."""
+        known = frozenset().union(self.goal.free, *(claim.free for claim in self.hypotheses))
+        if any(x.domain != b.REALS for t in args if isinstance(t, Term) for x in t.free - known):
+            raise Inapplicable
+
 
 class Inapplicable(Exception):
     """The problem has not the form that a rule needs."""
@@ -83,10 +89,12 @@ def keep(problem: Problem, kept: Collection[Term]) -> list[Problem]:
 
 
 def cut(problem: Problem, claim: Term) -> list[Problem]:
+    problem.admit(claim)
     return [problem.given(goal=claim), problem.given(claim)]
 
 
 def cases(problem: Problem, claim: Term) -> list[Problem]:
+    problem.admit(claim)
     return [problem.given(claim), problem.given(opposite(claim))]
 
 
@@ -105,6 +113,7 @@ def lift(problem: Problem, squares: bool) -> list[Problem]:
 
 def rewrite(problem: Problem, old: Term, new: Term) -> list[Problem]:
     """Put one number for another that equals it."""
+    problem.admit(old, new)
     changed = Problem((), put(problem.goal, old, new)).given(*(put(h, old, new) for h in problem.hypotheses))
     return [problem.given(goal=b.eq(old, new)), changed]
 
@@ -114,6 +123,7 @@ def slope(problem: Problem, x: Term, anchor: Term, t: Term) -> list[Problem]:
 
     For f(x) > 0, it must grow strictly and x must not be the anchor, or else f(anchor) > 0.
     """
+    problem.admit(x, anchor)
     terms = (*problem.hypotheses, problem.goal, anchor, x)
     if t.op != "var" or t.domain != b.REALS or any(t in term.free for term in terms):
         raise Inapplicable
@@ -149,12 +159,24 @@ def _regular(f: Term, t: Term, smooth: bool) -> Iterator[Term]:
             yield b.negation(b.eq(base, 0))
 
 
-def derivative(f: Term, t: Term) -> Term:
-    """The derivative in a leaf, with the other leaves held still, wherever `_regular` says that it exists."""
-    if f == t or t not in leaves(f):
-        return b.ONE if f == t else b.ZERO
+def derivative(f: Term, x: Term, otherwise: Callable[[Term], Term] | None = None) -> Term:
+    """The derivative in x through sums, products, powers, exp and log, wherever those are differentiable.
+
+    `otherwise` gives that of any other term in which the variable x is free, and may call this again.
+    Without it, x is a leaf, the other leaves are held still, and any other operation on x is `Inapplicable`.
+    """
+
+    def moves(t: Term) -> bool:
+        return x in (t.free if otherwise else leaves(t))
+
+    if f == x or not moves(f):
+        return b.ONE if f == x else b.ZERO
+    if f.op not in ("add", "mul", "exp", "log", "pow"):
+        if otherwise is None:
+            raise Inapplicable
+        return otherwise(f)
     args = f.args
-    moving = [(i, derivative(arg, t)) for i, arg in enumerate(args) if t in leaves(arg)]
+    moving = [(i, derivative(arg, x, otherwise)) for i, arg in enumerate(args) if moves(arg)]
     match f.op:
         case "add":
             return b.add(*(rate for _, rate in moving))
@@ -164,14 +186,13 @@ def derivative(f: Term, t: Term) -> Term:
             return b.mul(f, moving[0][1])
         case "log":
             return b.div(moving[0][1], args[0])
-        case "pow":
-            base, exponent = args
-            lowered = b.num(exponent.data - 1) if exponent.op == "num" else b.sub(exponent, 1)
-            partials = (b.mul(exponent, b.power(base, lowered)), b.mul(f, b.log(base)))
-            return b.add(*(b.mul(partials[i], rate) for i, rate in moving))
-    raise Inapplicable
+    base, exponent = args
+    lowered = b.num(exponent.data - 1) if exponent.op == "num" else b.sub(exponent, 1)
+    partials = (b.mul(exponent, b.power(base, lowered)), b.mul(f, b.log(base)))
+    return b.add(*(b.mul(partials[i], rate) for i, rate in moving))
 
 
+# Stored derivations name these rules, and give their arguments in order.
 RULES: dict[str, Callable[..., list[Problem]]] = {
     rule.__name__: rule for rule in (unpack, keep, cut, cases, lift, rewrite, slope)
 }

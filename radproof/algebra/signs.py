@@ -127,9 +127,9 @@ class Signs(Algebra):
         def widened(term: Monomial) -> Monomial:
             if any(self.ranges[atom].lo < 0 for atom, _ in term):
                 return term
-            return reduce(poly.merged, (((larger(atom, e), e),) for atom, e in term), ())
+            return poly.merged((larger(atom, e), e) for atom, e in term)
 
-        q = poly.total({term if c > 0 else widened(term): c} for term, c in p.items()) if bases else p
+        q = poly.plus({term if c > 0 else widened(term): c} for term, c in p.items()) if bases else p
         return None if q == p else self.expanded(q)
 
     def _sides(self, p: Poly) -> tuple[Poly, Poly] | None:

@@ -9,6 +9,7 @@ from functools import cache
 from typing import Any, Literal, NamedTuple
 
 from radproof.algebra import polynomials as poly
+from radproof.algebra.exact import rounded
 from radproof.algebra.formulas import Formula, polynomials
 from radproof.algebra.polynomials import Monomial, Poly, Rational
 from radproof.algebra.ranges import End, Range
@@ -53,14 +54,13 @@ def _number(x: Rational) -> str:
     return f"(- {text})" if x < 0 else text
 
 
-def _outward(end: End, rounded: Callable[[Fraction], int]) -> str | None:
+def _outward(end: End, way: Callable[[Fraction], int]) -> str | None:
     """A bound no tighter than `end`, with few digits."""
     if isinstance(end, float):
         return None
     size = end.numerator.bit_length() - end.denominator.bit_length()
     if end.denominator.bit_length() > BOUND_BITS:
-        unit = Fraction(2) ** (size - BOUND_BITS)
-        end = rounded(end / unit) * unit
+        end = rounded(end, BOUND_BITS, way, 2)
     return _number(end) if abs(size) < 1000 else None
 
 

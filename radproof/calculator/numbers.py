@@ -33,7 +33,7 @@ def to_decimal(term: Term, way: str, digits: int = DIGITS) -> Decimal:
             try:
                 value = exact.evaluate(term, {})
             except exact.Undefined as cause:
-                raise InputError(f"{printing.text(term)} is undefined: it has {cause}") from None
+                raise InputError(f"{printing.text(term)} is undefined: it {cause}") from None
             except exact.Undecided:
                 continue
             if isinstance(value, Fraction):

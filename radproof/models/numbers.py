@@ -11,29 +11,21 @@ from typing import Any, NamedTuple
 
 from flint import arb, fmpq, fmpz
 
-from radproof.terms import Term
+from radproof.algebra.exact import (
+    MOST_BITS,
+    Undecided as Undecided,
+    Undefined as Undefined,
+    dyadic_ends,
+    rational_power,
+)
 
 # An `fmpq`, a `Span` or a `Line`. An end of a span is an `fmpq` or an `Infinity`.
 Number = Any
 Truth = bool | None
 
 ZERO, ONE = fmpq(0), fmpq(1)
-# Past these a rational would fill the memory, so the result is only enclosed.
+# Past this a rational would fill the memory, so the result is only enclosed.
 LARGEST_EXPONENT = fmpq(1 << 17)
-MOST_BITS = 1 << 22
-
-
-class Undefined(Exception):
-    """A term certainly has no value. The evaluator sets `term` to the innermost one at fault."""
-
-    def __init__(self, reason: str) -> None:
-        super().__init__(reason)
-        self.reason = reason
-        self.term: Term | None = None
-
-
-class Undecided(Exception):
-    """The evaluator can't enclose a value, or can't tell that there is one."""
 
 
 class Piece(NamedTuple):
@@ -232,10 +224,7 @@ def absolute(x: Number) -> Number:
 
 
 def enclosed(ball: Any) -> Number:
-    if not ball.is_finite():
-        raise Undecided
-    lo, hi = (fmpq(m) * fmpq(2) ** int(e) for m, e in (ball.lower().man_exp(), ball.upper().man_exp()))
-    return between(lo, hi)
+    return between(*dyadic_ends(ball, fmpq(2)))
 
 
 def pi() -> Number:
@@ -287,10 +276,9 @@ def _positive_power(end: Number, y: Number) -> Number:
         return -_positive_power(-end, y)
     if end is ABOVE or end == 0 or end == 1:
         return end
+    if (value := rational_power(end, y, MOST_BITS)) is not None:
+        return value
     if y.q <= 64 and y.p * end.height_bits() <= MOST_BITS:
-        root = fmpq(end.p.root(int(y.q)), end.q.root(int(y.q)))
-        if root ** int(y.q) == end:
-            return root ** int(y.p)
         return enclosed(arb(end).root(int(y.q)) ** int(y.p))
     return exp(y * log(end))
 
@@ -310,10 +298,10 @@ def power(x: Number, y: Number) -> Number:
     if type(y) is fmpq:
         root = _increasing(lambda end: _positive_power(end, abs(y)), x)
         return root if y > 0 else _reciprocal(root)
-    return ZERO if highest == 0 and signs(y)[0] > 0 else exp(y * log(x)) if lowest > 0 else _undecided()
-
-
-def _undecided() -> Number:
+    if lowest > 0:
+        return exp(y * log(x))
+    if highest == 0 and signs(y)[0] > 0:
+        return ZERO
     raise Undecided
 
 

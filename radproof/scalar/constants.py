@@ -249,9 +249,8 @@ def _peak(region: Region, height: Function, start: Point, fixed: set[int], steps
 
 def _rounded(value: Ball, way: int) -> Term:
     """A short decimal beyond the value."""
-    x = Fraction(float(value)) if abs(value) < 1e300 else Fraction(0)
-    unit = Fraction(10) ** (math.floor(math.log10(abs(x) or 1)) + 1 - DIGITS)
-    return b.num(way * math.ceil(way * x / unit) * unit)
+    x = float(value) if abs(value) < 1e300 else 0
+    return b.num(exact.rounded(x, DIGITS, math.ceil if way > 0 else math.floor))
 
 
 def _recognised(value: Ball, way: int) -> Term:

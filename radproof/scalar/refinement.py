@@ -77,7 +77,7 @@ class Refiner:
             argument = context.value(term)
             if (key := (op, poly.frozen(argument))) not in found and len(found) < MOST_ARGUMENTS:
                 result = context.value(Term(op, (term,)))
-                if poly.as_constant(result) is None:
+                if poly.value_of(result) is None:
                     found[key] = Application(op, term, argument, result, cost)
         return list(found.values())
 
@@ -216,7 +216,4 @@ class Refiner:
 def _centres(x: Ball) -> Iterator[Fraction]:
     """Ever nearer rationals, each with few digits."""
     if 1e-60 < abs(x) < 1e60:
-        value = Fraction(float(x))
-        for bits in (1, 3, 6, 10, 16):
-            unit = Fraction(2) ** (math.floor(math.log2(abs(value))) - bits)
-            yield round(value / unit) * unit
+        yield from (exact.rounded(float(x), bits, round, 2) for bits in (2, 4, 7, 11, 17))

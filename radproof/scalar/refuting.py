@@ -74,13 +74,8 @@ def _room(region: Region, failure: Condition) -> Function:
 
 def _digits(value: Fraction, count: int) -> list[Fraction]:
     """The decimals with so many digits on each side of a value, the nearer first."""
-    if not value:
-        return [value]
-    size = math.floor(math.log10(abs(value.numerator)) - math.log10(value.denominator))
-    unit = Fraction(10) ** (size + 1 - count)
-    return sorted(
-        {math.floor(value / unit) * unit, math.ceil(value / unit) * unit}, key=lambda x: abs(x - value)
-    )
+    sides = {exact.rounded(value, count, way) for way in (math.floor, math.ceil)}
+    return sorted(sides, key=lambda x: abs(x - value))
 
 
 class _Failure:

@@ -15,11 +15,7 @@ DEPTH = 8
 
 def grouped(p: Poly, chosen: Callable[[int], bool]) -> dict[Monomial, Poly]:
     """The coefficient in p of each monomial in the chosen atoms."""
-    groups: dict[Monomial, Poly] = {}
-    for term, c in p.items():
-        inside = tuple(factor for factor in term if chosen(factor[0]))
-        groups.setdefault(inside, {})[tuple(factor for factor in term if not chosen(factor[0]))] = c
-    return groups
+    return poly.grouped(p, lambda atom: not chosen(atom))
 
 
 def quotient(context: Context, p: Poly, q: Poly) -> Poly:
@@ -66,7 +62,7 @@ class _Equation:
             (first, c), (second, d) = groups.items()
             ratio = self.applied(b.log, quotient(context, poly.scaled(d, -1), c))
             both = poly.merged(first, poly.raised(second, -1))
-            logs = poly.total(poly.scaled(context.log_of_atom(atom), e) for atom, e in both)
+            logs = poly.plus(poly.scaled(context.log_of_atom(atom), e) for atom, e in both)
             yield from self.solve(poly.minus(logs, ratio), depth - 1)
         elif set(kinds) == {"log"}:
             scaled = quotient(context, p, next(c for term, c in groups.items() if term))

@@ -138,7 +138,7 @@ class Writer:
             else:
                 outside.append(b.power(self._atom(atom), e))
         if exponent:
-            outside.append(b.exp(self.write(poly.total(exponent))))
+            outside.append(b.exp(self.write(poly.plus(exponent))))
 
         def forms() -> Iterator[Term]:
             # The root of a prime p is also p over that root.

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import math
 from collections.abc import Mapping
-from fractions import Fraction
 
 import numpy as np
 
+from radproof.algebra.exact import rounded
 from radproof.models.batched import Unsupported
 from radproof.search import shrinking
 from radproof.search.climbing import Budget, Climber
@@ -40,11 +40,6 @@ def _critical(candidate: Candidate, scorer: Scorer, constant: Term, lo: float) -
     return float(lo), float(hi)
 
 
-def _rounded_down(value: float) -> Fraction:
-    unit = Fraction(10) ** (math.floor(math.log10(value)) + 1 - _DIGITS)
-    return math.floor(Fraction(value) / unit) * unit
-
-
 def largest_refuted(
     sequent: Sequent, constant: Term, seed: int, budget: Budget, effort: Effort
 ) -> Bracket | None:
@@ -73,7 +68,7 @@ def largest_refuted(
     best = {candidate.shape: (level, candidate) for level, candidate in records}
     ranked = sorted(best.values(), key=lambda record: -record[0])
     for level, candidate in [*ranked[:_CERTIFIED_TRIES], *ranked[_CERTIFIED_TRIES:][-1:]]:
-        value = _rounded_down(level)
+        value = rounded(level, _DIGITS, math.floor)
         scorer.held, stated = (
             {constant: np.full(1, float(value))},
             sequent.solved({constant.name: b.num(value)}),

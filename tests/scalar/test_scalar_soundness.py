@@ -187,6 +187,27 @@ def test_a_rule_does_not_reduce_a_false_claim_to_true_ones(rule, args, goal):
     assert not planner.rule(Problem((), goal), rule, *args, work=planner.attempt)
 
 
+@pytest.mark.parametrize("rule", ["cut", "cases", "rewrite", "slope"])
+def test_a_rule_brings_in_no_variable_whose_domain_may_be_empty(rule):
+    """A stored derivation chooses the arguments, and w in [1, z] would say that 1 <= z."""
+    w = var("w", b.interval(1, z))
+    args = {"rewrite": (z, w), "slope": (z, w, t)}.get(rule, (b.le(w, z),))
+    with pytest.raises(rules.Inapplicable):
+        rules.RULES[rule](Problem((), b.le(1, z)), *args)
+    assert rules.RULES[rule](Problem((b.le(0, w),), b.le(1, z)), *args)
+
+
+def test_a_caller_gives_the_derivative_of_what_is_no_arithmetic():
+    f, slope = var("f", b.maps(b.REALS, b.REALS)), var("s", b.REALS)
+
+    def chain_rule(term):
+        return b.mul(slope, rules.derivative(term.args[1], x, chain_rule))
+
+    term = b.add(b.app(f, z), b.mul(2, b.app(f, b.app(f, b.mul(3, x)))))
+    assert rules.derivative(term, x, chain_rule) == b.mul(2, slope, slope, 3)
+    assert rules.derivative(term, x) == b.ZERO
+
+
 def by_slope(given, goal, anchor, between=t):
     ledger = Ledger()
     planner = Planner(ledger, Effort.FULL)
