@@ -1,9 +1,10 @@
 """Remove each side condition of the kernel in turn, and see a test fail: python benchmarks/side_conditions.py
 
-A side condition is a statement that only checks: a call of `require`, `demand`, `admit` or a `check_`
-function, or a `raise Refused`. The kernel is compiled once, with a switch on each. The tests run once with
-all switches on, and then again for each switch that is off, from those tests that it refused. The exit code
-is 1 if some condition is needed by no test.
+A side condition is a call that only checks: in `kernel/`, a statement that calls `require`, `demand`, `admit`
+or a `check_` function, or raises `Refused`; in `ops/`, a statement or a lambda that calls `need` or a
+`check_` function. Both are compiled once, with a switch on each. The tests run once with all switches on, and
+then again for each switch that is off, from those tests that it refused. The exit code is 1 if some condition
+is needed by no test.
 """
 
 import ast
@@ -18,26 +19,52 @@ from _pytest.runner import runtestprotocol
 
 ROOT = Path(__file__).resolve().parent.parent
 TESTS = [ROOT / "tests" / "kernel" / f"test_kernel_{name}.py" for name in ("rules", "defined", "theorems")]
-CHECK = re.compile(r"require|demand|admit(_claim)?|_?check(_\w+)?|_at_least|assume_all|enter|Refused")
+CHECK = re.compile(
+    r"(.+\.)?(require|demand|admit(_claim)?|_?check(_\w+)?|assume_all|enter|Refused)"
+    r"|(need|inner)\..+|size\.away_from_zero|entry\.(reads|defined)|contains"
+)
 
 
 class Switches(ast.NodeTransformer):
     def __init__(self):
         self.places, self.file, self.off, self.refusing = [], "", None, set()
 
-    def visit_Expr(self, node):
-        call = node.value if isinstance(node, ast.Expr) else node.exc
-        if not isinstance(call, ast.Call) or not CHECK.fullmatch(ast.unparse(call.func).split(".")[-1]):
-            return node
-        k = len(self.places)
-        self.places.append(f"{self.file}:{node.lineno}: {ast.unparse(node)[:80]}")
-        (switch,) = ast.parse(
-            f"if SWITCHES.off != {k}:\n try: pass\n except Exception: SWITCHES.refusing.add({k}); raise"
-        ).body
-        switch.body[0].body = [node]
+    def place(self, call):
+        """A number for the call, if it is a side condition."""
+        if not isinstance(call, ast.Call) or not CHECK.fullmatch(ast.unparse(call.func)):
+            return None
+        self.places.append(f"{self.file}:{call.lineno}: {ast.unparse(call)[:80]}")
+        return len(self.places) - 1
+
+    def run(self, k, check):
+        if self.off != k:
+            try:
+                check()
+            except Exception:
+                self.refusing.add(k)
+                raise
+
+    def switched(self, call):
+        if (k := self.place(call)) is None:
+            return call
+        switch = ast.parse(f"SWITCHES.run({k}, lambda: None)", mode="eval").body
+        switch.args[1].body = call
         return switch
 
-    visit_Raise = visit_Expr
+    def visit_Expr(self, node):
+        node.value = self.switched(self.generic_visit(node).value)
+        return node
+
+    def visit_Lambda(self, node):
+        node.body = self.switched(node.body)
+        return node
+
+    def visit_Raise(self, node):
+        if (k := self.place(node.exc)) is None:
+            return node
+        (switch,) = ast.parse(f"if SWITCHES.off != {k}: SWITCHES.refusing.add({k})").body
+        switch.body.append(node)
+        return switch
 
 
 SWITCHES = Switches()
@@ -45,14 +72,18 @@ SWITCHES = Switches()
 
 class Loader(SourceFileLoader):
     def exec_module(self, module):
-        SWITCHES.file = Path(self.path).name
+        SWITCHES.file = Path(self.path).relative_to(ROOT / "radproof")
         tree = SWITCHES.visit(ast.parse(self.get_source(self.name)))
         vars(module)["SWITCHES"] = SWITCHES
         exec(compile(tree, self.path, "exec"), vars(module))
 
     @classmethod
     def find_spec(cls, name, path, target=None):
-        spec = PathFinder.find_spec(name, path) if name.startswith("radproof.kernel.") else None
+        spec = (
+            PathFinder.find_spec(name, path)
+            if name.startswith(("radproof.kernel.", "radproof.ops."))
+            else None
+        )
         if spec is not None:
             spec.loader = cls(name, spec.origin)
         return spec

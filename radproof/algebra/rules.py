@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from radproof.algebra.exact import ARITHMETIC
-from radproof.terms import Term, build as b, sort_of
+from radproof.terms import Term, build as b, conjuncts, sort_of
 
 CONNECTIVES = frozenset({"true", "false", "le", "lt", "not", "and", "or", "implies", "ite"})
 
@@ -19,7 +19,7 @@ class Problem(NamedTuple):
     goal: Term
 
     def given(self, *claims: Term, goal: Term | None = None) -> Problem:
-        parts = (part for claim in claims for part in _conjuncts(claim))
+        parts = conjuncts(*claims)
         return Problem(tuple(dict.fromkeys((*self.hypotheses, *parts))), self.goal if goal is None else goal)
 
     def admit(self, *args: object) -> None:
@@ -31,14 +31,6 @@ class Problem(NamedTuple):
 
 class Inapplicable(Exception):
     """The problem has not the form that a rule needs."""
-
-
-def _conjuncts(claim: Term) -> Iterator[Term]:
-    if claim.op == "and":
-        for part in claim.args:
-            yield from _conjuncts(part)
-    elif claim != b.TRUE:
-        yield claim
 
 
 def opposite(claim: Term) -> Term:

@@ -27,7 +27,13 @@ _TOKEN = re.compile(
     r"|(?P<name>(?:[Α-Ωα-ωϵµ](?:_[A-Za-z0-9]+|[0-9]*)|[A-Za-zÀ-ÖØ-öø-ÿ][A-Za-zÀ-ÖØ-öø-ÿ0-9_]*)[₀-₉]*'*)"
     r"|(?P<sign>\*\*|<=|>=|==|!=|[-+*/^%!|(),<>=−–×·⋅÷≤≥≠√\[\]{}])"
 )
-_RELATIONS = {"<=": b.le, "<": b.lt, ">=": b.ge, ">": b.gt, "=": b.eq}
+_RELATIONS: dict[str, Callable[[Term, Term], Term]] = {
+    "<=": b.le,
+    "<": b.lt,
+    ">=": b.ge,
+    ">": b.gt,
+    "=": b.eq,
+}
 _RELATIONS["!="] = lambda x, y: b.negation(b.eq(x, y))
 _CONSTANTS = {"e": b.exp(1), "pi": b.PI}
 

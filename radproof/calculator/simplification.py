@@ -140,6 +140,6 @@ def _shape(scene: Scene, written: Any) -> tuple[Term, Term]:
         )
     unused = (name for name in ("C", "K", "constant") if name not in scene.symbols.by_name)
     name = new[0].name if new else next(unused)
-    unknown = var(name, b.NONNEGATIVE, (name, False))
+    unknown = var(name, b.NONNEGATIVE, "symbol")
     scene.assume_defined(shape, but=new)
     return scene.at(substitute(shape, {new[0]: unknown}) if new else b.mul(unknown, shape)), unknown

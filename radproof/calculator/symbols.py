@@ -37,7 +37,7 @@ class Symbols:
         return self.by_name.get(name) or (quantities[0] if len(quantities) == 1 else None)
 
     def new(self, name: str, domain: Term) -> Term:
-        return self.by_name.setdefault(name, var(name, domain, (name, False)))
+        return self.by_name.setdefault(name, var(name, domain, "symbol"))
 
     def parameter(self, x: Term) -> Term:
         same = self.by_name.setdefault(spelt(x.name), x)

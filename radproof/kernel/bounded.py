@@ -1,29 +1,39 @@
 """The duty to show that what a mean or a supremum runs over is bounded, in every part.
 
-Under Gaussians a term may grow like a polynomial instead, which leaves it integrable.
+Under Gaussians a term may grow like a polynomial instead, which leaves it integrable. Each operation's
+entry has its `growth`; here are the rules for variables, and for what does not move.
 """
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from typing import NamedTuple
 
-from radproof.kernel.evident import POSITIVE, pole, sign
 from radproof.kernel.scope import Refused, Scope, require
-from radproof.terms import BINDERS, Term, binder, build as b, carrier, space_of
-from radproof.terms.sorts import CLAIMS, LAWS, SETS, widened
+from radproof.ops.base.duties import BOUNDED, Growth
+from radproof.ops.base.entries import SETS, VALUES
+from radproof.terms import (
+    BINDERS,
+    OPERATIONS,
+    Sign,
+    Term,
+    build as b,
+    carrier,
+    is_class,
+    is_whole,
+    sign,
+    space_of,
+)
 
-# The Gaussian variables that a term grows with. FINITE marks a variable with finitely many values.
-Growth = frozenset[Term]
-BOUNDED: Growth = frozenset()
-UNBOUNDED, FINITE = frozenset({b.INFINITY}), frozenset({b.ZERO})
-Moving = Mapping[Term, Growth]
+# The growth of a moving variable that has finitely many values.
+_FINITE: Growth = frozenset({b.ZERO})
 
 
 def check_bounded(scope: Scope, t: Term, everywhere: bool = False) -> None:
     """A set, a law or a binder's body is bounded. A function is so on bounded sets, or `everywhere`."""
-    size = _Size(everywhere)
-    growth = size.binder if t.op in ("mean", "vmean", "sup", "inf") else size.of
-    require(not growth(scope, t, {}), "{0} may be unbounded", t)
+    size = _Size(scope, {}, everywhere)
+    growth = OPERATIONS[t.op].growth(t, size) if t.op in BINDERS else size.of(t)
+    require(not growth, "{0} may be unbounded", t)
 
 
 def is_bounded(scope: Scope, t: Term) -> bool:
@@ -41,124 +51,57 @@ def _is_plainly_finite(members: Term) -> bool:
     return members.op in ("finite", "indices")
 
 
-def holds_functions(space: Term) -> bool:
-    """Whether members of the set are, or contain, functions other than samples."""
-    space = widened(space)
-    if space.op == "maps":
-        return space.args[0].op != "indices" or holds_functions(space.args[1])
-    return space.op == "product" and any(map(holds_functions, space.args))
+class _Size(NamedTuple):
+    """The `Size` of `ops/base/duties.py`, which says what each method means."""
 
+    scope: Scope
+    moving: Mapping[Term, Growth]
+    everywhere: bool
 
-def _takes_few_values(t: Term, moving: Moving) -> bool:
-    return all(moving.get(x, FINITE) == FINITE for x in t.free)
+    def of(self, *terms: Term) -> Growth:
+        return BOUNDED.union(*map(self._of, terms))
 
-
-class _Size:
-    def __init__(self, everywhere: bool) -> None:
-        self.everywhere = everywhere
-
-    def of(self, scope: Scope, t: Term, moving: Moving) -> Growth:
-        """How the term grows as the moving variables vary. For a set or a law: how its members do."""
-        if t.op in CLAIMS:
-            return BOUNDED
+    def _of(self, t: Term) -> Growth:
         if t.op == "var":
-            return moving[t] - FINITE if t in moving else self._one_of(scope, t.domain)
-        if t.op in SETS or t.op in LAWS or t.op == "infinity":
-            return self._members(scope, t, moving)
-        if t.op != "lam" and _takes_few_values(t, moving) and not holds_functions(space_of(t)):
+            return self.moving[t] - _FINITE if t in self.moving else self._one_of(t.domain)
+        is_value = t.op in VALUES and t.op not in ("lam", "infinity")
+        if is_value and self._takes_few_values(t) and not b.holds_functions(space_of(t)):
             return BOUNDED
-        if t.op in BINDERS:
-            return self.binder(scope, t, moving)
-        if t.op in ("app", "proj") and not self._declared(scope, space_of(t), moving):
-            return BOUNDED
-        if t.op == "ite":
-            cases = zip((t.args[0], b.negation(t.args[0])), t.args[1:], strict=True)
-            return BOUNDED.union(*(self.of(scope.assume(test)[0], x, moving) for test, x in cases))
-        if t.op in ("card", "growth", "vc", "kl", "sensitivity"):
-            return BOUNDED if t.op == "card" and _counts_restrictions(t, moving) else UNBOUNDED
-        parts = [self.of(scope, arg, moving) for arg in t.args]
-        growth, near_zero = BOUNDED.union(*parts), pole(t)
-        if t.op == "app":
-            return UNBOUNDED if parts[1] and space_of(t.args[0]).args[0].op != "indices" else parts[0]
-        if near_zero is not None and not (t.op == "pow" and sign(t.args[1]) == POSITIVE):
-            _check_away_from_zero(scope, near_zero, moving)
-        if t.op == "covering" and not _counts_restrictions(t, moving):
-            return UNBOUNDED
-        fast = t.op in ("exp", "factorial", "binomial", "covering") or (t.op == "pow" and near_zero)
-        return UNBOUNDED if growth and fast else growth
+        return OPERATIONS[t.op].growth(t, self)
 
-    def _declared(self, scope: Scope, space: Term, moving: Moving) -> Growth:
-        return UNBOUNDED if space.op == "maps" else self.of(scope, space, moving)
+    def _takes_few_values(self, t: Term) -> bool:
+        return all(self.moving.get(x, _FINITE) == _FINITE for x in t.free)
 
-    def _one_of(self, scope: Scope, members: Term) -> Growth:
-        """How one fixed member of the set grows. A number doesn't, but a function, set or law may."""
+    def under(self, binder: Term, variable: Callable[[Term], Growth]) -> Growth:
+        inner, x = self.scope.fix(binder.name, binder.domain)
+        is_finite = _is_plainly_finite(binder.domain) and binder.domain.free.isdisjoint(self.moving)
+        moving = {**self.moving, x: _FINITE if is_finite else variable(x)}
+        return _Size(inner, moving, self.everywhere)._of(binder.at(x)) - {x}
+
+    def one_of(self, *sets: Term) -> Growth:
+        return BOUNDED.union(*map(self._one_of, sets))
+
+    def _one_of(self, members: Term) -> Growth:
         members = carrier(members)
-        match members.op:
-            case "vector_spaces":
-                return UNBOUNDED
-            case "posteriors":
-                return self.of(scope, members, {})
-            case "image":
-                inner, x = scope.fix(members.name, members.domain)
-                return self.of(inner, members.at(x), {})
-            case "subset" | "hull" | "union" | "product":
-                parts = members.args[:1] if members.op == "subset" else members.args
-                return BOUNDED.union(*(self._one_of(scope, part) for part in parts))
-            case "maps" if members.args[0].op == "indices":
-                return self._one_of(scope, members.args[1])
-            case "var" if self.everywhere and members.domain.op == "classes":
-                return self._one_of(scope, members.domain)
-            case "classes" if self.everywhere and members.args[0].op != "maps":
-                return self.of(scope, members.args[0], {})
-            case "classes" | "maps" if self.everywhere:
-                functions = members if members.op == "maps" else members.args[0]
-                return UNBOUNDED if all(self.of(scope, part, {}) for part in functions.args) else BOUNDED
-        return BOUNDED
+        if members.op in SETS:
+            return SETS[members.op].member_growth(members, self)
+        return self._one_of(members.domain) if is_class(members) else BOUNDED
 
-    def _members(self, scope: Scope, t: Term, moving: Moving) -> Growth:
-        match t.op:
-            case "infinity" | "gaussian":
-                return UNBOUNDED
-            case "maps" | "ball":
-                return self.of(scope, t.args[1], moving)
-            case "subset":
-                return self.of(scope, t.domain, moving)
-            case "image":
-                return self.binder(scope, t, moving)
-            case "push":
-                values = binder("image", "z", t.args[0], lambda z: b.app(t.args[1], z))
-                return self.binder(scope, values, moving, drawn=True)
-        return BOUNDED.union(*(self.of(scope, arg, moving) for arg in t.args))
+    def away_from_zero(self, t: Term) -> None:
+        if self._takes_few_values(t) or (is_whole(t) and sign(t) == Sign.POSITIVE):
+            return
+        cause = "{0} may come arbitrarily close to zero"
+        floor = self.scope.setting.prover.floor(self.scope, t, frozenset(self.moving)) or b.ZERO
+        require(floor != b.ZERO and floor.free.isdisjoint(self.moving), cause, t)
+        floor = self.scope.admit(floor)
+        self.scope.demand(b.conjunction(b.lt(0, floor), b.le(floor, t)), cause, t)
 
-    def binder(self, scope: Scope, t: Term, moving: Moving, drawn: bool = False) -> Growth:
-        inner, x = scope.fix(t.name, t.domain)
-        averages = t.op in ("mean", "vmean")
-        law, *size = t.domain.args if t.domain.op == "power" else (t.domain,)
-        if _is_plainly_finite(t.domain) and t.domain.free.isdisjoint(moving):
-            growth = FINITE
-        elif t.op == "lam" and not self.everywhere and carrier(t.domain).op != "indices":
-            growth = self._one_of(scope, t.domain) if holds_functions(t.domain) else BOUNDED
-        elif averages and law == b.GAUSSIAN and not any(self.of(scope, m, moving) for m in size):
-            growth = frozenset({x})
-        else:
-            growth = self.of(scope, t.domain if drawn or averages else carrier(t.domain), moving)
-        return self.of(inner, t.at(x), {**moving, x: growth}) - {x}
+    def at_rest(self) -> _Size:
+        return self._replace(moving={})
 
+    def assuming(self, claim: Term) -> _Size:
+        return self._replace(scope=self.scope.assume(claim)[0])
 
-def _counts_restrictions(t: Term, moving: Moving) -> bool:
-    """Whether only the points that a count is taken at move: not how many there are, nor their ranges."""
-    members = t.args[0]
-    if members.op != "image" or members.args[1].op != "lam":
-        return False
-    sets = (members.domain, members.args[1].domain, *(x.domain for x in t.free))
-    return all(part.free.isdisjoint(moving) for part in sets)
-
-
-def _check_away_from_zero(scope: Scope, t: Term, moving: Moving) -> None:
-    if _takes_few_values(t, moving) or t.op in ("card", "growth", "covering"):
-        return
-    cause = "{0} may come arbitrarily close to zero"
-    floor = scope.setting.prover.floor(scope, t, frozenset(moving)) or b.ZERO
-    require(floor != b.ZERO and floor.free.isdisjoint(moving), cause, t)
-    floor = scope.admit(floor)
-    scope.demand(b.conjunction(b.lt(0, floor), b.le(floor, t)), cause, t)
+    def for_any(self, name: str, domain: Term) -> tuple[_Size, Term]:
+        inner, x = self.scope.fix(name, domain)
+        return self._replace(scope=inner), x

@@ -155,7 +155,7 @@ def _orders(chain: tuple[Term, ...]) -> Iterator[list[Term]]:
 @lru_cache(maxsize=1 << 15)
 def _shape(t: Term) -> bytes:
     """A key that does not depend on which variables stand for the binders around the term."""
-    opened_for_binders = (x for x in t.free if type(x.data) is tuple and x.data[0] in ("local", "fixed"))
+    opened_for_binders = (x for x in t.free if x.kind in ("local", "fixed"))
     return replace(t, dict.fromkeys(opened_for_binders, b.PI)).key
 
 

@@ -43,10 +43,9 @@ from radproof.kernel.polynomial import (
     scaled,
     value_of,
 )
-from radproof.terms import BINDERS, Term, bind, build as b, carrier, replace, sort_of, space_of
-from radproof.terms.sorts import widened
+from radproof.terms import BINDERS, Term, bind, build as b, carrier, replace, sort_of, space_of, widened
 
-DUAL: dict[int | str, int | str] = {1: "oo", 2: 2, "oo": 1}
+DUAL = b.DUAL
 MOST_EXPANDED = 8  # a higher power of a sum stays whole
 
 

@@ -15,7 +15,7 @@ from radproof import scalar
 from radproof.kernel.evident import ARITHMETIC
 from radproof.kernel.normal import is_at_most_zero, normal, poly, times
 from radproof.kernel.polynomial import minus, plus
-from radproof.terms import Sequent, Term, bind, build as b, sort_of, unfold, var
+from radproof.terms import Relation, Sequent, Term, bind, build as b, sort_of, unfold, var
 
 _AS_WRITTEN = ARITHMETIC | {"le", "lt", "not", "and", "or", "implies"}
 
@@ -103,7 +103,7 @@ class Scope:
         """A scope with one more variable, for any member of a set or any point of a law's space."""
         domain = self.admit(domain)
         require(sort_of(domain) in ("set", "law"), "{0} is no set", domain)
-        x = var(name, domain, ("fixed", sum(scope.variable is not None for scope in self.chain())))
+        x = var(name, domain, "fixed", sum(scope.variable is not None for scope in self.chain()))
         require(x not in self.variables, "{0} is taken", x)
         child = self._children.get(x) or self._child(x, x)
         child.variable = x
@@ -203,7 +203,7 @@ def by_cases(scope: Scope, first: Fact, second: Fact) -> Fact:
 
 
 def is_relation(claim: Term) -> bool:
-    return claim.op in ("le", "lt", "eq") and sort_of(claim.args[0]) == "number"
+    return Relation.of(claim) is not None
 
 
 def combine(scope: Scope, claim: Term, parts: Sequence[tuple[Term, Fact]]) -> Fact:

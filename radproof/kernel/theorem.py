@@ -5,12 +5,21 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from radproof.kernel.bounded import check_bounded, holds_functions, is_bounded
+from radproof.kernel.bounded import check_bounded, is_bounded
 from radproof.kernel.defined import assume_all, check, check_inhabited, check_member, is_kind, supersets
 from radproof.kernel.normal import normal
 from radproof.kernel.scope import SEAL, Fact, Prover, Scope, Sealed, Setting, require
-from radproof.terms import BINDERS, Sequent, Term, build as b, carrier, is_law, sort_of, substitute, subterms
-from radproof.terms.sorts import spans_a_continuum
+from radproof.terms import (
+    BINDERS,
+    Sequent,
+    Term,
+    build as b,
+    carrier,
+    is_law,
+    sort_of,
+    substitute,
+    subterms,
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,17 +30,10 @@ class Theorem(Sealed):
     cited: frozenset[Sequent]
 
 
-def _counts(sequent: Sequent) -> list[Term]:
-    """The terms that the standing hypotheses make finite. Over a continuum, that could be vacuous."""
-    terms = (*sequent.unfolded.given, sequent.unfolded.claim)
-    counts = (t for term in terms for t in subterms(term) if t.op in ("card", "vc") and not t.loose)
-    return [t for t in counts if t.op == "vc" or not spans_a_continuum(t.args[0])]
-
-
 def enter(sequent: Sequent, prover: Prover) -> Scope:
     """The scope of a sequent's variables and hypotheses, once all its parts are shown to be defined."""
     plain = sequent.unfolded
-    setting = Setting(SEAL, prover, check, frozenset(map(normal, _counts(sequent))))
+    setting = Setting(SEAL, prover, check, frozenset(map(normal, sequent.counts)))
     scope = assume_all(Scope(setting, plain.variables), plain.given)
     for x in plain.variables:
         scope.admit(x.domain)
@@ -68,7 +70,7 @@ def instantiate(scope: Scope, sequent: Sequent, values: Mapping[Term, Term]) -> 
     everywhere = any(_is_searched(x, plain) for x in spaces)
     for x, value in values.items():
         _check_value(scope, value, scope.admit(substitute(x.domain, values)), everywhere)
-    for count in _counts(sequent):
+    for count in sequent.counts:
         scope.admit(substitute(count, values))
     given = b.conjunction(*(substitute(hypothesis, values) for hypothesis in plain.given))
     return scope.establish(
@@ -110,5 +112,5 @@ def _check_value(scope: Scope, value: Term, kind: Term, everywhere: bool) -> Non
     members = kind.args[0] if kind.op in ("laws", "classes") else kind
     if kind.op in ("laws", "classes", "maps"):
         check_bounded(scope, value)
-    if everywhere and holds_functions(members) and not is_bounded(scope, members):
+    if everywhere and b.holds_functions(members) and not is_bounded(scope, members):
         check_bounded(scope, value, everywhere=True)

@@ -5,9 +5,7 @@ from radproof.language.binders import (
     P,
     exists,
     forall,
-    indicator,
     inf,
-    integral,
     mean,
     sensitivity,
     sup,
@@ -27,7 +25,7 @@ from radproof.language.definitions import (
     zero_one,
 )
 from radproof.language.errors import IllFormed
-from radproof.language.measures import card, covering_number, dot, growth, kl, lipschitz, norm, vc_dimension
+from radproof.language.measures import card, covering_number, lipschitz
 from radproof.language.objects import (
     Ball,
     Distribution,
@@ -45,6 +43,7 @@ from radproof.language.objects import (
 from radproof.language.proofs import at_least, at_most, auto, by, cited, equals, have, steps
 from radproof.language.statements import Corollary, Lemma, Proposition, Statement, Theorem
 from radproof.language.typed import watch
+from radproof.language.words import dot, growth, indicator, integral, kl, norm, vc_dimension
 
 watch()
 

@@ -8,7 +8,7 @@ from typing import Any
 
 import sympy
 
-from radproof.language.classes import Class, default_names, nested, width
+from radproof.language.classes import Class, nested, width
 from radproof.language.errors import IllFormed, Place, here
 from radproof.language.lowering import as_claim, as_number, like, lower, node, spoils
 from radproof.language.objects import (
@@ -17,13 +17,13 @@ from radproof.language.objects import (
     Law,
     Points,
     as_points,
-    as_space,
     components,
+    default_names,
     parameter_names,
     surface,
 )
 from radproof.printing import text
-from radproof.terms import Term, bind, build as b, fresh, is_sample, sort_of, subterms, variables
+from radproof.terms import Term, bind, bind_all, build as b, fresh, is_sample, sort_of, subterms, variables
 
 
 def _split(what: str, arguments: Sequence[Any]) -> tuple[Sequence[Any], Any, list[str]]:
@@ -92,18 +92,6 @@ def total(*arguments: Any) -> Any:
     return node(b.scale(size, average) if sort_of(average) == "vector" else b.mul(size, average))
 
 
-@spoils
-def integral(span: Any, function: Any) -> Any:
-    """The integral over an interval with finite ends, the first below the second."""
-    space = as_space(span)
-    if space.op != "interval" or any(end.op == "infinity" for end in space.args):
-        raise IllFormed("an integral runs over an Interval with finite ends")
-    (name,) = parameter_names(function, ["t"], "integral")
-    t = fresh(name, b.uniform(space))
-    average = bind("mean", t, as_number(function(node(t))))
-    return node(b.mul(b.sub(space.args[1], space.args[0]), average))
-
-
 def _ranging(op: str, arguments: Sequence[Any]) -> Any:
     sources, function, names = _split(op, arguments)
     check = as_number if op in ("sup", "inf") else as_claim
@@ -134,14 +122,8 @@ def exists(*arguments: Any) -> Any:
     return _ranging("exists", arguments)
 
 
-@spoils
-def indicator(event: Any) -> Any:
-    """1 if the event holds, and 0 if not."""
-    return node(b.indicator(as_claim(event)))
-
-
 def _free_samples(body: Term) -> list[Term]:
-    return sorted(filter(is_sample, variables([body])), key=lambda sample: sample.data)
+    return sorted(filter(is_sample, variables([body])), key=lambda sample: sample.data.label)
 
 
 def _drawn(sample: object, body: Term) -> Term:
@@ -169,8 +151,7 @@ def _sees_only_inputs(t: Term, sample: Term) -> bool:
 def _expectation(body: Term, samples: Sequence[Any]) -> Term:
     drawn = [_drawn(sample, body) for sample in samples] or _free_samples(body)
     op = "vmean" if sort_of(body) == "vector" else "mean"
-    for sample in reversed(dict.fromkeys(drawn)):
-        body = bind(op, sample, body)
+    body = bind_all(op, list(dict.fromkeys(drawn)), body)
     if not samples and len(drawn) > 1:
         guesses.set((*guesses.get(), (body, tuple(drawn), here())))
     return body
@@ -225,6 +206,5 @@ def sensitivity(term: Any, *samples: Any, at: Any = None) -> Any:
         raise IllFormed("name the sample whose point is replaced: sensitivity(term, S)")
     if any(sample.domain.args[1] != moved[0].domain.args[1] for sample in moved):
         raise IllFormed("samples that are replaced at one index must have one size")
-    for sample in reversed(moved):
-        body = bind("lam", sample, body)
-    return node(Term("sensitivity", (body,) if at is None else (body, as_number(at)), len(moved)))
+    index = [] if at is None else [as_number(at)]
+    return node(b.sensitivity(bind_all("lam", moved, body), *index, data=len(moved)))

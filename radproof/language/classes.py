@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import Any, NoReturn
 
 from radproof.language.errors import IllFormed
-from radproof.language.lowering import UNDECIDED, as_claim, lower, node
+from radproof.language.lowering import UNDECIDED, as_claim, like, lower, node
 from radproof.language.objects import (
     Ball,
     Declared,
@@ -16,20 +16,31 @@ from radproof.language.objects import (
     Law,
     Points,
     Vectors,
+    applied,
     as_law,
     as_space,
     components,
     declare,
+    default_names,
     parameter_names,
     surface,
     uses,
 )
 from radproof.language.typed import exact_arguments
-from radproof.terms import Term, bind, binder, build as b, envelope, fresh, subterms
-from radproof.terms.sorts import same_sort
+from radproof.terms import (
+    OPERATIONS,
+    Term,
+    bind,
+    binder,
+    build as b,
+    envelope,
+    fresh,
+    same_sort,
+    space_of,
+    subterms,
+)
 
 Body = Callable[[Any], Term]
-_JOIN = {"sup": b.maximum, "inf": b.minimum, "forall": b.conjunction, "exists": b.disjunction}
 
 
 class Class(Declared):
@@ -72,7 +83,7 @@ class FunctionClass(Class):
         if (within is None) == (domain is None or codomain is None):
             raise IllFormed(f'write FunctionClass("{name}", X, Reals), or FunctionClass("{name}", within=F)')
         members = b.maps(as_space(domain), as_space(codomain)) if within is None else as_class(within).term
-        self.term = declare(name, Term("classes", (members,)))
+        self.term = declare(name, b.classes(members))
 
 
 class Derived(Class):
@@ -91,10 +102,15 @@ class Union(Class):
         first, second = (envelope(part.term) for part in self.parts)
         if first.args[0] != second.args[0] or not same_sort(first, second):
             raise IllFormed("the classes of a union must have one domain, and values of one sort")
-        return Term("union", [part.term for part in self.parts])
+        return b.union(*(part.term for part in self.parts))
 
     def over(self, op: str, name: str, body: Body) -> Term:
-        return _JOIN[op](*(part.over(op, name, body) for part in self.parts))
+        join = OPERATIONS[op].over_union
+        return (
+            join(*(part.over(op, name, body) for part in self.parts))
+            if join
+            else super().over(op, name, body)
+        )
 
 
 class Image(Class):
@@ -113,12 +129,12 @@ class Image(Class):
         if not callable(function) or hasattr(function, "is_Atom"):
             raise IllFormed("the lambda of image returns a function: write `lambda f: lambda x: ...`")
 
-        def applied(*points: Any) -> Any:
+        def checked(*points: Any) -> Any:
             parameter_names(function, default_names(len(points)), "image's member")
             return function(*points)
 
-        applied.__wrapped__ = function  # type: ignore[attr-defined]
-        return applied
+        checked.__wrapped__ = function  # type: ignore[attr-defined]
+        return checked
 
     def over(self, op: str, name: str, body: Body) -> Term:
         return nested(op, self.sources, self.names, lambda chosen: body(self.member(chosen)))
@@ -132,12 +148,7 @@ class Image(Class):
     @cached_property
     def term(self) -> Term:  # type: ignore[override]
         choice, function = self.choose()
-        domain = self.domain or _inferred_domain(function)
-        names = parameter_names(
-            function, default_names(len(components(fresh("x", domain)))), "image's member"
-        )
-        point = fresh(", ".join(names), domain)
-        value = lower(function(*map(surface, components(point, names))))
+        point, value = applied(function, self.domain or _inferred_domain(function), "image's member")
         return bind("image", choice, bind("lam", point, value))
 
 
@@ -160,10 +171,6 @@ def _inferred_domain(function: Any) -> Term:
     return b.product(*(seen.get(probe, b.REALS) for probe in probes))
 
 
-def default_names(count: int) -> list[str]:
-    return list("xyzuvw"[:count]) if count <= 6 else [f"x{k + 1}" for k in range(count)]
-
-
 def image(*arguments: Any, on: Any = None) -> Class:
     """The class built from each choice of members of classes, or of points of spaces.
 
@@ -174,17 +181,20 @@ def image(*arguments: Any, on: Any = None) -> Class:
     return Image(arguments[:-1], arguments[-1], None if on is None else as_space(on))
 
 
+def _dot(w: Any, x: Any) -> Any:
+    return node(b.dot(lower(w), like(lower(x), space_of(lower(w)))))
+
+
 class LinearClass(Image):
     """The functions x -> w.x on a space of vectors, for the w of norm at most `radius`."""
 
     @exact_arguments
     def __init__(self, name: str, vectors: Vectors, radius: Any, norm: Any = 2) -> None:
-        from radproof.language.measures import dot
-
         weights = Ball(vectors, radius, norm)
-        super().__init__([weights], lambda w: lambda x: dot(w, x), vectors.term)
-        label = Term("label", (), (declare(name, b.SPACES).name, None))
-        self.term = Term("notation", (self.term, label), b.Notation("LinearClass", "#1"))
+        super().__init__([weights], lambda w: lambda x: _dot(w, x), vectors.term)
+        self.term = b.notation(
+            "LinearClass", "#1", self.term, b.label(data=(declare(name, b.SPACES).name, None))
+        )
 
 
 def hull(functions: Class) -> Class:
@@ -192,7 +202,7 @@ def hull(functions: Class) -> Class:
     members = as_class(functions).term
     if not same_sort(envelope(members).args[1], b.REALS):
         raise IllFormed(f"the functions of {functions} do not take numbers as values, so they have no hull")
-    return Derived(Term("hull", (members,)))
+    return Derived(b.hull(members))
 
 
 def subclass(functions: Class, condition: Any) -> Class:
@@ -207,7 +217,7 @@ class Posteriors(Declared):
     """The distributions at a finite KL divergence from a prior."""
 
     def __init__(self, prior: Law) -> None:
-        self.term = Term("posteriors", (as_law(prior),))
+        self.term = b.posteriors(as_law(prior))
 
 
 def as_set(source: Any) -> Term:

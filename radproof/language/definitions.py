@@ -10,11 +10,12 @@ from typing import Any
 
 import sympy
 
-from radproof.language.binders import E, indicator, inf, mean, sup
+from radproof.language.binders import E, inf, mean, sup
 from radproof.language.classes import Class, Image, as_class, image, subclass, width
 from radproof.language.errors import IllFormed
 from radproof.language.lowering import lower, node, spoils
 from radproof.language.objects import Declared, Gaussians, Law, Points, Sample, Signs, as_points
+from radproof.language.words import indicator
 from radproof.printing.glossary import UsersNotation
 from radproof.printing.tex import lost_command
 from radproof.terms import Term, build as b

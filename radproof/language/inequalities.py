@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from radproof.language.lowering import is_parameter
-from radproof.terms import Term, bind, build as b, sort_of, var
+from radproof.terms import Probability, Relation, Term, bind, build as b, var
 
 
 class Frame(NamedTuple):
@@ -65,7 +65,7 @@ def inequality_in(claim: Term, taken: frozenset[str] = frozenset()) -> Inequalit
             return _among(claim, taken)
         case "le" | "lt" if (likely := _in_probability(claim.args[1], taken)) and not likely.confidence:
             return _within(replace(likely, confidence=claim.args[0]), Frame(claim, 1))
-        case "le" | "lt" | "eq" if sort_of(claim.args[0]) == "number":
+        case _ if Relation.of(claim):
             return Inequality(claim)
     return None
 
@@ -74,7 +74,7 @@ def _opened(binder: Term, taken: frozenset[str]) -> Term:
     name = binder.name
     while name in taken:
         name += "'"
-    return var(name, binder.domain, ("opened", name))
+    return var(name, binder.domain, "fixed")
 
 
 def _within(inner: Inequality | None, frame: Frame, *conditions: Term) -> Inequality | None:
@@ -82,7 +82,7 @@ def _within(inner: Inequality | None, frame: Frame, *conditions: Term) -> Inequa
 
 
 def _in_probability(t: Term, taken: frozenset[str]) -> Inequality | None:
-    if t.op != "mean" or t.domain.op != "power":
+    if not Probability.of(t):
         return None
     x = _opened(t, taken)
     body, taken = t.at(x), taken | {x.name}

@@ -17,17 +17,23 @@ from radproof.language.limits import check_extent, rational_power, short_enough,
 from radproof.language.nodes import Carrier, ClaimNode, Payload, Spoiled, ValueNode
 from radproof.language.typed import SUBSTITUTED, UNSEEN, Typed, as_typed, exact_arguments
 from radproof.printing import text
-from radproof.terms import Term, build as b, sort_of, space_of, substitute, variables
-from radproof.terms.sorts import same_sort
+from radproof.terms import (
+    CLAIMS,
+    OPERATIONS,
+    Term,
+    build as b,
+    same_sort,
+    sort_of,
+    space_of,
+    substitute,
+    var,
+    variables,
+)
 
 Arguments = ParamSpec("Arguments")
 
 # The domain of a lambda's parameter before its uses have shown what it is.
 UNDECIDED = Term("interval", b.REALS.args, (True, True, None))
-
-
-def _named(name: str, latex: str, body: Term, *args: Term) -> Term:
-    return Term("notation", (body, *args), b.Notation(name, latex))
 
 
 def _power(base: Term, exponent: Term) -> Term:
@@ -38,26 +44,22 @@ def _power(base: Term, exponent: Term) -> Term:
 
 
 def _hyperbolic(name: str, combine: Callable[[Term, Term], Term]) -> Callable[[Term], Term]:
-    return lambda x: _named(name, rf"\{name}(#1)", combine(b.exp(x), b.exp(b.neg(x))), x)
+    return lambda x: b.notation(name, rf"\{name}(#1)", combine(b.exp(x), b.exp(b.neg(x))), x)
 
 
-_CONSTANTS = {sympy.E: b.exp(1), sympy.pi: b.PI, sympy.true: b.TRUE, sympy.false: b.FALSE}
-_ORDERS = {sympy.Le: b.le, sympy.Lt: b.lt, sympy.Ge: b.ge, sympy.Gt: b.gt}
+# What spells each operation that sympy has a name for. The tables below add to these, or refine them.
+_SYMPY = {name: getattr(sympy, entry.sympy) for name, entry in OPERATIONS.items() if entry.sympy}
+_CONSTANTS = {sympy.E: b.exp(1)} | {x: Term(name) for name, x in _SYMPY.items() if isinstance(x, sympy.Basic)}
+_ORDERS: dict[Any, Callable[..., Term]] = {sympy.Le: b.le, sympy.Lt: b.lt, sympy.Ge: b.ge, sympy.Gt: b.gt}
 _FUNCTIONS: dict[Any, Callable[..., Term]] = {
+    **{kind: OPERATIONS[name] for name, kind in _SYMPY.items() if name not in CLAIMS},
     sympy.Pow: _power,
-    sympy.exp: b.exp,
     sympy.log: lambda x, base=None: b.log(x) if base is None else b.div(b.log(x), b.log(base)),
-    sympy.Abs: b.absolute,
-    sympy.Max: b.maximum,
-    sympy.Min: b.minimum,
-    sympy.floor: lambda x: Term("floor", (x,)),
-    sympy.factorial: lambda n: Term("factorial", (n,)),
-    sympy.binomial: lambda n, k: Term("binomial", (n, k)),
     sympy.cosh: _hyperbolic("cosh", lambda up, down: b.div(b.add(up, down), 2)),
     sympy.sinh: _hyperbolic("sinh", lambda up, down: b.div(b.sub(up, down), 2)),
     sympy.tanh: _hyperbolic("tanh", lambda up, down: b.div(b.sub(up, down), b.add(up, down))),
-    sympy.ceiling: lambda x: _named("ceiling", r"\lceil #1\rceil", b.neg(Term("floor", (b.neg(x),))), x),
-    sympy.sign: lambda x: _named(
+    sympy.ceiling: lambda x: b.notation("ceiling", r"\lceil #1\rceil", b.neg(b.floor(b.neg(x))), x),
+    sympy.sign: lambda x: b.notation(
         "sign", r"\operatorname{sign}(#1)", b.ite(b.gt(x, 0), 1, b.ite(b.lt(x, 0), -1, 0)), x
     ),
 }
@@ -227,7 +229,7 @@ class _Lowering:
     def _claim(self, kind: Any, args: Sequence[Any]) -> Term:
         if kind is sympy.Lt and args[1] is sympy.oo:
             value = self.number(args[0])
-            return _named("finite", r"#1<\infty", b.eq(value, value), value)
+            return b.notation("finite", r"#1<\infty", b.eq(value, value), value)
         if kind in _ORDERS:
             return _ORDERS[kind](*map(self.number, args))
         if kind in (sympy.Eq, sympy.Ne):
@@ -316,7 +318,9 @@ def symbol_variable(symbol: Any) -> Term:
         hi = b.MINUS_ONE if whole and symbol.is_negative else b.ZERO
     lo_open, hi_open = bool(symbol.is_positive) and not whole, bool(symbol.is_negative) and not whole
     plain = symbol.assumptions0 == {"commutative": True}
-    variable = Term("var", (b.interval(lo, hi, lo_open, hi_open, whole),), (symbol.name, plain), symbol.name)
+    variable = var(
+        symbol.name, b.interval(lo, hi, lo_open, hi_open, whole), "plain symbol" if plain else "symbol"
+    )
     if isinstance(symbol, sympy.Dummy) or variable_symbol(variable) != symbol:
         raise IllFormed(
             f"the symbol {symbol.name} has assumptions that a statement can't use: declare it as a Symbol "
@@ -328,13 +332,12 @@ def symbol_variable(symbol: Any) -> Term:
 
 def is_parameter(variable: Term) -> bool:
     """Whether this variable is a sympy symbol's."""
-    data = variable.data
-    return variable.op == "var" and isinstance(data, tuple) and len(data) == 2 and isinstance(data[1], bool)
+    return variable.kind in ("symbol", "plain symbol")
 
 
 def variable_symbol(variable: Term) -> Any:
     """The sympy symbol for a variable that ranges over an interval from or to zero."""
-    if is_parameter(variable) and variable.data[1]:
+    if variable.kind == "plain symbol":
         return sympy.Symbol(variable.name)
     (lo, hi), (lo_open, hi_open, whole) = variable.domain.args, variable.domain.data
     assumptions = {"integer" if whole else "real": True}
@@ -354,24 +357,15 @@ def node(term: Term) -> Any:
 
 def to_sympy(term: Term) -> Any:
     """A term as a sympy expression, with its arithmetic open to sympy."""
-    arithmetic = {"add": sympy.Add, "mul": sympy.Mul, "pow": sympy.Pow, "max": sympy.Max, "min": sympy.Min}
-    arithmetic |= {op: getattr(sympy, op) for op in ("exp", "log", "floor", "factorial", "binomial")}
-    arithmetic["abs"] = sympy.Abs
-    logic = {"and": sympy.And, "or": sympy.Or, "not": sympy.Not, "implies": sympy.Implies}
-    relations = {"le": sympy.Le, "lt": sympy.Lt, "eq": sympy.Eq}
     if term.op == "num":
         return sympy.Rational(term.data.numerator, term.data.denominator)
-    if term.op == "pi":
-        return sympy.pi
-    if term.op in ("true", "false"):
-        return sympy.true if term.op == "true" else sympy.false
     if is_parameter(term):
         return variable_symbol(term)
-    if term.op in arithmetic or term.op in logic:
-        return (arithmetic | logic)[term.op](*map(to_sympy, term.args))
-    if term.op in relations:
-        relation = relations[term.op](*map(to_sympy, term.args), evaluate=False)
+    if term.op in ("le", "lt", "eq"):
+        relation = _SYMPY[term.op](*map(to_sympy, term.args), evaluate=False)
         return relation.reversed if term.hint == "flipped" else relation
+    if term.op in _SYMPY:
+        return _SYMPY[term.op](*map(to_sympy, term.args)) if term.args else _SYMPY[term.op]
     if term.op == "ite" and not b.is_indicator(term) and sort_of(term) == "number":
         test, then, otherwise = map(to_sympy, term.args)
         return sympy.Piecewise((then, test), (otherwise, True))

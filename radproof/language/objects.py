@@ -13,7 +13,18 @@ from radproof import printing
 from radproof.language.errors import IllFormed, Place
 from radproof.language.lowering import UNDECIDED, as_number, is_parameter, like, lower, node, spoils, to_sympy
 from radproof.language.typed import as_typed, exact_arguments
-from radproof.terms import Term, binder, build as b, carrier, factors, fresh, space_of, subterms
+from radproof.terms import (
+    Term,
+    bare,
+    binder,
+    build as b,
+    carrier,
+    envelope,
+    factors,
+    fresh,
+    space_of,
+    subterms,
+)
 
 # While an image's lambda is probed: the set that each undecided parameter turned out to be used in.
 uses: ContextVar[dict[Term, Term] | None] = ContextVar("uses", default=None)
@@ -81,7 +92,9 @@ class Vectors(Declared):
     """The real vectors of any dimension, or of the dimension given."""
 
     def __init__(self, name: str, dimension: Any = None) -> None:
-        self.term = declare(name, Term("vector_spaces", () if dimension is None else (as_size(dimension),)))
+        self.term = declare(
+            name, b.vector_spaces() if dimension is None else b.vector_spaces(as_size(dimension))
+        )
 
 
 class Ball(Declared):
@@ -91,7 +104,7 @@ class Ball(Declared):
     def __init__(self, vectors: Vectors, radius: Any, norm: Any = 2) -> None:
         if not isinstance(vectors, Vectors):
             raise IllFormed(f'{vectors!r} is not a space of vectors: declare one with Vectors("V")')
-        self.term = Term("ball", (vectors.term, as_number(radius)), norm_order(norm))
+        self.term = b.ball(vectors.term, as_number(radius), data=norm_order(norm))
 
 
 def _is_number(value: Any) -> bool:
@@ -144,11 +157,7 @@ class Law(Declared):
     @property
     def inputs(self) -> Law:
         """The law of the first factor."""
-        space = carrier(self.term)
-        if space.op != "product":
-            return self
-        first = binder("lam", "z", space, lambda z: b.proj(z, 0))
-        return Law(Term("push", (self.term, first, space.args[0]), None, "inputs"))
+        return Law(b.marginal(self.term)) if carrier(self.term).op == "product" else self
 
 
 class Distribution(Law):
@@ -158,7 +167,7 @@ class Distribution(Law):
         if not spaces:
             raise IllFormed(f'a distribution needs its space, as in Distribution("{name}", X)')
         listed = spaces[0] if len(spaces) == 1 else spaces
-        super().__init__(declare(name, Term("laws", (as_space(listed),))))
+        super().__init__(declare(name, b.laws(as_space(listed))))
 
 
 def as_law(law: object) -> Term:
@@ -184,8 +193,7 @@ class Points(Declared):
         )
 
     def point(self, index: Term) -> Term:
-        term = self.term.args[0] if self.term.op == "notation" else self.term
-        return b.app(term, index)
+        return b.app(bare(self.term), index)
 
     @property
     def size(self) -> Any:
@@ -207,12 +215,11 @@ class Points(Declared):
     def replaced(self, index: Any, *point: Any) -> Points:
         """The same points, but for the one at `index`."""
         at, new = as_number(index), like(b.tuple_of(*map(lower, point)), space_of(self.term).args[1])
-        return Points.of(self.length, lambda i: Term("ite", (b.eq(i, at), new, self.point(i)), "pick"))
+        return Points(b.replaced(bare(self.term), at, new), self.length)
 
     def __call__(self, index: Any) -> Any:
         """The point at an index from 1 to `size`: a tuple, if the space has several factors."""
-        parts = components(self.point(as_number(index)))
-        return surface(parts[0]) if len(parts) == 1 else tuple(map(surface, parts))
+        return _handed(self.point(as_number(index)))
 
 
 class Sample(Points):
@@ -259,11 +266,10 @@ def join(first: Points, second: Points) -> Points:
 
     def point(i: Term) -> Term:
         early = first.point(i)
-        return Term("ite", (b.le(i, m), early, like(second.point(b.sub(i, m)), space_of(early))), "pick")
+        return b.ite(b.le(i, m), early, like(second.point(b.sub(i, m)), space_of(early)), data="pick")
 
     joined = Points.of(as_size(node(b.add(m, n))), point)
-    shown = Term("notation", (joined.term, first.term, second.term), b.Notation("join", "(#1, #2)"))
-    return Points(shown, joined.length)
+    return Points(b.notation("join", "(#1, #2)", joined.term, first.term, second.term), joined.length)
 
 
 class Function(Declared):
@@ -288,9 +294,7 @@ class Function(Declared):
             like(arg, space)
             if seen is not None and arg.op == "var" and arg.domain == UNDECIDED:
                 seen.setdefault(arg, space)
-        value = b.app(self.term, b.tuple_of(*args))
-        parts = components(value)
-        return surface(value) if len(parts) == 1 else tuple(map(surface, parts))
+        return _handed(b.app(self.term, b.tuple_of(*args)))
 
 
 class Map(Function):
@@ -302,8 +306,7 @@ class Map(Function):
 
 def Point(name: str, space: Any) -> Any:
     """Any one point of a space, or any one index."""
-    parts = components(declare(name, as_space(space)))
-    return surface(parts[0]) if len(parts) == 1 else tuple(map(surface, parts))
+    return _handed(declare(name, as_space(space)))
 
 
 def Unknown(name: str, *symbols: Any) -> Any:
@@ -311,7 +314,7 @@ def Unknown(name: str, *symbols: Any) -> Any:
     allowed = [lower(symbol) for symbol in symbols]
     if not isinstance(name, str) or not all(map(is_parameter, allowed)):
         raise IllFormed('an Unknown takes its name and then symbols, as in Unknown("K", a, b)')
-    return node(Term("unknown", allowed, name))
+    return node(b.unknown(*allowed, data=name))
 
 
 def counted(number: int, noun: str) -> str:
@@ -334,6 +337,24 @@ def surface(term: Term) -> Any:
     if space.op == "maps":
         return Function(term)
     return Law(term) if space.op in ("laws", "posteriors") else node(term)
+
+
+def _handed(point: Term) -> Any:
+    """A point for the user: a tuple, if its space has several factors."""
+    parts = tuple(map(surface, components(point)))
+    return parts[0] if len(parts) == 1 else parts
+
+
+def applied(function: Any, domain: Term, what: str, default: str = "") -> tuple[Term, Term]:
+    """A new variable over the domain, named as in a Python function, and the function's value there."""
+    count = len(factors(envelope(domain)))
+    names = parameter_names(function, [default] if default and count == 1 else default_names(count), what)
+    point = fresh(", ".join(names), domain)
+    return point, lower(function(*map(surface, components(point, names))))
+
+
+def default_names(count: int) -> list[str]:
+    return list("xyzuvw"[:count]) if count <= 6 else [f"x{k + 1}" for k in range(count)]
 
 
 def parameter_names(function: Any, defaults: Sequence[str], what: str) -> list[str]:

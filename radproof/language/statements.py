@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import itertools
 import sys
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
 
 import sympy
@@ -22,7 +22,7 @@ from radproof.terms import Sequent, Term, build as b, replace, substitute, subte
 STATUSES = ("proved", "cited", "refuted", "gap", "open", "error")
 # The name under which a module holds every statement that it makes, with a variable or without.
 DEFINED = "__radproof_statements__"
-_RELATIONS = {"=": b.eq, "<=": b.le, ">=": b.ge}
+_RELATIONS: dict[str, Callable[[Term, Term], Term]] = {"=": b.eq, "<=": b.le, ">=": b.ge}
 _serials = itertools.count()
 
 
@@ -199,7 +199,7 @@ def _sequent(given: Sequence[Term], claim: Term, beside: Sequence[Term] = ()) ->
     """Give each object its name as its identity, and make each Unknown a variable."""
     terms = [*given, claim]
     found = dict.fromkeys(t for term in (*terms, *beside) for t in subterms(term) if t.op == "unknown")
-    unknowns = {t: var(t.data, b.NONNEGATIVE, (t.data, "unknown")) for t in found}
+    unknowns = {t: var(t.data, b.NONNEGATIVE, "unknown") for t in found}
     objects = variables([*terms, *beside])
     names = [x.name for x in (*objects, *unknowns.values())]
     for name in names:

@@ -6,8 +6,6 @@ from functools import lru_cache
 
 from radproof.terms import BINDERS, Term, bind, build as b
 
-_DUAL: dict[int | str, int | str] = {1: "oo", 2: 2, "oo": 1}
-
 # The least and the greatest value of a term as a vector ranges over a ball, where they are known.
 Extent = tuple[Term | None, Term | None]
 
@@ -62,7 +60,7 @@ def _extent(t: Term, w: Term) -> Extent:
         offset, direction = affine
         if direction is None:
             return offset, offset
-        reach = b.mul(w.domain.args[1], b.norm(direction, _DUAL[w.domain.data]))
+        reach = b.mul(w.domain.args[1], b.norm(direction, b.DUAL[w.domain.data]))
         return b.sub(offset, reach), b.add(offset, reach)
     if t.op in ("sup", "inf") and w not in t.domain.free:
         x, body = t.open()

@@ -17,7 +17,7 @@ def prepared(term: Term) -> Term:
 
 def unguarded(t: Term) -> Term:
     """A prepared term, taking it that the parts of each split sample add up. For floats alone."""
-    if t.op == "ite" and t.hint == _SPLIT:
+    if t.op == "ite" and t.data == _SPLIT:
         return unguarded(t.args[1])
     return t if t.op == "var" else t.with_args([unguarded(arg) for arg in t.args])
 
@@ -43,7 +43,7 @@ def _separated(t: Term) -> Term:
     for part in blocks.values():
         apart = bind(t.op, part, apart)
     fits = b.conjunction(b.le(1, first), b.le(1, second), b.eq(b.add(first, second), t.domain.args[1]))
-    return Term("ite", (fits, apart, whole), None, _SPLIT)
+    return b.ite(fits, apart, whole, data=_SPLIT)
 
 
 def _read_in_blocks(t: Term, sample: Term, blocks: dict[tuple[Term, Term], Term]) -> Term:

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from decimal import Decimal
-from enum import IntEnum
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -14,8 +13,8 @@ from radproof.printing.boxes import EMPTY, GAP, THIN, Box, bracketed, core, item
 from radproof.printing.glyphs import CHARACTERS
 from radproof.printing.names import Names, visible
 from radproof.printing.render import height, to_text
-from radproof.printing.tex import fill, parse, tex
-from radproof.terms import BINDERS, Term, build as b
+from radproof.printing.tex import parse, tex
+from radproof.terms import BINDERS, Level, Term, build as b
 
 SIGNS = {
     "E": r"\mathbb{E}",
@@ -28,21 +27,6 @@ SIGNS = {
 MINUS = leaf("symbol", "−", "-")
 _DOT = tex(r"\cdot")._replace(kind="binary")
 _LONGEST_SLASHED, _LONGEST_EXPONENT, _LONGEST_POWER_OF_TEN = 12, 18, 5
-
-
-class Level(IntEnum):
-    """How tightly a formula holds together. An OPEN one, as `sup f`, takes in any factor that follows."""
-
-    QUANTIFIED = 0
-    IMPLICATION = 1
-    CONNECTIVE = 2
-    RELATION = 3
-    SUM = 4
-    OPEN = 5
-    QUOTIENT = 6
-    PRODUCT = 7
-    POWER = 8
-    ATOM = 9
 
 
 class Laid(NamedTuple):
@@ -226,9 +210,6 @@ class Arithmetic:
             if laid.level == Level.ATOM:
                 return Laid(row(name, THIN if core(laid.box).kind == "fence" else GAP, laid.box), Level.OPEN)
         return Laid(row(name, bracketed(self.argument(x))))
-
-    def filled(self, template: Box, arguments: list[Laid]) -> Box:
-        return fill(template, [x.box for x in arguments], [x.level < Level.POWER for x in arguments])
 
 
 def _size(t: Term) -> int:

@@ -25,6 +25,7 @@ from radproof.terms import (
     substitute,
     subterms,
     unfold,
+    var,
 )
 
 
@@ -91,7 +92,7 @@ class Use(NamedTuple):
         spaces = (x if sort in ("set", "law") else space_of(x) for x, sort in zip(shown, sorts, strict=True))
         parts = [t, *shown, *(size for x in shown for size in _size(x))]
         printed = {
-            x: Term("var", (b.REALS,), x.data if x in unnamed else to_text(names.of(x)))
+            x: var(x.name, b.REALS, *x.data) if x in unnamed else var(to_text(names.of(x)), b.REALS)
             for x in mentioned(parts)
         }
         meaning, *arguments = (_put(unfold(part), printed) for part in parts)

@@ -1,4 +1,4 @@
-"""The layout of every operation in `terms/build.py`."""
+"""The layout of a term: each operation's form, but for the idioms in which people write several together."""
 
 from __future__ import annotations
 
@@ -6,16 +6,27 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 
 from radproof.printing import regroup
-from radproof.printing.arithmetic import Laid, Level
+from radproof.printing.arithmetic import Laid
 from radproof.printing.boxes import COMMA, EMPTY, GAP, THIN, Box, bracketed, core, items, joined, row, script
 from radproof.printing.glossary import Glossary
 from radproof.printing.names import Names, point_space, subscripted, symbol
 from radproof.printing.notations import Notations
 from radproof.printing.render import to_text
 from radproof.printing.tex import parse, tex, word, words
-from radproof.terms import Sequent, Term, build as b, carrier, factors, space_of
+from radproof.terms import (
+    OPERATIONS,
+    Form,
+    Level,
+    Sequent,
+    Sum,
+    Term,
+    build as b,
+    carrier,
+    factors,
+    is_class,
+    space_of,
+)
 
-_INFIXES = {"product": r"\times", "union": r"\cup", "pair": r"\otimes"}
 _RELATIONS = {"le": (r"\le", r"\ge"), "lt": ("<", ">"), "eq": ("=", "=")}
 
 
@@ -24,15 +35,6 @@ def closed(t: Term) -> Term:
     for k in range(t.loose):
         t = Term("lam", (b.REALS, t), None, "uvw"[k % 3]).open()[1]
     return t
-
-
-def probability(t: Term) -> tuple[list[Term], Term] | None:
-    """The binders of a probability, outermost first, and its event with their variables loose."""
-    binders = []
-    while t.op == "mean" and regroup.extent(t) is None:
-        binders.append(t)
-        t = t.args[1]
-    return (binders, t.args[0]) if binders and b.is_indicator(t) else None
 
 
 class Layout(Notations):
@@ -57,6 +59,15 @@ class Layout(Notations):
         return to_text(self.box(t))
 
     def lay(self, t: Term) -> Laid:
+        if laid := self.idiom(t):
+            return laid
+        form = OPERATIONS[t.op].form
+        if form is None:
+            raise NotImplementedError(f"{t.op} has neither a form nor an idiom")
+        form = form if isinstance(form, Form) else form(t)
+        return self.bound(t, form) if OPERATIONS[t.op].binds else self.formed(t, form)
+
+    def idiom(self, t: Term) -> Laid | None:
         match t.op:
             case "var":
                 return Laid(self.names.of(t))
@@ -72,13 +83,12 @@ class Layout(Notations):
                 return self.exponential(t)
             case "log":
                 return self.logarithm(t)
-            case "max" | "min":
-                return self.extreme(t)
+            case "max" | "abs" if not self.literal and (plainer := regroup.absolute(t)):
+                return self.lay(plainer)
+            case "mean" | "vmean" if t.data == "total":
+                return self.total(t, limits=True)
             case "mean" | "vmean":
-                return self.expectation(t) if regroup.extent(t) is None else self.average(t)
-            case "sup" | "inf":
-                with self.chain(t) as (ranges, body):
-                    return self.operator(script(tex(f"\\{t.op}"), ranges), body)
+                return self.product(t) if Sum.of(t) else self.expectation(t)
             case "ite":
                 return self.choice(t)
             case "sensitivity":
@@ -87,25 +97,45 @@ class Layout(Notations):
                 return self.point(t)
             case "tuple" if _is_split(t):
                 return self.lay(t.args[0].args[0])
-            case "tuple":
-                return Laid(bracketed(self.listed(t.args)))
             case "lam":
                 return self.function(t)
+            case "subset":
+                return self.minimisers(t)
+            case "maps" if t.args[0].op == "indices":
+                return self.raised(t.args[1], t.args[0].args[0])
+            case "power":
+                return self.raised(b.PLUS_MINUS if t.args[0] == b.SIGN else t.args[0], t.args[1])
+            case "push" if b.is_marginal(t):
+                return self.inputs(self.lay(t.args[0]), t.args[2])
+            case "push":
+                image = tex(r"#1_{\#}", self.box(t.args[1], Level.ATOM))
+                return Laid(row(image, GAP, self.box(t.args[0], Level.ATOM)), Level.PRODUCT)
+            case "le" | "lt" | "eq":
+                return Laid(row(*self.sides(t)), Level.RELATION)
+            case "not" if t.args[0].op == "eq":
+                left, _, right = self.sides(t.args[0])
+                return Laid(row(left, tex(r"\ne"), right), Level.RELATION)
+            case "and" if chain := self.chained(t):
+                return Laid(chain, Level.RELATION)
+            case "lipschitz":
+                function, constant = self.box(t.args[0], Level.ATOM), self.small(t.args[1], Level.PRODUCT)
+                return Laid(row(function, words(" is "), constant, words(lipschitz(t))), Level.RELATION)
             case "notation":
                 return self.notation(t)
             case "label":
                 return Laid(self.label(t))
             case "unknown":
                 return Laid(self.names.spelt(t.data))
-        return self.claim(t) or self.collection(t) or self.templated(t)
+        return None
 
-    def listed(self, terms: Iterable[Term]) -> Box:
-        return joined(COMMA, map(self.argument, terms))
-
-    def extreme(self, t: Term) -> Laid:
-        if t.op == "max" and len(t.args) == 2 and not self.literal and regroup.opposite(*t.args):
-            return self.lay(b.absolute(min(t.args, key=regroup.is_negative)))
-        return Laid(tex(rf"\{t.op}\{{#1\}}", self.listed(t.args)))
+    def bound(self, t: Term, form: Form) -> Laid:
+        """A binder in its operation's form."""
+        with self.chain(t) as (ranges, body):
+            if form.level == Level.OPEN:
+                return self.operator(tex(form.latex, ranges), body)
+            return Laid(
+                tex(form.latex, ranges, self.box(body) if form.tall else self.small(body)), form.level
+            )
 
     def choice(self, t: Term) -> Laid:
         if b.is_indicator(t):
@@ -136,7 +166,7 @@ class Layout(Notations):
         """Binders of one kind, one inside the other: their ranges, and the body under them all."""
         op, ranges = t.op, []
         with ExitStack() as stack:
-            while t.op == op and regroup.extent(t) is None:
+            while t.op == op and not Sum.of(t):
                 variable, t = stack.enter_context(self.names.inside(t))
                 if op in ("forall", "exists"):
                     self.quantified.add(variable)
@@ -153,9 +183,6 @@ class Layout(Notations):
             name, inside = ("P", body.args[0]) if b.is_indicator(body) else ("E", body)
             head = tex(name) if self.plain else self.sign(name)
             return Laid(tex("#1_{#2}[#3]", head, ranges, self.box(inside)))
-
-    def average(self, t: Term) -> Laid:
-        return self.total(t, limits=True) if t.data == "total" else self.product(t)
 
     def total(self, t: Term, limits: bool) -> Laid:
         over = t.domain.args[0]
@@ -232,37 +259,12 @@ class Layout(Notations):
     def change(self, place: Term, new: Term) -> Box:
         return tex(r"#1\leftarrow #2", self.small(place), self.small(new))
 
-    def subset(self, t: Term) -> Laid:
+    def minimisers(self, t: Term) -> Laid | None:
         with self.names.inside(t) as (variable, body):
             least = body.args[1] if body.op == "le" else body
             alike = least.op == "inf" and least.domain == t.domain and variable not in least.free
             if alike and least.at(variable) == body.args[0]:
                 return self.operator(script(word("argmin"), self.ranging(variable)), body.args[0])
-            return Laid(tex(r"\{#1 : #2\}", self.ranging(variable), self.small(body)))
-
-    def claim(self, t: Term) -> Laid | None:
-        match t.op:
-            case "le" | "lt" | "eq":
-                return Laid(row(*self.sides(t)), Level.RELATION)
-            case "not" if t.args[0].op == "eq":
-                left, _, right = self.sides(t.args[0])
-                return Laid(row(left, tex(r"\ne"), right), Level.RELATION)
-            case "not":
-                return Laid(row(tex(r"\neg"), self.box(t.args[0], Level.ATOM)), Level.RELATION)
-            case "and" if chain := self.chained(t):
-                return Laid(chain, Level.RELATION)
-            case "and" | "or":
-                link = words(t.op)._replace(kind="relation", tex=rf"\mathrel{{\;{words(t.op).tex}\;}}")
-                return Laid(joined(link, (self.box(x, Level.RELATION) for x in t.args)), Level.CONNECTIVE)
-            case "implies":
-                sides = (self.box(x, Level.RELATION) for x in t.args)
-                return Laid(joined(tex(r"\implies"), sides), Level.IMPLICATION)
-            case "forall" | "exists":
-                with self.chain(t) as (ranges, body):
-                    return Laid(tex(rf"\{t.op} #1\colon #2", ranges, self.box(body)), Level.QUANTIFIED)
-            case "lipschitz":
-                function, constant = self.box(t.args[0], Level.ATOM), self.small(t.args[1], Level.PRODUCT)
-                return Laid(row(function, words(" is "), constant, words(lipschitz(t))), Level.RELATION)
         return None
 
     def sides(self, t: Term) -> tuple[Box, Box, Box]:
@@ -283,7 +285,7 @@ class Layout(Notations):
         """A margin is often built before the term that it is added to, yet it is written after it."""
         if side.op != "add" or self.literal:
             return side
-        members = {x for x in side.free if x in self.quantified or _is_member(x)}
+        members = {x for x in side.free if x in self.quantified or is_class(x.domain)}
         return Term("add", sorted(side.args, key=lambda term: term.free.isdisjoint(members)))
 
     def chained(self, t: Term) -> Box | None:
@@ -297,58 +299,10 @@ class Layout(Notations):
                 )
         return None
 
-    def collection(self, t: Term) -> Laid | None:
-        match t.op:
-            case "infinity":
-                return Laid(tex(r"\infty")) if t.data > 0 else Laid(tex(r"-\infty"), Level.SUM)
-            case "interval":
-                return self.interval(t)
-            case "finite":
-                return Laid(tex(r"\{\pm 1\}") if t == b.PLUS_MINUS else tex(r"\{#1\}", self.listed(t.args)))
-            case "product" | "union" | "pair":
-                parts = (self.box(x, Level.PRODUCT) for x in t.args)
-                return Laid(joined(tex(f"x{_INFIXES[t.op]} x").parts[1], parts), Level.SUM)
-            case "subset":
-                return self.subset(t)
-            case "image":
-                with self.names.inside(t) as (variable, body):
-                    return Laid(tex(r"\{#1 : #2\}", self.small(body), self.ranging(variable)))
-            case "ball":
-                with self.names.inside(Term("lam", (t.args[0], b.TRUE), None, "v")) as (v, _):
-                    inside = self.small(b.le(b.norm(v, t.data), t.args[1]))
-                    return Laid(tex(r"\{#1 : #2\}", self.ranging(v), inside))
-            case "vector_spaces":
-                return Laid(tex(r"\{ℝ^{#1}\}", self.small(t.args[0])) if t.args else tex(r"\{ℝ^n : n\ge 1\}"))
-            case "maps" if t.args[0].op == "indices":
-                return self.raised(t.args[1], t.args[0].args[0])
-            case "power":
-                law = b.PLUS_MINUS if t.args[0] == b.SIGN else t.args[0]
-                return self.raised(law, t.args[1])
-            case "push" if t.hint == "inputs":
-                return self.inputs(self.lay(t.args[0]), t.args[2])
-            case "push":
-                image = tex(r"#1_{\#}", self.box(t.args[1], Level.ATOM))
-                return Laid(row(image, GAP, self.box(t.args[0], Level.ATOM)), Level.PRODUCT)
-        return None
-
-    def interval(self, t: Term) -> Laid:
-        (low, high), (low_open, high_open, whole) = t.args, t.data
-        if low.op == high.op == "infinity":
-            return Laid(tex("ℤ" if whole else "ℝ"))
-        ends = self.small(low), self.small(high)
-        if whole and low.op == "num" and not low_open and high.op == "infinity":
-            return Laid(tex(r"\{#1, #2, \dots\}", ends[0], self.small(b.num(low.data + 1))))
-        span = tex(f"{'(' if low_open else '['}#1, #2{')' if high_open else ']'}", *ends)
-        return Laid(tex(r"ℤ\cap #1", span), Level.SUM) if whole else Laid(span)
-
 
 def lipschitz(t: Term) -> str:
     """The words after a Lipschitz constant."""
     return "-Lipschitz" + " in its last argument" * (space_of(t.args[0]).args[0].op == "product")
-
-
-def _is_member(x: Term) -> bool:
-    return x.domain.op == "var" and x.domain.domain.op == "classes"
 
 
 def _is_split(t: Term) -> bool:

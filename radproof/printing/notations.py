@@ -5,40 +5,19 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from functools import cache
 
-from radproof.printing import regroup
-from radproof.printing.arithmetic import Arithmetic, Laid, Level
-from radproof.printing.boxes import EMPTY, Box, items, leaf, row
+from radproof.printing.arithmetic import Arithmetic, Laid
+from radproof.printing.boxes import COMMA, EMPTY, Box, items, joined, leaf, row
 from radproof.printing.glossary import Glossary, is_named, is_standard, mentioned
 from radproof.printing.names import Names, is_anonymous
 from radproof.printing.render import to_text
-from radproof.printing.tex import fill, is_loose, parse, tex, words
-from radproof.terms import Term, build as b, sort_of
+from radproof.printing.tex import fill, is_loose, parse, tex, word, words
+from radproof.terms import OPERATIONS, Form, Level, Term, build as b, sort_of
 
 # A user's mapping may replace any of these, by the name of its operation.
 TEMPLATES = {
-    "pi": r"\pi",
-    "true": r"\text{true}",
-    "false": r"\text{false}",
-    "abs": r"\lvert #1\rvert",
-    "floor": r"\lfloor #1\rfloor",
-    "factorial": "#1!",
-    "binomial": r"\binom{#1}{#2}",
-    "dot": r"\langle #1, #2\rangle",
-    "norm": r"\lVert #1\rVert_{#2}",
-    "card": r"\lvert #1\rvert",
-    "growth": r"\Pi_{#1}(#2)",
-    "vc": r"\operatorname{VCdim}(#1)",
-    "covering": r"\mathcal{N}_{#3}(#2, #1)",
-    "kl": r"\operatorname{KL}(#1\,\|\,#2)",
-    "indices": "[#1]",
-    "maps": "#2^{#1}",
-    "hull": r"\operatorname{conv}(#1)",
-    "posteriors": r"\operatorname{Post}(#1)",
-    "laws": r"\operatorname{Prob}(#1)",
-    "classes": r"\operatorname{Classes}(#1)",
-    "spaces": r"\operatorname{Sets}",
-    "uniform": r"\operatorname{Unif}(#1)",
-    "gaussian": r"\mathcal{N}(0, 1)",
+    name: entry.form.latex
+    for name, entry in OPERATIONS.items()
+    if isinstance(entry.form, Form) and not (entry.binds or entry.form.between)
 }
 _OPERANDS = {
     "number": ("abs", "floor", "factorial", "binomial"),
@@ -55,6 +34,17 @@ def _slots(template: Box) -> list[int]:
     """The numbers of the arguments that a template shows, from left to right."""
     own = [int(template.text)] if template.kind == "slot" else []
     return own + [k for part in template.parts for k in _slots(part)]
+
+
+def _filled(template: Box, arguments: list[Laid]) -> Box:
+    return fill(template, [x.box for x in arguments], [x.level < Level.POWER for x in arguments])
+
+
+def _link(latex: str) -> Box:
+    """A word or a sign, spaced as it is between two formulas."""
+    if latex.isalpha():
+        return words(latex)._replace(kind="relation", tex=rf"\mathrel{{\;{words(latex).tex}\;}}")
+    return tex(f"x{latex} x").parts[1]
 
 
 def _sign(box: Box) -> str:
@@ -95,25 +85,29 @@ class Notations(Arithmetic):
         box = self.names.spelt(name, _CLASS if name[:1].isupper() else b.REALS)
         return words(name) if box.kind == "words" else box
 
-    def templated(self, t: Term) -> Laid:
-        inside = t.args[0] if t.op == "abs" and not self.literal else t
-        if inside.op == "add" and inside.args[0].op == "mul" and regroup.is_negative(inside.args[0]):
-            # The sign inside |…| is free, and a person starts with the positive term.
-            t = b.absolute(b.add(*map(regroup.negated, inside.args)))
-        with self.flattened(t.op not in ("abs", "floor", "norm", "dot")):
-            arguments = [self.lay(arg) for arg in t.args]
-        if t.op == "factorial":
-            return Laid(tex("#1!", arguments[0].at(Level.ATOM)), Level.POWER)
-        if t.op == "kl":
-            arguments = [Laid(argument.box) for argument in arguments]
-        if t.data is not None:
+    def formed(self, t: Term, form: Form) -> Laid:
+        """A term that is no binder, in its operation's form or in the user's for it."""
+        parts = t.args if form.parts is None else form.parts
+        if form.between == ",":
+            return Laid(tex(form.latex, joined(COMMA, map(self.argument, parts))), form.level)
+        with self.flattened(not form.tall):
+            arguments = [
+                self.lay(x) if form.operands is None else Laid(self.box(x, form.operands)) for x in parts
+            ]
+        if form.between:
+            arguments = [Laid(joined(_link(form.between), (x.box for x in arguments)))]
+        if isinstance(t.data, int | str):
             arguments.append(Laid(parse(r"\infty" if t.data == "oo" else str(t.data))))
+        template = self._template(t, arguments) if t.op in TEMPLATES else parse(form.latex)
+        return Laid(_filled(template, arguments), form.level)
+
+    def _template(self, t: Term, arguments: list[Laid]) -> Box:
+        """The user's, unless that could be taken for something else."""
         template = self.sign(t.op, TEMPLATES[t.op])
+        if t.op == "pi" and to_text(template) in self.names.taken:
+            return word("pi")
         omitted = [to_text(x.box) for k, x in enumerate(arguments, 1) if k not in _slots(template)]
-        taken = t.op == "pi" and to_text(template) in self.names.taken
-        if taken or not self.shared.may_omit(t.op, omitted):
-            template = parse(r"\operatorname{pi}" if taken else TEMPLATES[t.op])
-        return Laid(self.filled(template, arguments), Level.PRODUCT if t.op == "maps" else Level.ATOM)
+        return template if self.shared.may_omit(t.op, omitted) else parse(TEMPLATES[t.op])
 
     def notation(self, t: Term) -> Laid:
         return self._signed(t) if self.has_sign(t) else self.lay(t.args[0])
@@ -123,7 +117,7 @@ class Notations(Arithmetic):
         shown = _slots(template)
         with self.flattened():
             arguments = [self.lay(x) if k in shown else Laid(EMPTY) for k, x in enumerate(t.args[1:], 1)]
-        box = self.filled(template, arguments)
+        box = _filled(template, arguments)
         related = any(part.kind == "relation" for part in items(box))
         return Laid(box, Level.RELATION if related else Level.SUM if is_loose(box) else Level.ATOM)
 

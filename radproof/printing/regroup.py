@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from fractions import Fraction
 from typing import NamedTuple
 
-from radproof.terms import Term, build as b, subterms
+from radproof.terms import Sum, Term, build as b, subterms
 
 # A sum of rational multiples of square roots: 1 + 2√2 is {1: 1, 2: 2}.
 Surd = dict[int, Fraction]
@@ -116,13 +116,7 @@ def _factors(t: Term, sign: int = 1) -> Iterator[Factor]:
 
 def extent(t: Term) -> Term | None:
     """What a mean divides by, if it is a sum over indices or an integral."""
-    if t.op not in ("mean", "vmean") or t.domain.op != "uniform":
-        return None
-    over = t.domain.args[0]
-    if over.op == "interval" and not over.data[2]:
-        low, high = over.args
-        return b.num(high.data - low.data) if low.op == high.op == "num" else b.sub(high, low)
-    return over.args[0] if over.op == "indices" else None
+    return total.size if (total := Sum.of(t)) else None
 
 
 def _with_totals(found: list[Factor]) -> list[Factor]:
@@ -270,7 +264,7 @@ def _rank(t: Term) -> int:
         return 7 if t.free else 0
     if base.op == "pi" or t == b.exp(1):
         return 0
-    if base.op == "unknown" or (base.op == "var" and base.data == (base.name, "unknown")):
+    if base.op == "unknown" or base.kind == "unknown":
         return 1
     if base.op == "var":
         # As in λx and mε².
@@ -369,7 +363,17 @@ def _collected(terms: list[Term]) -> list[Term]:
     return kept
 
 
-def opposite(first: Term, second: Term) -> bool:
+def absolute(t: Term) -> Term | None:
+    """|x| for max(x, −x), and |b − a| for |−b + a|: inside |…| a person starts with the positive term."""
+    if t.op == "max":
+        return b.absolute(min(t.args, key=is_negative)) if len(t.args) == 2 and _opposite(*t.args) else None
+    (inside,) = t.args
+    if inside.op == "add" and inside.args[0].op == "mul" and is_negative(inside.args[0]):
+        return b.absolute(b.add(*map(negated, inside.args)))
+    return None
+
+
+def _opposite(first: Term, second: Term) -> bool:
     """Whether one term is the other with each sign changed."""
 
     def signed(t: Term, sign: Fraction) -> Iterator[tuple[Fraction, Term]]:

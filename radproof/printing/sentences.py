@@ -8,15 +8,24 @@ from itertools import groupby
 from typing import NamedTuple, TypeVar
 
 from radproof.printing import standing
-from radproof.printing.arithmetic import Level
 from radproof.printing.boxes import COMMA, EMPTY, Box, bracketed, joined
 from radproof.printing.glossary import is_named
-from radproof.printing.layout import Layout, lipschitz, probability
+from radproof.printing.layout import Layout, lipschitz
 from radproof.printing.names import COORDINATES, subscripted, visible
 from radproof.printing.regroup import is_whole
 from radproof.printing.render import height, to_text
 from radproof.printing.tex import tex
-from radproof.terms import Sequent, Term, build as b, envelope, subterms, variables
+from radproof.terms import (
+    Level,
+    Probability,
+    Sequent,
+    Term,
+    build as b,
+    conjuncts,
+    envelope,
+    subterms,
+    variables,
+)
 
 _KINDS = ("spaces", "vector_spaces", "classes", "maps", "laws")
 _INTEGER = "an integer "
@@ -94,7 +103,7 @@ def is_confidence(t: Term) -> bool:
     """Whether this is P(event) ≥ 1 − something."""
     return (
         t.op == "le"
-        and probability(t.args[1]) is not None
+        and Probability.of(t.args[1], any_law=True) is not None
         and t.args[0].op == "add"
         and b.ONE in t.args[0].args
     )
@@ -105,7 +114,7 @@ class _Hypotheses:
 
     def __init__(self, sequent: Sequent, layout: Layout) -> None:
         self.layout, self.sequent = layout, sequent
-        self.left = [part for t in sequent.given for part in (t.args if t.op == "and" else (t,))]
+        self.left = conjuncts(*sequent.given)
         self.left += [b.lt(count, b.INFINITY) for count in standing.counts(sequent)]
 
     def take(self, op: str, position: int, subject: Term) -> Term | None:

@@ -5,7 +5,19 @@ from __future__ import annotations
 from collections.abc import Collection, Sequence
 
 from radproof.printing.names import point_space
-from radproof.terms import Sequent, Term, build as b, carrier, envelope, factors, space_of, subterms, unfold
+from radproof.terms import (
+    Sequent,
+    Term,
+    build as b,
+    carrier,
+    conjuncts,
+    envelope,
+    factors,
+    is_finite,
+    space_of,
+    subterms,
+    unfold,
+)
 
 _EXTREMES = ("sup", "inf", "forall", "exists")
 
@@ -22,15 +34,7 @@ def is_unbounded(space: Term) -> bool:
 
 
 def _is_finite(members: Term, counts: Collection[Term] = ()) -> bool:
-    """Whether a set is finite by its shape, given that these counts are."""
-    members = carrier(members)
-    if members.op in ("finite", "indices") or b.card(members) in counts:
-        return True
-    if members.op in ("product", "maps", "union"):
-        return all(_is_finite(part, counts) for part in members.args)
-    if members.op not in ("image", "subset") or members.loose:
-        return False
-    return _is_finite(members.domain, counts) or _is_finite(envelope(members))
+    return is_finite(members, lambda part: b.card(part) in counts)
 
 
 def _is_declared(functions: Term) -> bool:
@@ -55,16 +59,12 @@ def inhabited(objects: Sequence[Term]) -> set[Term]:
 
 def counts(sequent: Sequent) -> list[Term]:
     """Each `card` and `vc` that is taken to be finite though nothing else shows it, as it was written."""
-    plain = sequent.unfolded
-    parts = (t for whole in (*plain.given, plain.claim) for t in subterms(whole))
-    found = dict.fromkeys(t for t in parts if t.op in ("card", "vc") and not t.loose)
-    given = [t for whole in plain.given for t in (whole.args if whole.op == "and" else (whole,))]
-    relations = (t.args for t in given if t.op in ("le", "lt", "eq"))
+    relations = (t.args for t in conjuncts(*sequent.unfolded.given) if t.op in ("le", "lt", "eq"))
     bounded = {low for low, high in relations if all(t.op not in ("card", "vc") for t in subterms(high))}
     wanted = [
         t
-        for t in found
-        if t not in bounded and (t.op == "vc" or not _is_finite(t.args[0], found.keys() - {t}))
+        for t in sequent.counts
+        if t not in bounded and (t.op == "vc" or not _is_finite(t.args[0], set(sequent.counts) - {t}))
     ]
     spellings = [
         t

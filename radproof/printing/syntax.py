@@ -5,11 +5,7 @@ from __future__ import annotations
 from radproof.printing import regroup
 from radproof.printing.layout import Layout
 from radproof.printing.render import to_text
-from radproof.terms import Term, build as b
-
-_CALLS = {op: op for op in ("exp", "log", "floor", "factorial", "binomial")} | {
-    op: op.capitalize() for op in ("abs", "max", "min", "le", "lt", "eq", "not", "and", "or", "implies")
-}
+from radproof.terms import OPERATIONS, Term, bare, build as b
 
 
 def sympy_syntax(t: Term) -> str:
@@ -19,14 +15,12 @@ def sympy_syntax(t: Term) -> str:
             return str(t.data)
         case "var":
             return t.name
-        case "pi":
-            return "pi"
         case "true" | "false":
             return t.op.capitalize()
         case "notation":
             return sympy_syntax(t.args[0])
-        case "max" if len(t.args) == 2 and regroup.opposite(*t.args):
-            return sympy_syntax(b.absolute(min(t.args, key=regroup.is_negative)))
+        case "max" if size := regroup.absolute(t):
+            return sympy_syntax(size)
         case "add" if regroup.content(t)[0] == 1:
             first, *others = regroup.summands(t)
             return sympy_syntax(first) + "".join(
@@ -40,15 +34,13 @@ def sympy_syntax(t: Term) -> str:
         case "ite":
             test, then, otherwise = map(sympy_syntax, t.args)
             return f"Piecewise(({then}, {test}), ({otherwise}, True))"
-    if t.op in _CALLS:
-        return f"{_CALLS[t.op]}({', '.join(map(sympy_syntax, t.args))})"
+    if name := OPERATIONS[t.op].sympy:
+        return f"{name}({', '.join(map(sympy_syntax, t.args))})" if t.args else name
     return to_text(Layout([t], plain=True).box(t))
 
 
 def _factor(t: Term, *loose: str) -> str:
-    inner = t
-    while inner.op == "notation":
-        inner = inner.args[0]
+    inner = bare(t)
     signed = inner.op == "num" and "mul" in loose and (inner.data < 0 or inner.data.denominator > 1)
     return f"({sympy_syntax(inner)})" if inner.op in loose or signed else sympy_syntax(inner)
 

@@ -20,8 +20,7 @@ from radproof.algebra.polynomials import TooLarge, short
 from radproof.algebra.rules import is_open, leaves
 from radproof.scalar.numeric import BITS, NAN, ZERO, Compiler, Condition, Function, Point, is_tie
 from radproof.scalar.parts import with_declarations
-from radproof.terms import Term
-from radproof.terms.sorts import CLAIMS
+from radproof.terms import CLAIMS, Term
 
 PLAUSIBLE_POINTS = 16
 # The decades around 1 that successive draws cover.

@@ -5,8 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from radproof.search.margins import event_of
-from radproof.terms import Term, bind, build as b
+from radproof.terms import Probability, Term, bind, build as b
 
 
 class Inequality(NamedTuple):
@@ -45,7 +44,7 @@ def _in_argument(t: Term, position: int) -> Iterator[Inequality]:
 
 def inequalities(t: Term) -> Iterator[Inequality]:
     """Each inequality whose weakening weakens the claim."""
-    if t.op == "forall" or event_of(t) is not None:
+    if t.op == "forall" or Probability.of(t):
         variable, body = t.open()
         yield from _around(inequalities(body), lambda part: bind(t.op, variable, part), variable)
     elif t.op == "notation" or b.is_indicator(t):
@@ -55,6 +54,4 @@ def inequalities(t: Term) -> Iterator[Inequality]:
     elif t.op == "implies":
         yield from (found._replace(premises=(t.args[0], *found.premises)) for found in _in_argument(t, 1))
     elif t.op in ("le", "lt"):
-        yield from (
-            _in_argument(t, 1) if event_of(t.args[1]) is not None else [Inequality(t, lambda part: part)]
-        )
+        yield from (_in_argument(t, 1) if Probability.of(t.args[1]) else [Inequality(t, lambda part: part)])

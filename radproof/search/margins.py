@@ -9,7 +9,7 @@ import numpy as np
 
 from radproof.models.batched.scope import Scope, evaluates
 from radproof.models.batched.values import TOLERANCE, Array
-from radproof.terms import Term, bind, build as b, sort_of
+from radproof.terms import ProbabilityBound, Term, bind, build as b, sort_of, summands
 
 # A margin above this is more than rounding error. A strict inequality gets twice it, so that a tie fails.
 FAILS = 1e-7
@@ -49,39 +49,16 @@ def margin_of(claim: Term, holds: bool = True) -> Term:
     return b.ite(claim, -1, 1) if holds else b.ite(claim, 1, -1)
 
 
-def _summands(t: Term) -> list[Term]:
-    if t.op == "mul" and len(t.args) == 2 and t.args[0] == b.MINUS_ONE:
-        return [b.neg(part) for part in _summands(t.args[1])]
-    return [part for arg in t.args for part in _summands(arg)] if t.op == "add" else [t]
-
-
 def _relative(smaller: Term, larger: Term) -> Term:
-    left, right = ([part for part in _summands(side) if part != b.ZERO] for side in (smaller, larger))
+    left, right = ([part for part in summands(side) if part != b.ZERO] for side in (smaller, larger))
     return Term("relative", (*left, *right), len(left))
-
-
-def event_of(t: Term) -> Term | None:
-    """The event of a probability over samples, with its samples loose."""
-    if t.op != "mean" or t.domain.op != "power":
-        return None
-    return t.args[1].args[0] if b.is_indicator(t.args[1]) else event_of(t.args[1])
-
-
-def _complement(probability: Term) -> Term:
-    if b.is_indicator(probability):
-        return b.indicator(b.negation(probability.args[0]))
-    return probability.with_args((probability.domain, _complement(probability.args[1])))
 
 
 def _tail(smaller: Term, larger: Term) -> Tail | None:
     """A bound on a probability from below is one on its complement, which floats can hold near 0."""
-    if event_of(smaller) is not None:
-        return Tail(smaller, larger)
-    if event_of(larger) is None:
+    if (found := ProbabilityBound.of(b.le(smaller, larger))) is None:
         return None
-    parts = _summands(smaller)
-    rest = 1 - sum((part.data for part in parts if part.op == "num"), Fraction(0))
-    return Tail(_complement(larger), b.add(rest, *(b.neg(part) for part in parts if part.op != "num")))
+    return Tail(found.probability.complement if found.likely else found.probability.term, found.level)
 
 
 def tails(margin: Term) -> list[Tail]:

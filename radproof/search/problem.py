@@ -12,15 +12,16 @@ from radproof.models.order import partners
 from radproof.models.preparing import prepared, unguarded
 from radproof.search.margins import Tail, margin_of, tails
 from radproof.terms import (
+    Relation,
     Sequent,
     Term,
     bind,
     build as b,
     carrier,
+    conjuncts,
     envelope,
     factors,
     is_sample,
-    sort_of,
     subterms,
 )
 
@@ -43,18 +44,14 @@ def is_scalar(variable: Term) -> bool:
     return variable.domain.op in ("interval", "indices")
 
 
-def conjuncts(claims: Iterable[Term]) -> list[Term]:
-    return [part for claim in claims for part in (conjuncts(claim.args) if claim.op == "and" else [claim])]
-
-
 class Problem:
     """`held` are variables whose values the caller gives."""
 
     def __init__(self, sequent: Sequent, held: frozenset[Term] = frozenset()) -> None:
         self.sequent, self.held = sequent, held
-        self.given, claim = conjuncts(map(prepared, sequent.given)), unguarded(prepared(sequent.claim))
+        self.given, claim = conjuncts(*map(prepared, sequent.given)), unguarded(prepared(sequent.claim))
         while claim.op == "implies":
-            self.given, claim = self.given + conjuncts(claim.args[:1]), claim.args[1]
+            self.given, claim = self.given + conjuncts(claim.args[0]), claim.args[1]
         self.margin = margin_of(claim)
         self.variables = [prepared(variable) for variable in sequent.variables]
         everything = (*self.given, claim, *(variable.domain for variable in self.variables))
@@ -190,7 +187,7 @@ def _bounds(claim: Term, x: Term) -> Iterator[tuple[Term, bool, bool]]:
         variable, body = claim.open()
         for bound, is_upper, strict in _bounds(body, x):
             yield bind("inf" if is_upper else "sup", variable, bound), is_upper, strict
-    elif claim.op in ("le", "lt", "eq") and sort_of(claim.args[0]) == "number":
+    elif Relation.of(claim):
         left, right = claim.args
         if (x in left.free) != (x in right.free):
             solved = _isolated(left, right, x, True) if x in left.free else _isolated(right, left, x, False)

@@ -19,7 +19,7 @@ from radproof.threads import in_turn
 if TYPE_CHECKING:
     from radproof.language import Statement
 
-_FACTOR = var("factor", b.NONNEGATIVE, ("factor", "unknown"))
+_FACTOR = var("factor", b.NONNEGATIVE, "unknown")
 
 
 @dataclass(frozen=True)

@@ -110,9 +110,9 @@ class Account:
         if t.op in ("mean", "sup") and t == unfold(t):
             x = next((x for x in self.fixed if x.domain == t.domain and x not in t.free), None)
             if x is not None and not is_parametric(x):
-                return bind(t.op, var(t.name, x.domain, x.data), self._written(self._named(poly(t.at(x)))))
+                return bind(t.op, var(t.name, x.domain, *x.data), self._written(self._named(poly(t.at(x)))))
         if t.op == "forall" and (x := next((x for x in self.fixed if x.domain == t.domain), None)):
-            return t if x in t.free else bind(t.op, var(t.name, x.domain, x.data), self._restored(t.at(x)))
+            return t if x in t.free else bind(t.op, var(t.name, x.domain, *x.data), self._restored(t.at(x)))
         if t.op == "notation" and t not in self.written and sort_of(t) == "number":
             p = poly(unfold(t))
             if all(sole(monomial) in self.names for monomial in quantities(p)):
@@ -217,7 +217,7 @@ class Account:
                     or not (inner := rewritten(t.at(fixed[0]), fixed[1:]))
                 ):
                     return None
-                own = var(t.name, fixed[0].domain, fixed[0].data)
+                own = var(t.name, fixed[0].domain, *fixed[0].data)
                 return Rewritten(
                     bind(t.op, own, inner.claim), *(substitute(u, {own: own}) for u in inner[1:])
                 )
@@ -243,7 +243,7 @@ class Account:
         events = [use.event for use in uses if use.event]
         if goal is None or goal.chance is None or not events or not all(event.share for event in events):
             return None
-        levels = [var(f"delta_{k + 1}", b.POSITIVE, ("share", str(k))) for k in range(len(events))]
+        levels = [var(f"delta_{k + 1}", b.POSITIVE, "share", str(k)) for k in range(len(events))]
         inner = goal.chance.scope
         values = {
             e.share: confidence.at_level(inner, e, level) for e, level in zip(events, levels, strict=True)

@@ -12,8 +12,7 @@ from radproof.kernel.means import averaged
 from radproof.kernel.normal import DUAL, poly, times
 from radproof.kernel.polynomial import Monomial, Poly, as_term, atom, grouped, minus, plus, scaled
 from radproof.kernel.scope import for_arithmetic
-from radproof.terms import Term, bind, binder, build as b, sort_of, space_of, subterms, unfold
-from radproof.terms.sorts import widened
+from radproof.terms import Term, bind, binder, build as b, sort_of, space_of, subterms, unfold, widened
 
 _OPEN = {
     "num",

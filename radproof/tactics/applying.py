@@ -44,7 +44,7 @@ Found = tuple[Instance, Term, list[Term]]
 
 
 def is_share(x: Term) -> bool:
-    return isinstance(x.data, tuple) and x.data[0] == "share" and isinstance(x.data[1], str)
+    return x.kind == "share"
 
 
 class Applier:
@@ -148,7 +148,7 @@ class Applier:
                 "tuple", [event_now, normal(substitute(likely.failure, values)), goal.chance.good]
             )
             share = values[likely.parameter] = var(
-                likely.parameter.name, likely.parameter.domain, ("share", identity.key.hex())
+                likely.parameter.name, likely.parameter.domain, "share", identity.key.hex()
             )
         own = {x: values[x] for x in rule.premise.metas.values()}
         members = {x: _member(fitting, x) for x in rule.members}

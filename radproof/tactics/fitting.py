@@ -24,12 +24,13 @@ from radproof.terms import (
     envelope,
     factors,
     is_sample,
+    same_sort,
     sort_of,
     space_of,
     substitute,
     unfold,
+    widened,
 )
-from radproof.terms.sorts import same_sort, widened
 
 
 class Misfit(Exception):
@@ -134,8 +135,7 @@ class Fitting:
         value, space = normal(b.tuple_of(*parts)), self._settled(carrier(law))
         if value == z and normal(space) == normal(carrier(origin.domain)):
             return origin.domain
-        hint = "inputs" if value == b.proj(z, 0) else None
-        return Term("push", (origin.domain, bind("lam", z, value), space), None, hint)
+        return b.push(origin.domain, bind("lam", z, value), space)
 
     def _sample(self, x: Term, target: Term) -> Term:
         law = self.values.get(x.domain.args[0], x.domain.args[0])

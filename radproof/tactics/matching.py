@@ -55,6 +55,7 @@ from radproof.tactics.premises import is_meta, open_pattern
 from radproof.tactics.whole_samples import of_whole_samples
 from radproof.terms import (
     BINDERS,
+    UNORDERED,
     Term,
     build as b,
     carrier,
@@ -66,7 +67,6 @@ from radproof.terms import (
     substitute,
     subterms,
 )
-from radproof.terms.term import UNORDERED
 
 
 def solve(g: Guess, t: Term, value: Term, inner: bool = False) -> Guesses:

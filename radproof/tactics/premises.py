@@ -33,16 +33,14 @@ from radproof.terms import Sequent, Term, bind, build as b, is_sample, substitut
 
 
 def is_meta(x: Term) -> bool:
-    return (
-        x.op == "var" and isinstance(x.data, tuple) and x.data[0] == "meta" and x.data[1] not in (True, False)
-    )
+    return x.kind == "meta"
 
 
 def open_pattern(t: Term, *beside: Term) -> tuple[Term, Term]:
     """Open a binder of a pattern with a variable that no goal has."""
     taken = {x.data for x in t.free.union(*(u.free for u in beside))}
-    identity = next(own for k in itertools.count() if (own := ("meta", f"bound {k}")) not in taken)
-    x = var(t.name, t.domain, identity)
+    label = next(own for k in itertools.count() if ("meta", own := f"bound {k}") not in taken)
+    x = var(t.name, t.domain, "meta", label)
     return x, t.at(x)
 
 
@@ -135,7 +133,7 @@ class Premise:
     def metas(self) -> dict[Term, Term]:
         renamed: dict[Term, Term] = {}
         for x in self.sequent.unfolded.variables:
-            renamed[x] = var(x.name, substitute(x.domain, renamed), ("meta", x.name))
+            renamed[x] = var(x.name, substitute(x.domain, renamed), "meta", x.name)
         return renamed
 
     @cached_property

@@ -26,7 +26,7 @@ def context(goal: Goal) -> list[Term]:
 
 
 def _is_floor(claim: Term) -> bool:
-    return len(claim.free) == 1 and all(x.data == (x.name, "unknown") for x in claim.free)
+    return len(claim.free) == 1 and all(x.kind == "unknown" for x in claim.free)
 
 
 def _own_part(claim: Term, unknown: Term, unknowns: Unknowns) -> Term:

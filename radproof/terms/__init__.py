@@ -1,42 +1,43 @@
-"""Immutable, sorted terms. `build` lists their operations."""
+"""Immutable, sorted terms: all that other rooms need of `ops`, with sequents and typed views."""
 
-from radproof.terms import build
-from radproof.terms.sequent import Sequent
-from radproof.terms.sorts import carrier, envelope, factors, is_law, is_sample, member_sort, sort_of, space_of
-from radproof.terms.term import (
+from radproof.ops.base.entries import CLAIMS, OPERATIONS, Sign, is_arithmetic, pole
+from radproof.ops.base.sorts import (
+    bare,
+    carrier,
+    envelope,
+    factors,
+    is_class,
+    is_continuum,
+    is_finite,
+    is_law,
+    is_sample,
+    is_whole,
+    member_sort,
+    same_sort,
+    sign,
+    sort_of,
+    space_of,
+    spans_a_continuum,
+    widened,
+)
+from radproof.ops.base.surface import WORDS, Form, Level, Misuse
+from radproof.ops.base.term import (
     BINDERS,
+    UNORDERED,
     Term,
     bind,
+    bind_all,
     binder,
     fresh,
+    local,
+    opened,
     replace,
     substitute,
     subterms,
     var,
     variables,
 )
+from radproof.terms import build
+from radproof.terms.sequent import Sequent
 from radproof.terms.unfold import unfold
-
-__all__ = [
-    "BINDERS",
-    "Sequent",
-    "Term",
-    "bind",
-    "binder",
-    "build",
-    "carrier",
-    "envelope",
-    "factors",
-    "fresh",
-    "is_law",
-    "is_sample",
-    "member_sort",
-    "replace",
-    "sort_of",
-    "space_of",
-    "substitute",
-    "subterms",
-    "unfold",
-    "var",
-    "variables",
-]
+from radproof.terms.views import Probability, ProbabilityBound, Relation, Sum, conjuncts, summands

@@ -6,7 +6,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
-from radproof.terms.term import Term, substitute, variables
+from radproof.ops.base.sorts import spans_a_continuum
+from radproof.ops.base.term import Term, substitute, subterms, variables
 from radproof.terms.unfold import unfold
 
 
@@ -31,6 +32,13 @@ class Sequent:
     def unfolded(self) -> Sequent:
         """The same sequent without notation."""
         return Sequent(tuple(map(unfold, self.given)), unfold(self.claim), self.unknowns)
+
+    @cached_property
+    def counts(self) -> tuple[Term, ...]:
+        """The terms that the standing hypotheses make finite. Over a continuum, that could be vacuous."""
+        parts = (t for whole in (*self.unfolded.given, self.unfolded.claim) for t in subterms(whole))
+        found = dict.fromkeys(t for t in parts if t.op in ("card", "vc") and not t.loose)
+        return tuple(t for t in found if t.op == "vc" or not spans_a_continuum(t.args[0]))
 
     def solved(self, constants: Mapping[str, Term]) -> Sequent:
         """The sequent with values, by name, for some or all of its unknowns."""

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from functools import lru_cache
 
+from radproof.ops.base.entries import OPERATIONS
+from radproof.ops.base.term import BINDERS, Term, bind, binder
 from radproof.terms import build as b
-from radproof.terms.term import Term, bind, binder
-
-_JOIN = {"sup": b.maximum, "inf": b.minimum, "forall": b.conjunction, "exists": b.disjunction}
 
 
 def unfold(t: Term) -> Term:
@@ -28,9 +28,13 @@ def _plain(t: Term) -> Term:
     return _plain(t.args[0]) if t.op == "notation" else t.with_args([_plain(arg) for arg in t.args])
 
 
+def _join(t: Term) -> Callable[..., Term] | None:
+    return OPERATIONS[t.op].over_union if t.op in BINDERS else None
+
+
 @lru_cache(maxsize=1 << 16)
 def _has_derived_domain(t: Term) -> bool:
-    if t.op in _JOIN and t.domain.op in ("image", "union", "product", "subset", "hull"):
+    if _join(t) and t.domain.op in ("image", "union", "product", "subset", "hull"):
         return True
     return t.op != "var" and any(map(_has_derived_domain, t.args))
 
@@ -40,14 +44,14 @@ def _through(t: Term) -> Term:
         return t
     if not t.args[-1].loose:
         t = t.with_args([_through(arg) for arg in t.args])
-        if t.op not in _JOIN:
+        if not _join(t):
             return t
     op, source = t.op, t.domain
-    if op in _JOIN:
+    if join := _join(t):
         if source.op == "image":
             return _through(binder(op, source.name, source.domain, lambda x: t.at(source.at(x))))
         if source.op == "union":
-            return _JOIN[op](*(_through(t.with_args((part, t.args[1]))) for part in source.args))
+            return join(*(_through(t.with_args((part, t.args[1]))) for part in source.args))
         if source.op == "product":
             return _through(_nested(t, source.args, ()))
         if source.op == "subset" and op in ("forall", "exists"):
@@ -56,7 +60,7 @@ def _through(t: Term) -> Term:
     variable, body = t.open()
     body = _through(body)
     closed = bind(op, variable, body)
-    if source.op == "hull" and op in _JOIN and _curves(body, variable, 1 if op in ("sup", "forall") else -1):
+    if source.op == "hull" and _join(t) and _curves(body, variable, 1 if op in ("sup", "forall") else -1):
         return _through(closed.with_args((source.args[0], closed.args[1])))
     return closed
 

@@ -31,7 +31,8 @@ y, tilted = var("y", Y), var("rho", Term("posteriors", (b.GAUSSIAN,)))
 posterior, pair = var("pi", Term("posteriors", (D,))), var("w", carrier(Q))
 member, bit = var("f", F), var("s", b.finite(0, 1))
 chosen = var("h", b.product(F, G))
-ALSO = (chosen, y, tilted, posterior, pair, member, bit)
+other_vector = var("q", var("W", b.vector_spaces()))
+ALSO = (other_vector, chosen, y, tilted, posterior, pair, member, bit)
 POLE = lam(OPEN_UNIT, reciprocal)
 POLES = over("image", UNIT, lambda a: lam(OPEN_UNIT, lambda x: b.div(a, x)))
 VALUES = b.restrictions(F, S, m)
@@ -88,6 +89,11 @@ UNDEFINED = {
     "a logarithm": b.log(t),
     "the factorial of a fraction": op("factorial", t),
     "the factorial of a negative": op("factorial", b.sub(m, n)),
+    "a fraction of things to choose": op("binomial", m, t),
+    "an undefined disjunct": b.disjunction(b.lt(0, c), b.lt(0, b.log(c))),
+    "points of two spaces compared": b.eq(z, y),
+    "vectors of two spaces": b.dot(VECTOR, other_vector),
+    "a fraction of a dimension": op("vector_spaces", t),
     "the wrong guard": b.ite(b.eq(c, 0), reciprocal(c), 0),
     "an undefined guard": b.ite(b.le(reciprocal(c), 0), 1, 0),
     "claims that guard each other": b.conjunction(b.lt(0, reciprocal(c)), b.lt(0, b.log(c))),
@@ -162,6 +168,10 @@ MAY_BE_EMPTY = {
     "a product": b.product(X, EMPTY),
     "sequences": b.maps(INDICES, EMPTY),
     "an image": over("image", EMPTY, lambda x: x),
+    "a union": b.union(EMPTY, b.interval(0, c)),
+    "a hull": b.hull(where(F, lambda f: b.le(risk(f), 0))),
+    "classes": b.classes(b.maps(X, EMPTY)),
+    "laws": b.laws(EMPTY),
 }
 
 SMALL = where(F, lambda f: b.le(risk(f), 1))

@@ -154,7 +154,7 @@ def test_an_undefined_sequent_cannot_be_cited(sequent):
 
 
 def test_a_variable_of_the_sequent_cannot_be_fixed_again():
-    scope = enter(about(var("x", UNIT, ("fixed", 0))), PROVER)
+    scope = enter(about(var("x", UNIT, "fixed", 0)), PROVER)
     with pytest.raises(Refused):
         scope.fix("x", UNIT)
 

@@ -9,7 +9,6 @@ from sympy import Eq, FiniteSet, Interval, Max, Reals, Symbol, exp, log, pi, sym
 
 import radproof as rp
 from radproof import printing
-from radproof.kernel.theorem import _counts
 from radproof.language.errors import IllFormed
 from radproof.language.lowering import lower
 from radproof.printing import sentences, standing
@@ -68,7 +67,7 @@ def test_each_count_that_the_kernel_takes_as_finite_is_printed_so():
     checked = 0
     for sequent in families("counts", count=250, twins=0):
         printed = set(map(unfold, standing.counts(sequent)))
-        for count in _counts(sequent):
+        for count in sequent.counts:
             # Finitely many sequences have their values in a finite set.
             space = envelope(count.args[0])
             assert count in printed or (space.args[0].op, space.args[1].op) == ("indices", "finite")

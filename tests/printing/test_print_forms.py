@@ -10,7 +10,7 @@ from sympy import And, FiniteSet, Implies, Interval, Max, Ne, Or, Piecewise, Rea
 from radproof import language as rp, printing
 from radproof.language.lowering import UNDECIDED, lower
 from radproof.printing.polish import polished
-from radproof.terms import Term, binder, build as b, fresh, subterms, unfold, var
+from radproof.terms import OPERATIONS, Term, binder, build as b, fresh, subterms, unfold, var
 
 m, n = sympy.symbols("m n", integer=True, positive=True)
 delta, L, B = sympy.symbols("delta L B", positive=True)
@@ -126,14 +126,11 @@ def test_every_operation_prints_even_cut_out_of_its_binders():
     for part in parts:
         assert printing.text(part) and printing.latex(part)
         assert rf"\operatorname{{{part.op}}}(" not in printing.latex(part)
-    listed = re.findall(r"^    ([a-z]\S*(?:, [a-z]\S*)*)", b.__doc__, re.MULTILINE)
-    operations = {name.split("(")[0].rstrip(",") for line in listed for name in line.split(", ")}
-    assert len(operations) > 30
-    assert {op for op in operations if op.isidentifier()} - {part.op for part in parts} <= {"label"}
+    assert {part.op for part in parts} == set(OPERATIONS)
 
 
 def test_different_variables_never_look_alike():
-    one, other = var("x", b.REALS, 1), var("x", b.REALS, 2)
+    one, other = var("x", b.REALS, label=1), var("x", b.REALS, label=2)
     assert printing.text(b.sub(one, other)) == "x − x′"
     assert printing.text(binder("sup", "x", b.REALS, lambda x: b.add(x, one))) == "sup_{x′∈ℝ} (x′ + x)"
     assert printing.text(lower(sympy.Symbol("eps") * sympy.Symbol("epsilon"))) == "ε ε′"

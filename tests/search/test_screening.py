@@ -10,8 +10,8 @@ from radproof.terms import Sequent, Term, binder, build as b, var
 m, x = var("m", b.interval(1, b.INFINITY, whole=True)), var("x", b.POSITIVE)
 X, UNIT = var("X", b.SPACES), b.interval(0, 1)
 D, F = var("D", Term("laws", (X,))), var("F", Term("classes", (b.maps(X, UNIT),)))
-f, g = var("f", F, 1), var("f", F, 2)
-S, i, point = var("S", b.draws(D, m)), var("i", b.uniform(b.indices(m))), var("x", D, 1)
+f, g = var("f", F, label=1), var("f", F, label=2)
+S, i, point = var("S", b.draws(D, m)), var("i", b.uniform(b.indices(m))), var("x", D, label=1)
 small = var("f", binder("subset", "f", F, lambda h: b.le(b.app(h, point), b.HALF)))
 
 

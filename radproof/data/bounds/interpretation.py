@@ -13,7 +13,7 @@ import numpy as np
 from radproof.algebra import exact
 from radproof.algebra.lemmas import declared
 from radproof.data.arrays import Array
-from radproof.terms import Term, build as b, carrier, subterms, unfold
+from radproof.terms import ProbabilityBound, Term, build as b, carrier, subterms, unfold
 
 _FOLDED = {"add": "add", "mul": "multiply", "max": "maximum", "min": "minimum", "pow": "power"}
 _FOLDED |= {"and": "logical_and", "or": "logical_or", "le": "less_equal", "lt": "less", "eq": "equal"}
@@ -66,14 +66,15 @@ def notations(term: Term) -> set[str]:
 @memoized
 def confidence_of(claim: Term) -> tuple[Term, list[Term], Term]:
     """The delta, the samples and the event of a claim P(event) >= 1 - delta."""
-    claim = plain(claim)
-    need(claim.op == "le")
-    level, event, samples = unfold(claim.args[0]), plain(claim.args[1]), []
-    deltas = [delta for delta in level.free if level == b.sub(1, delta)]
-    while is_expectation(event):
+    found = ProbabilityBound.of(claim)
+    if found is None or found.strict or not found.likely:
+        raise Inapplicable
+    level, event, samples = unfold(found.bound), found.probability.term, []
+    for _ in found.probability.laws:
         sample, event = opened(event)
         samples.append(sample)
-    need(deltas and samples and b.is_indicator(event))
+    deltas = [delta for delta in level.free if level == b.sub(1, delta)]
+    need(deltas)
     return deltas[0], samples, plain(event.args[0])
 
 

@@ -11,7 +11,7 @@ from radproof.errors import InputError
 from radproof.terms import Sequent, Term, build as b, factors, replace, substitute, unfold, var
 
 # A term about one example is compared, and computed, in terms of its label and its prediction.
-LABEL, PREDICTION = var("y", b.REALS, "label"), var("p", b.REALS, "prediction")
+LABEL, PREDICTION = var("y", b.REALS, label="label"), var("p", b.REALS, label="prediction")
 
 # The library's notation for each loss, and what a bound for it is a bound on.
 LOSSES = {

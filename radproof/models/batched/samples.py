@@ -114,7 +114,7 @@ def drawn(t: Term, scope: Scope) -> Inside:
 def _is_plain(t: Term, scope: Scope) -> bool:
     """Whether an expectation is under a declared law, and mentions no particular points."""
     law = t.domain.args[0]
-    declared = law.op == "var" or (law.op == "push" and law.hint == "inputs")
+    declared = law.op == "var" or b.is_marginal(law)
     return declared and t.free.isdisjoint(scope.bound) and not any(map(is_sample, t.free))
 
 

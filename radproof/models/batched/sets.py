@@ -263,6 +263,11 @@ def identities(members: Term, values: Value, scope: Scope) -> Array:
     return signature(values, lambda: sites(envelope(members).args[0], scope))
 
 
+@evaluates("gaussian")
+def _gaussian(t: Term, scope: Scope) -> Value:
+    raise Unsupported("Gaussians are simulated, and only as a sample")
+
+
 @evaluates("push")
 def _push(t: Term, scope: Scope) -> Value:
     law, function = scope(t.args[0]), scope(t.args[1])

@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 
 from radproof.printing import sentences
-from radproof.printing.arithmetic import Level
 from radproof.printing.boxes import Box, row
 from radproof.printing.layout import Layout
 from radproof.printing.names import symbol
@@ -16,7 +15,7 @@ from radproof.reports.counterexamples import OF_ONE_VALUE, abridged
 from radproof.reports.notes.blocks import Grid, Grids, Paragraph
 from radproof.reports.notes.breaking import width
 from radproof.search.findings import Comparison, Counterexample, Table
-from radproof.terms import Term
+from radproof.terms import Level, Term
 
 _OPPOSITES = {"<=": "greater than", "<": "not less than", ">=": "less than", ">": "not greater than"}
 _OPPOSITES |= {"=": "not equal to", "!=": "equal to"}

@@ -12,7 +12,7 @@ from radproof.printing.sentences import Display, Legend, Phrase, listing
 from radproof.reports.notes.blocks import Definition, Paragraph
 from radproof.reports.notes.breaking import width
 from radproof.reports.notes.prose import ProseParser
-from radproof.terms import BINDERS, Term, is_law
+from radproof.terms import BINDERS, Term, build as b, is_law
 
 # What the operations that no formula defines mean, each said of an instance.
 _GLOSSARY = {
@@ -46,7 +46,7 @@ def _name(t: Term) -> str | None:
         return (
             str(t.data.name) if is_standard(t) and not is_anonymous(t) and t.data.name not in _KNOWN else None
         )
-    if t.op == "push" and t.hint == "inputs":
+    if b.is_marginal(t):
         return "marginal"
     if t.op == "lam" and t.args[1].op == "ite" and t.args[1].args[0].op == "eq" and t.args[1].data == "pick":
         return "replaced"

@@ -10,7 +10,6 @@ from radproof.language import Statement
 from radproof.language.proofs import By
 from radproof.language.statements import StepLine
 from radproof.printing import sentences
-from radproof.printing.arithmetic import Level
 from radproof.printing.boxes import EMPTY, Box, row
 from radproof.printing.layout import Layout
 from radproof.printing.sentences import Display
@@ -18,7 +17,7 @@ from radproof.printing.tex import tex
 from radproof.reports.notes.blocks import Chain, ChainLine, Paragraph, Reference, Styled
 from radproof.reports.notes.prose import ProseParser
 from radproof.tactics.outcome import Step
-from radproof.terms import Sequent, Term, build as b
+from radproof.terms import Level, Sequent, Term, build as b
 
 _SIGNS = {"=": "=", "<=": r"\le", ">=": r"\ge"}
 FAULTS = {"refuted": "false", "gap": "not shown", "open": "not shown", "error": "not accepted"}

@@ -2,18 +2,40 @@
 
 Bound variables are de Bruijn indices, so terms that differ only in their bound names are equal. So
 are sums, products and the like that differ only in order. Names and order are kept for print.
-`build.py` lists every operation and what it means.
 """
 
 from __future__ import annotations
 
 import itertools
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from fractions import Fraction
+from functools import lru_cache
 from hashlib import blake2b
-from typing import Any
+from typing import Any, Literal, NamedTuple
 
-BINDERS = frozenset({"lam", "mean", "vmean", "sup", "inf", "forall", "exists", "image", "subset"})
-UNORDERED = frozenset({"add", "mul", "max", "min", "and", "or", "eq", "dot", "vadd", "finite", "union"})
+# Each operation's entry adds its name to these, if it belongs there.
+BINDERS: set[str] = set()
+UNORDERED: set[str] = set()
+
+Kind = Literal[
+    "named",  # an object of a statement
+    "symbol",  # a sympy symbol, whose domain is its assumptions
+    "plain symbol",  # a sympy symbol with no assumptions, which is taken to be real
+    "unknown",  # a constant to derive
+    "fresh",  # equal to no other in this process
+    "local",  # a binder's variable, numbered by the terms around it
+    "fixed",  # a scope's variable in a proof
+    "meta",  # a premise's variable, which matching gives a value
+    "share",  # an event's share of a confidence level
+]
+
+
+class Identity(NamedTuple):
+    """What, with its domain, tells a variable from all others."""
+
+    kind: Kind
+    label: str | int
+
 
 _NOTHING: frozenset[Term] = frozenset()
 _serials = itertools.count(1)
@@ -85,6 +107,11 @@ class Term:
         return str(self.hint)
 
     @property
+    def kind(self) -> Kind | None:
+        """A variable's kind. No other term has one."""
+        return self.data.kind if self.op == "var" else None
+
+    @property
     def domain(self) -> Term:
         """The set or law that a variable, or a binder's variable, ranges over."""
         return self.args[0]
@@ -119,6 +146,18 @@ class Term:
         return variable, self.at(variable)
 
 
+Value = Term | int | Fraction
+
+
+def num(value: Value) -> Term:
+    return value if isinstance(value, Term) else _rational(value)
+
+
+@lru_cache(maxsize=4096)
+def _rational(value: int | Fraction) -> Term:
+    return Term("num", (), Fraction(value))
+
+
 def _descend(t: Term, depth: int, visit: Callable[[Term, int], Term]) -> Term:
     if t.op in BINDERS:
         return Term(t.op, (visit(t.args[0], depth), visit(t.args[1], depth + 1)), t.data, t.hint)
@@ -133,14 +172,26 @@ def _shifted(term: Term, by: int, depth: int) -> Term:
     return _descend(term, depth, lambda t, d: _shifted(t, by, d))
 
 
-def var(name: str, domain: Term, identity: Any = None) -> Term:
-    """The variable of this identity (by default, its name) and domain."""
-    return Term("var", (domain,), name if identity is None else identity, name)
+def var(name: str, domain: Term, kind: Kind = "named", label: str | int | None = None) -> Term:
+    """The variable of this domain, kind and label. By default its label is its name."""
+    return Term("var", (domain,), Identity(kind, name if label is None else label), name)
 
 
 def fresh(name: str, domain: Term) -> Term:
     """A variable equal to no other in this process."""
-    return var(name, domain, next(_serials))
+    return var(name, domain, "fresh", next(_serials))
+
+
+def local(name: str, domain: Term, *beside: Term) -> Term:
+    """A variable that is free in none of these terms. It depends on them alone, so results can be cached."""
+    levels = (x.data.label for t in (domain, *beside) for x in t.free if x.data.kind == "local")
+    return var(name, domain, "local", 1 + max(levels, default=0))
+
+
+def opened(t: Term, *beside: Term) -> tuple[Term, Term]:
+    """A binder's `local` variable, and its body in terms of that."""
+    x = local(t.name, t.domain, t, *beside)
+    return x, t.at(x)
 
 
 def bind(op: str, variable: Term, body: Term) -> Term:
@@ -152,6 +203,13 @@ def bind(op: str, variable: Term, body: Term) -> Term:
         return Term("bound", (), depth) if t == variable else _descend(t, depth, close)
 
     return Term(op, (variable.domain, close(body, 0)), None, variable.hint)
+
+
+def bind_all(op: str, variables: Sequence[Term], body: Term) -> Term:
+    """The binder `op` over each variable, the first outermost."""
+    for x in reversed(variables):
+        body = bind(op, x, body)
+    return body
 
 
 def binder(op: str, name: str, domain: Term, body: Callable[[Term], Term]) -> Term:

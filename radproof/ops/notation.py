@@ -1,0 +1,45 @@
+"""What a term holds only for print, or only for a time. The kernel admits none of these."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from radproof.ops.base.entries import REALS, Sign, ValueOp, never, unbounded
+from radproof.ops.base.sorts import space_of
+from radproof.ops.base.term import Term
+
+
+class Notation(NamedTuple):
+    """A definition's Python name and its LaTeX, in which #1 is the first argument."""
+
+    name: str
+    latex: str
+
+
+def _placeholder(name: str, meaning: str, space: Callable[[Term], Term] = lambda t: REALS) -> ValueOp:
+    return ValueOp(
+        name,
+        meaning,
+        takes=None,
+        defined=never,
+        space=space,
+        sign=Sign.UNKNOWN,
+        whole=never,
+        growth=unbounded,
+        form=None,
+    )
+
+
+_notation = _placeholder(
+    "notation",
+    "its first argument, of any sort. The others are what the user passed, and `data` is a `Notation`",
+    lambda t: space_of(t.args[0]),
+)
+label = _placeholder("label", "an argument of a notation that is no term; `data` is (name, LaTeX or None)")
+unknown = _placeholder("unknown", "an `Unknown` named `data`, before its statement makes it a variable")
+_placeholder("bound", "the variable of a binder around it; `data` counts the binders between")
+
+
+def notation(name: str, latex: str, body: Term, *shown: Term) -> Term:
+    return _notation(body, *shown, data=Notation(name, latex))

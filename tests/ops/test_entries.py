@@ -1,0 +1,55 @@
+"""Each operation has all its parts, and they need no sympy."""
+
+import inspect
+import subprocess
+import sys
+
+import pytest
+
+from radproof.language import words
+from radproof.models.batched.scope import _RULES as BATCHED
+from radproof.models.exact.evaluator import _RULES as EXACT
+from radproof.ops.base.entries import SETS, NumberOp, always, never, polynomial
+from radproof.terms import OPERATIONS, WORDS, Form, Sign
+
+# Neither evaluator meets what `unfold` removes, or what has no value.
+EVALUATED = [name for name, entry in OPERATIONS.items() if entry.takes is not None or name == "infinity"]
+PARTS = {
+    "takes": "n",
+    "defined": always,
+    "sign": Sign.UNKNOWN,
+    "whole": never,
+    "growth": polynomial,
+    "form": None,
+}
+
+
+@pytest.mark.parametrize("name", EVALUATED)
+def test_both_evaluators_have_a_rule(name):
+    assert name in EXACT
+    # A batch holds its variables' values, so it never looks at the sets that only declare them.
+    assert name in BATCHED or name == "var" or (name in SETS and SETS[name].standing is always)
+
+
+@pytest.mark.parametrize("part", PARTS)
+def test_an_entry_that_lacks_a_part_is_refused(part):
+    with pytest.raises(TypeError, match=part):
+        NumberOp("new", "a meaning", **{name: value for name, value in PARTS.items() if name != part})
+    assert "new" not in OPERATIONS
+
+
+def test_a_name_has_one_entry():
+    with pytest.raises(ValueError, match="two operations"):
+        NumberOp("exp", "a meaning", **PARTS | {"form": Form("#1")})
+
+
+@pytest.mark.parametrize("name", WORDS)
+def test_a_word_has_a_docstring_and_readable_arguments(name):
+    word = getattr(words, name)
+    assert word.__doc__ and word.__name__ == name
+    assert {p.annotation for p in inspect.signature(word).parameters.values()} <= {*words._READERS, "Lambda"}
+
+
+def test_the_operations_import_no_sympy():
+    program = "import sys, radproof.kernel.defined; sys.exit('sympy' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", program]).returncode == 0
