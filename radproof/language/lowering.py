@@ -7,16 +7,17 @@ import numbers
 from collections.abc import Callable, Sequence
 from fractions import Fraction
 from functools import lru_cache, wraps
-from typing import Any, ParamSpec
+from typing import Any, NoReturn, ParamSpec
 
 import sympy
+from sympy.logic.boolalg import Boolean
 
 from radproof.language.decimals import Exact
 from radproof.language.errors import IllFormed, deferred
 from radproof.language.limits import check_extent, rational_power, short_enough, within_limits
-from radproof.language.nodes import Carrier, ClaimNode, Payload, Spoiled, ValueNode
+from radproof.language.nodes import Payload, Spoiled
 from radproof.language.typed import SUBSTITUTED, UNSEEN, Typed, as_typed, exact_arguments
-from radproof.printing import text
+from radproof.printing import latex, text
 from radproof.terms import (
     CLAIMS,
     OPERATIONS,
@@ -346,6 +347,56 @@ def variable_symbol(variable: Term) -> Any:
     if hi.op == "num":
         assumptions["negative" if hi_open or hi.data < 0 else "nonpositive"] = True
     return sympy.Symbol(variable.name, **assumptions)
+
+
+class Carrier:
+    """What the two kinds of node share."""
+
+    __slots__ = ()
+    args: tuple[Any, ...]
+
+    @property
+    def term(self) -> Term:
+        payload, *values = self.args
+        pairs = zip(payload.parameters, map(as_number, values), strict=True)
+        return substitute(payload.term, {old: new for old, new in pairs if old != new})
+
+    def _sympystr(self, printer: object) -> str:
+        return text(self.term)
+
+    def _latex(self, printer: object) -> str:
+        return latex(self.term)
+
+    def _pretty(self, printer: Any) -> Any:
+        return printer._print(text(self.term))
+
+
+class ValueNode(Carrier, sympy.Expr):  # type: ignore[misc]
+    """A number, a point or a vector. sympy is told nothing of its sign, so it decides no claim."""
+
+    is_real = True
+    is_commutative = True
+    is_number = False
+
+    def __call__(self, *points: object) -> NoReturn:
+        raise IllFormed(f"{self} is not a function, so it can't be applied; to multiply, write `*`")
+
+    def __matmul__(self, other: object) -> NoReturn:
+        raise IllFormed(f"write the inner product as dot({self}, {other})")
+
+
+class ClaimNode(Carrier, Boolean):  # type: ignore[misc]
+    """A claim that sympy has no class for."""
+
+    def __bool__(self) -> bool:
+        raise IllFormed(
+            "a claim has no truth value in Python: write And(p, q), Or(p, q) or Not(p), "
+            "in place of `and`, `or` and `not`"
+        )
+
+    @property
+    def binary_symbols(self) -> set[Any]:
+        return set()
 
 
 def node(term: Term) -> Any:

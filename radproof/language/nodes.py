@@ -1,4 +1,4 @@
-"""The sympy objects that carry terms.
+"""The sympy atoms that carry a term, or a slip. `lowering.node` makes a node of a `Payload`.
 
 A binder's body is lowered as soon as it is written. sympy then sees one opaque node, so it can
 neither capture a bound variable nor fold a `Piecewise` out of it. The node's arguments are the
@@ -7,15 +7,14 @@ parameters that it mentions, which keeps `subs` and `free_symbols` right.
 
 from __future__ import annotations
 
-from typing import Any, NoReturn
+from typing import Any
 from weakref import WeakValueDictionary
 
 import sympy
-from sympy.logic.boolalg import Boolean
 
 from radproof import printing
 from radproof.language.errors import IllFormed
-from radproof.terms import Term, substitute
+from radproof.terms import Term
 
 
 class Payload(sympy.Atom):  # type: ignore[misc]
@@ -52,58 +51,6 @@ class Payload(sympy.Atom):  # type: ignore[misc]
 
 def _hints(term: Term) -> int:
     return hash((term.hint, *(() if term.op == "var" else map(_hints, term.args))))
-
-
-class Carrier:
-    """What the two kinds of node share."""
-
-    __slots__ = ()
-    args: tuple[Any, ...]
-
-    @property
-    def term(self) -> Term:
-        from radproof.language.lowering import as_number
-
-        payload, *values = self.args
-        pairs = zip(payload.parameters, map(as_number, values), strict=True)
-        return substitute(payload.term, {old: new for old, new in pairs if old != new})
-
-    def _sympystr(self, printer: object) -> str:
-        return printing.text(self.term)
-
-    def _latex(self, printer: object) -> str:
-        return printing.latex(self.term)
-
-    def _pretty(self, printer: Any) -> Any:
-        return printer._print(printing.text(self.term))
-
-
-class ValueNode(Carrier, sympy.Expr):  # type: ignore[misc]
-    """A number, a point or a vector. sympy is told nothing of its sign, so it decides no claim."""
-
-    is_real = True
-    is_commutative = True
-    is_number = False
-
-    def __call__(self, *points: object) -> NoReturn:
-        raise IllFormed(f"{self} is not a function, so it can't be applied; to multiply, write `*`")
-
-    def __matmul__(self, other: object) -> NoReturn:
-        raise IllFormed(f"write the inner product as dot({self}, {other})")
-
-
-class ClaimNode(Carrier, Boolean):  # type: ignore[misc]
-    """A claim that sympy has no class for."""
-
-    def __bool__(self) -> bool:
-        raise IllFormed(
-            "a claim has no truth value in Python: write And(p, q), Or(p, q) or Not(p), "
-            "in place of `and`, `or` and `not`"
-        )
-
-    @property
-    def binary_symbols(self) -> set[Any]:
-        return set()
 
 
 class Spoiled(sympy.Dummy):  # type: ignore[misc]
