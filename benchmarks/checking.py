@@ -125,7 +125,7 @@ def main(wanted: str) -> None:
 
         table = folder / "table.csv"
         table.write_text("".join((ROOT / "examples/filters.csv").read_text().splitlines(True)[:21]))
-        bound = "--labels", "label", "--positive", "spam"
+        bound = "--labels", "label"
         starts = {
             "cold: import sympy": SYMPY,
             "cold: a corollary on the lecture": [*RADPROOF, "check", file("corollary", COROLLARY)],

@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from radproof.cli import browse, calculator, checking, publish, search
+from radproof.cli import browse, calculator, checking, estimate, publish, search
 from radproof.cli.output import own_process, reporting
 
 
@@ -37,34 +37,14 @@ def _with_file_options(command: click.Command, args: list[str]) -> list[str]:
     return [*files, *rest]
 
 
-@click.command("estimate", add_help_option=False, context_settings={"ignore_unknown_options": True})
-@click.argument("args", nargs=-1, type=click.UNPROCESSED)
-def _estimate(args: tuple[str, ...]) -> None:
-    """Compute Rademacher averages and certified bounds on your data."""
-    import typer
-
-    from radproof.cli.estimate import COMMANDS
-
-    own = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
-    own.command(context_settings=_SETTINGS)(COMMANDS["estimate"])
-    before = zip(["", *args], args, strict=False)
-    words = [f"--file={w}" if w.endswith(".py") and b != "--file" and w[0] != "-" else w for b, w in before]
-    try:
-        own(words, prog_name="radproof estimate")
-    except SystemExit as end:
-        if end.code:
-            raise
-
-
-_SETTINGS = {"help_option_names": ["-h", "--help"], "max_content_width": 110, "show_default": True}
 app = _Commands(
     help="Prove, refute and typeset learning-theory bounds.",
     commands=[
         *(checking.check, browse.explain, browse.list_results, browse.new),
         *(calculator.derive, calculator.simplify, calculator.evaluate, calculator.solve, calculator.compare),
-        *(search.replay, search.sharpen, search.simulate, publish.latex, publish.report, _estimate),
+        *(search.replay, search.sharpen, search.simulate, publish.latex, publish.report, estimate.estimate),
     ],
-    context_settings=_SETTINGS,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110, "show_default": True},
 )
 click.version_option(package_name="radproof", message="radproof %(version)s")(app)
 

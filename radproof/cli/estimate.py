@@ -8,12 +8,13 @@ from contextlib import contextmanager
 from dataclasses import asdict
 from enum import StrEnum
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Any
 
-import typer
-from typer import Option
+import click
+from click import option
 
-from radproof.cli.common import Json, NoCache, console, emit
+from radproof.cli import options
+from radproof.cli.output import console, emit
 from radproof.errors import InputError, require
 
 if TYPE_CHECKING:
@@ -46,74 +47,81 @@ _TITLES = {
 _BALLS = (Kind.l2, Kind.l1, Kind.kernel)
 
 
-def _option(name: str, metavar: str, text: str) -> Any:
-    return Option(f"--{name}", metavar=metavar, help=text, show_default=False)
-
-
+@click.command()
+@click.argument("file", type=options.PATH, help="CSV, TSV or .npy, with a row for each example.")
+@option(
+    "--class",
+    "kind",
+    type=click.Choice(Kind),
+    default="table",
+    help="The class. In a table, each column is a function.",
+)
+@option("--radius", type=float, metavar="W", help="The largest norm, for l2, l1 and kernel.")
+@option("--kernel", metavar="NAME", help="rbf (default), linear, polynomial or precomputed.")
+@option("--gamma", type=float, metavar="X", help="The kernel's scale; by default 1/features.")
+@option("--degree", type=int, metavar="N", help="The polynomial kernel's degree; by default 3.")
+@option("--learner", metavar="NAME", help="A scikit-learn classifier, such as SVC.")
+@option("--set", "settings", multiple=True, metavar="KEY=VALUE", help="A parameter of the learner.")
+@option(
+    "--measure", "measures", type=click.Choice(Measure), multiple=True, help="Only this measure; repeatable."
+)
+@option("--exact/--sample", default=None, help="By default, exact where affordable.")
+@option("--draws", type=int, metavar="N", help="How many noise vectors to draw.")
+@option("--error", type=float, metavar="X", help="Draw until the interval is value ± X.")
+@option("--confidence", default=0.95, metavar="P", help="The level of the intervals.")
+@option("--seed", default=0, metavar="N", help="The seed of the draws.")
+@option("--labels", metavar="COLUMN", help="The labels, by name or number: asks for a bound.")
+@option("--delta", type=float, metavar="P", help="The chance that the bound fails; by default 0.05.")
+@option("--loss", metavar="NAME", help="zero-one, margin, hinge, absolute, squared or values.")
+@option("--margin", type=float, metavar="RHO", help="The margin of the margin loss; by default 1.")
+@option(
+    "--range",
+    "within",
+    type=(float, float),
+    metavar="LOW HIGH",
+    help="The declared range of values and labels.",
+)
+@option("--positive", metavar="LABEL", help="The label that stands for +1.")
+@option("--member", metavar="COLUMN|FILE", help="Bound this column, or this file of weights.")
+@option(
+    "--file",
+    "theorems",
+    type=options.PATH,
+    multiple=True,
+    metavar="FILE",
+    help="A theorem file to use beside the library.",
+)
+@option("--drop", multiple=True, metavar="COLUMN", help="A column to leave out; repeatable.")
+@option("--delimiter", metavar="CHAR", help="What separates the cells.")
+@option("--decimal", metavar="CHAR", help="The decimal mark.")
+@option("--header/--no-header", default=None, help="Whether a row names the columns.")
+@option("--skip-blank", is_flag=True, help="Take a row of empty cells as spacing, not as missing values.")
+@options.together(options.cache, options.json)
 def estimate(
-    file: Annotated[Path, typer.Argument(help="CSV, TSV or .npy, with a row for each example.")],
-    kind: Annotated[
-        Kind, Option("--class", help="The class. In a table, each column is a function.")
-    ] = Kind.table,
-    radius: Annotated[
-        float | None, _option("radius", "W", "The largest norm, for l2, l1 and kernel.")
-    ] = None,
-    kernel: Annotated[
-        str | None, _option("kernel", "NAME", "rbf (default), linear, polynomial or precomputed.")
-    ] = None,
-    gamma: Annotated[
-        float | None, _option("gamma", "X", "The kernel's scale; by default 1/features.")
-    ] = None,
-    degree: Annotated[
-        int | None, _option("degree", "N", "The polynomial kernel's degree; by default 3.")
-    ] = None,
-    learner: Annotated[
-        str | None, _option("learner", "NAME", "A scikit-learn classifier, such as SVC.")
-    ] = None,
-    settings: Annotated[list[str] | None, _option("set", "KEY=VALUE", "A parameter of the learner.")] = None,
-    measures: Annotated[
-        list[Measure] | None, Option("--measure", help="Only this measure; repeatable.")
-    ] = None,
-    exact: Annotated[
-        bool | None, Option("--exact/--sample", help="By default, exact where affordable.")
-    ] = None,
-    draws: Annotated[int | None, _option("draws", "N", "How many noise vectors to draw.")] = None,
-    error: Annotated[float | None, _option("error", "X", "Draw until the interval is value ± X.")] = None,
-    confidence: Annotated[float, Option(metavar="P", help="The level of the intervals.")] = 0.95,
-    seed: Annotated[int, Option(metavar="N", help="The seed of the draws.")] = 0,
-    labels: Annotated[
-        str | None, _option("labels", "COLUMN", "The labels, by name or number: asks for a bound.")
-    ] = None,
-    delta: Annotated[
-        float | None, _option("delta", "P", "The chance that the bound fails; by default 0.05.")
-    ] = None,
-    loss: Annotated[
-        str | None, _option("loss", "NAME", "zero-one, margin, hinge, absolute, squared or values.")
-    ] = None,
-    margin: Annotated[
-        float | None, _option("margin", "RHO", "The margin of the margin loss; by default 1.")
-    ] = None,
-    within: Annotated[
-        tuple[float, float] | None, _option("range", "LOW HIGH", "The declared range of values and labels.")
-    ] = None,
-    positive: Annotated[str | None, _option("positive", "LABEL", "The label that stands for +1.")] = None,
-    member: Annotated[
-        str | None, _option("member", "COLUMN|FILE", "Bound this column, or this file of weights.")
-    ] = None,
-    theorems: Annotated[
-        list[Path] | None, _option("file", "FILE", "A theorem file to use beside the library.")
-    ] = None,
-    drop: Annotated[list[str] | None, _option("drop", "COLUMN", "A column to leave out; repeatable.")] = None,
-    delimiter: Annotated[str | None, _option("delimiter", "CHAR", "What separates the cells.")] = None,
-    decimal: Annotated[str | None, _option("decimal", "CHAR", "The decimal mark.")] = None,
-    header: Annotated[
-        bool | None, Option("--header/--no-header", help="Whether a row names the columns.")
-    ] = None,
-    skip_blank: Annotated[
-        bool, Option("--skip-blank", help="Take a row of empty cells as spacing, not as missing values.")
-    ] = False,
-    no_cache: NoCache = False,
-    json: Json = False,
+    file: Path,
+    kind: Kind,
+    radius: float | None,
+    learner: str | None,
+    settings: Sequence[str],
+    measures: Sequence[Measure],
+    exact: bool | None,
+    draws: int | None,
+    error: float | None,
+    confidence: float,
+    seed: int,
+    labels: str | None,
+    delta: float | None,
+    loss: str | None,
+    margin: float | None,
+    within: tuple[float, float] | None,
+    positive: str | None,
+    member: str | None,
+    theorems: Sequence[Path],
+    drop: Sequence[str],
+    decimal: str | None,
+    cache: bool,
+    json: bool,
+    **more: Any,
 ) -> None:
     """Compute Rademacher averages and certified bounds on your data."""
     require("data", "numba", "sklearn")
@@ -121,13 +129,13 @@ def estimate(
 
     kind = Kind.learner if learner and kind == Kind.table else kind
     bounded = labels is not None or delta is not None or loss is not None
+    kernel, gamma, degree = more.pop("kernel"), more.pop("gamma"), more.pop("degree")
     _only(kind in _BALLS, "--class l2, l1 or kernel", radius=radius)
     _only(kind == Kind.kernel, "--class kernel", kernel=kernel, gamma=gamma, degree=degree)
     _only(kind == Kind.learner, "--class learner", learner=learner, set=settings or None)
     _only(bounded, "--labels or --delta", margin=margin, positive=positive, member=member)
 
-    layout: dict[str, Any] = {"delimiter": delimiter, "decimal": decimal, "header": header}
-    sheet = data.read_table(file, labels=labels, drop=drop or (), skip_blank=skip_blank, **layout)
+    sheet = data.read_table(file, labels=labels, drop=drop, decimal=decimal, **more)
     shape = {"kernel": kernel or "rbf", "gamma": gamma, "degree": 3 if degree is None else degree}
     declared = within if labels is None else None  # beside labels, it is the range to clip to
     functions = _functions(kind, sheet.features, radius, declared, shape, learner, settings or ())
@@ -150,11 +158,11 @@ def estimate(
                 draws=draws,
                 seed=seed,
                 statements=own,
-                cache=not no_cache,
+                cache=cache,
                 progress=tracker("bound"),
             )
         if isinstance(functions, data.L1Ball | data.L2Ball):
-            closed = data.closed_form(functions, statements=own, cache=not no_cache)
+            closed = data.closed_form(functions, statements=own, cache=cache)
         plan: dict[str, Any] = {"draws": draws, "error": error, "confidence": confidence, "seed": seed}
         for measure in dict.fromkeys(measures or Measure):
             plan["progress"] = tracker(_TITLES[measure])
@@ -343,6 +351,3 @@ def _show_certificate(certificate: Certificate) -> None:
     out.print(f"\n{certificate.claim}", style="bold")
     out.print("This assumes what the file can't show:")
     out.print(_grid([("-", assumption) for assumption in certificate.assumptions], indent=2))
-
-
-COMMANDS: dict[str, Callable[..., None]] = {"estimate": estimate}

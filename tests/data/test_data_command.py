@@ -33,10 +33,10 @@ def test_a_ball_stands_beside_its_closed_form(cli, small):
 
 
 def test_the_report_and_the_json_give_one_bound(cli):
-    args = "estimate", FILTERS, "--labels", "label", "--positive", "spam", "--delta", 0.01
+    args = "estimate", FILTERS, "--labels", "label", "--delta", 0.01
     certificate, report = json.loads(cli(*args, "--json").stdout)["certificate"], cli(*args).stdout
     assert [bound["best"] for bound in certificate["bounds"]][:2] == [True, False]
-    assert certificate["member"]["parameters"] == {"column": "forest"} and certificate["positive"] == "spam"
+    assert certificate["member"]["parameters"] == {"column": "forest"} and certificate["positive"] == "yes"
     printed = float(certificate["claim"].split(" is at most ")[1].rstrip("."))
     assert 0 <= printed - certificate["value"] < 1e-4 and "[best]" in report
     assert min(bound["value"] for bound in certificate["bounds"]) == certificate["chosen"]["value"]

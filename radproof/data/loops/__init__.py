@@ -10,13 +10,13 @@ from radproof.errors import require
 
 # NumPy does about 1e9 steps a second, and loading numba takes most of a second.
 _LARGE, _NOTICEABLE = 5e8, 1e6
-_asked: Counter[str] = Counter()
+_spent: Counter[str] = Counter()
 
 
 def loops_for(job: str, steps: float) -> ModuleType:
-    """The loops for a job of this many NumPy steps. One that is repeated counts as large."""
-    _asked[job] += steps > _NOTICEABLE
-    if steps < _NOTICEABLE or (steps < _LARGE and _asked[job] < 2):
+    """The loops for a job of this many NumPy steps. Its repeats add up."""
+    _spent[job] += int(min(steps, _LARGE))
+    if steps < _NOTICEABLE or _spent[job] < _LARGE:
         return plain
     require("data", "numba")
     from radproof.data.loops import compiled
