@@ -20,7 +20,7 @@ from hypothesis.extra.numpy import arrays
 from sympy import Interval, Symbol
 
 from radproof import Distribution, E, FunctionClass, Lemma, Sample, Space, empirical_rademacher, mean, sup
-from radproof.models.batched.thawing import thawed
+from radproof.models.batched.converting import as_batch
 from radproof.models.model import Law, Model, Table
 from radproof.models.preparing import prepared
 from radproof.search import search
@@ -117,7 +117,7 @@ def law_in_general(weights, table, size):
     ]
     law = Law([(name, fmpq(round(x * 100), 100)) for name, x in zip(names, weights, strict=True)])
     values = {"X": names, "D": law, "F": members, "m": fmpq(size)}
-    batch = thawed(Model({variable[name]: value for name, value in values.items()}))
+    batch = as_batch(Model({variable[name]: value for name, value in values.items()}))
     outcomes = law_of([prepared(difference.claim.args[0])], [variable["S"]], batch, draws=1, seed=0)
     assert outcomes.weights is not None, "it was simulated, not summed"
     return outcomes.values[0], outcomes.weights

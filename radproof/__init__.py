@@ -4,6 +4,7 @@
 """
 
 import sys
+from importlib.util import find_spec
 from types import ModuleType
 
 import lazy_loader
@@ -19,12 +20,23 @@ class _Package(ModuleType):
         if not (name in _public and isinstance(value, ModuleType)):
             super().__setattr__(name, value)
 
+    def __getattr__(self, name: str) -> object:
+        """A word that a family of operations spells is public even before the stub lists it."""
+        if not name.startswith("_") and find_spec(f"{__name__}.{name}") is None:
+            from radproof.terms import WORDS
+
+            if name in WORDS:
+                from radproof.language import words
+
+                return getattr(words, name)
+        raise AttributeError(f"radproof has no attribute {name}")
+
     @property
     def __all__(self) -> list[str]:
         """What a theorem file needs. The rest would hide sympy's `solve` and `simplify`, and load slowly."""
-        from radproof import language
+        from radproof import language, terms
 
-        return [*language.__all__, "check"]
+        return sorted({*language.__all__, *terms.WORDS, "check"})
 
 
 def _render(value, media):

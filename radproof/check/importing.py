@@ -19,7 +19,7 @@ from radproof.check.advice import GUARD, LARGEST_FILE, STATEMENTS, as_slip
 from radproof.errors import InputError
 from radproof.language.decimals import HELPERS, Exactly
 from radproof.language.errors import IllFormed, deferred
-from radproof.language.lowering import spoils
+from radproof.language.lowering import defers_errors
 
 
 class _Guarding(ast.NodeTransformer):
@@ -42,7 +42,7 @@ class _Guarding(ast.NodeTransformer):
         return node
 
 
-@spoils
+@defers_errors
 def _guard(part: Callable[[], Any]) -> Any:
     before = len(deferred.get() or [])
     try:

@@ -43,7 +43,18 @@ from radproof.kernel.polynomial import (
     scaled,
     value_of,
 )
-from radproof.terms import BINDERS, Term, bind, build as b, carrier, replace, sort_of, space_of, widened
+from radproof.terms import (
+    BINDERS,
+    OPERATIONS,
+    Term,
+    bind,
+    build as b,
+    carrier,
+    replace,
+    sort_of,
+    space_of,
+    widened,
+)
 
 DUAL = b.DUAL
 MOST_EXPANDED = 8  # a higher power of a sum stays whole
@@ -67,7 +78,7 @@ def _parts(t: Term) -> Term:
         x = local(inner.name, inner.domain, t)
         return normal(bind("image", x, t.at(inner.at(x))))
     if t.op in BINDERS:
-        x = local(t.name, normal(t.domain if t.op == "vmean" else carrier(t.domain)), t)
+        x = local(t.name, normal(t.domain if OPERATIONS[t.op].averages else carrier(t.domain)), t)
         body = normal(t.at(x))
         if t.op == "lam" and body.op == "app" and body.args[1] == x and x not in body.args[0].free:
             return (

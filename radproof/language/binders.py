@@ -8,14 +8,16 @@ from typing import Any
 
 import sympy
 
+from radproof.language.advice import like
 from radproof.language.classes import Class, nested, width
 from radproof.language.errors import IllFormed, Place, here
-from radproof.language.lowering import as_claim, as_number, like, lower, node, spoils
+from radproof.language.lowering import as_claim, as_number, defers_errors, lower, node
 from radproof.language.objects import (
     Declared,
     Indices,
     Law,
     Points,
+    applied,
     as_points,
     components,
     default_names,
@@ -46,20 +48,18 @@ def _split(what: str, arguments: Sequence[Any]) -> tuple[Sequence[Any], Any, lis
     return sources, function, parameter_names(function, defaults, what)
 
 
-def _averaged(variable: Term, value: Any) -> Term:
-    body = lower(value)
+def _averaged(variable: Term, body: Term) -> Term:
     if sort_of(body) == "vector":
         return bind("vmean", variable, body)
     return bind("mean", variable, like(body, b.REALS))
 
 
-@spoils
+@defers_errors
 def mean(*arguments: Any) -> Any:
     """The mean under a distribution, or over samples of one size, index by index."""
     sources, function, names = _split("mean", arguments)
     if len(sources) == 1 and isinstance(sources[0], Law):
-        point = fresh(", ".join(names), sources[0].term)
-        return node(_averaged(point, function(*map(surface, components(point, names)))))
+        return node(_averaged(*applied(function, sources[0].term, "mean")))
     if any(isinstance(source, Law) for source in sources):
         raise IllFormed(
             "a mean is under one distribution, or over samples: for two, put one mean inside another"
@@ -82,10 +82,10 @@ def mean(*arguments: Any) -> Any:
         for k, sample in enumerate(samples)
         for part in components(sample.point(i), names[starts[k] : starts[k + 1]])
     ]
-    return node(_averaged(i, function(*map(surface, parts))))
+    return node(_averaged(i, lower(function(*map(surface, parts)))))
 
 
-@spoils
+@defers_errors
 def total(*arguments: Any) -> Any:
     """The sum over samples of one size, index by index: `total(indices(n), lambda j: ...)`."""
     average, size = lower(mean(*arguments)), as_points(arguments[0]).length
@@ -98,25 +98,25 @@ def _ranging(op: str, arguments: Sequence[Any]) -> Any:
     return node(nested(op, sources, names, lambda chosen: check(function(*chosen))))
 
 
-@spoils
+@defers_errors
 def sup(*arguments: Any) -> Any:
     """The supremum over classes, spaces, or the points of a sample."""
     return _ranging("sup", arguments)
 
 
-@spoils
+@defers_errors
 def inf(*arguments: Any) -> Any:
     """The infimum over classes, spaces, or the points of a sample."""
     return _ranging("inf", arguments)
 
 
-@spoils
+@defers_errors
 def forall(*arguments: Any) -> Any:
     """A claim about every member of classes or spaces, or every point of a sample."""
     return _ranging("forall", arguments)
 
 
-@spoils
+@defers_errors
 def exists(*arguments: Any) -> Any:
     """A claim about some member of classes or spaces, or some point of a sample."""
     return _ranging("exists", arguments)
@@ -150,20 +150,22 @@ def _sees_only_inputs(t: Term, sample: Term) -> bool:
 
 def _expectation(body: Term, samples: Sequence[Any]) -> Term:
     drawn = [_drawn(sample, body) for sample in samples] or _free_samples(body)
-    op = "vmean" if sort_of(body) == "vector" else "mean"
-    body = bind_all(op, list(dict.fromkeys(drawn)), body)
+    for sample in reversed(dict.fromkeys(drawn)):
+        body = _averaged(sample, body)
     if not samples and len(drawn) > 1:
-        guesses.set((*guesses.get(), (body, tuple(drawn), here())))
+        _bare_expectations.set((*_bare_expectations.get(), (body, tuple(drawn), here())))
     return body
 
 
 # Each bare E or P since the last statement that took several samples: the term, those samples, its place.
-guesses: ContextVar[tuple[tuple[Term, tuple[Term, ...], Place], ...]] = ContextVar("guesses", default=())
+_bare_expectations: ContextVar[tuple[tuple[Term, tuple[Term, ...], Place], ...]] = ContextVar(
+    "_bare_expectations", default=()
+)
 
 
 def check_bare_expectations(claim: Term) -> None:
     """Refuse a bare E over some samples that are free elsewhere in the claim, and some that aren't."""
-    for term, drawn, place in guesses.get():
+    for term, drawn, place in _bare_expectations.get():
         also_free = [sample.name for sample in drawn if sample in claim.free]
         others = [sample.name for sample in drawn if sample not in claim.free]
         if also_free and others and term in _written(claim):
@@ -173,7 +175,7 @@ def check_bare_expectations(claim: Term) -> None:
                 "over all",
                 place,
             )
-    guesses.set(())
+    _bare_expectations.set(())
 
 
 def _written(claim: Term) -> set[Term]:
@@ -182,7 +184,7 @@ def _written(claim: Term) -> set[Term]:
     return set(subterms(claim)) - hidden
 
 
-@spoils
+@defers_errors
 def E(term: Any, *samples: Any) -> Any:
     """The expectation over the samples named, or else over every sample free in the term."""
     body = lower(term)
@@ -191,13 +193,13 @@ def E(term: Any, *samples: Any) -> Any:
     return node(_expectation(body if sort_of(body) == "vector" else like(body, b.REALS), samples))
 
 
-@spoils
+@defers_errors
 def P(event: Any, *samples: Any) -> Any:
     """The probability over the samples named, or else over every sample free in the event."""
     return node(_expectation(b.indicator(as_claim(event)), samples))
 
 
-@spoils
+@defers_errors
 def sensitivity(term: Any, *samples: Any, at: Any = None) -> Any:
     """The most that replacing one point of the samples, all at one index, can change the term."""
     body = as_number(term)

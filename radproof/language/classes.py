@@ -7,8 +7,9 @@ from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import Any, NoReturn
 
+from radproof.language.advice import UNDECIDED, like
 from radproof.language.errors import IllFormed
-from radproof.language.lowering import UNDECIDED, as_claim, like, lower, node
+from radproof.language.lowering import as_claim, lower, node
 from radproof.language.objects import (
     Ball,
     Declared,

@@ -13,7 +13,7 @@ import sympy
 from radproof.language.binders import E, inf, mean, sup
 from radproof.language.classes import Class, Image, as_class, image, subclass, width
 from radproof.language.errors import IllFormed
-from radproof.language.lowering import lower, node, spoils
+from radproof.language.lowering import defers_errors, lower, node
 from radproof.language.objects import Declared, Gaussians, Law, Points, Sample, Signs, as_points
 from radproof.language.words import indicator
 from radproof.printing.glossary import UsersNotation
@@ -72,7 +72,7 @@ def notation(latex: str, *, symbol: str | None = None) -> Callable[[Callable[...
         if last > len(signature.parameters) and not variadic:
             raise IllFormed(f"the notation has #{last}, but {function.__name__} has no argument {last}")
 
-        @spoils
+        @defers_errors
         @wraps(function)
         def defined(*args: Any, **kwargs: Any) -> Any:
             try:
@@ -102,7 +102,7 @@ def zero_one(y: Any, p: Any) -> Any:
     return indicator(sympy.Ne(y, p, evaluate=False))
 
 
-@spoils
+@defers_errors
 def risk(loss: Any, f: Any, source: Law | Points) -> Any:
     """The mean loss of a predictor, under a distribution or on a sample."""
     if isinstance(source, Law | Points) and width(source) != 2:

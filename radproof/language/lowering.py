@@ -12,10 +12,11 @@ from typing import Any, NoReturn, ParamSpec
 import sympy
 from sympy.logic.boolalg import Boolean
 
+from radproof.language.advice import a_claim, a_number, inexact, like, no_term, not_in_the_language
 from radproof.language.decimals import Exact
 from radproof.language.errors import IllFormed, deferred
 from radproof.language.limits import check_extent, rational_power, short_enough, within_limits
-from radproof.language.nodes import Payload, Spoiled
+from radproof.language.nodes import Faulty, Payload
 from radproof.language.typed import SUBSTITUTED, UNSEEN, Typed, as_typed, exact_arguments
 from radproof.printing import latex, text
 from radproof.terms import (
@@ -23,7 +24,6 @@ from radproof.terms import (
     OPERATIONS,
     Term,
     build as b,
-    same_sort,
     sort_of,
     space_of,
     substitute,
@@ -32,9 +32,6 @@ from radproof.terms import (
 )
 
 Arguments = ParamSpec("Arguments")
-
-# The domain of a lambda's parameter before its uses have shown what it is.
-UNDECIDED = Term("interval", b.REALS.args, (True, True, None))
 
 
 def _power(base: Term, exponent: Term) -> Term:
@@ -74,7 +71,7 @@ _CONNECTIVES: dict[Any, Callable[..., Term]] = {
 }
 
 
-def spoils(build: Callable[Arguments, Any]) -> Callable[Arguments, Any]:
+def defers_errors(build: Callable[Arguments, Any]) -> Callable[Arguments, Any]:
     """Inside `deferring`, turn a slip into a value that spoils only the statements that use it."""
 
     @exact_arguments
@@ -88,7 +85,7 @@ def spoils(build: Callable[Arguments, Any]) -> Callable[Arguments, Any]:
                 raise
             if slip not in slips:
                 slips.append(slip)
-            return Spoiled.of(slip)
+            return Faulty.of(slip)
 
     return guarded
 
@@ -96,35 +93,6 @@ def spoils(build: Callable[Arguments, Any]) -> Callable[Arguments, Any]:
 def lower(value: Any) -> Term:
     """The term for anything that a user may write as a number, a point, a vector or a claim."""
     return _Lowering().term(as_typed(value))
-
-
-def no_term(value: Any) -> str:
-    """Why a Python object is neither a number nor a claim, and what to write."""
-    if hasattr(type(value), "misuse"):
-        return str(value.misuse())
-    if isinstance(value, str):
-        return f"{value!r} is text: write the mathematics in Python, without the quotes"
-    if isinstance(value, list | tuple | set):
-        return f"a {type(value).__name__} is not a number or a claim: join claims with And(p, q)"
-    if getattr(value, "__name__", None) == "<lambda>":
-        return "a lambda needs a binder around it, as in forall(X, lambda x: ...) or mean(S, lambda x: ...)"
-    if callable(value) and hasattr(value, "__name__"):
-        return f"`{value.__name__}` is a Python function: call it, or declare a Symbol of that name"
-    advice = ": does a function here lack its `return`?" if value is None else ""
-    return f"{value!r} is not a number or a claim{advice}"
-
-
-def _inexact(value: Any) -> IllFormed:
-    if not math.isfinite(value):
-        return IllFormed(f"{value} is not a number that a statement can use")
-    near = Fraction(float(value)).limit_denominator(10**6)
-    advice = f"Rational({near.numerator}, {near.denominator}) if that is what you mean, or else " * (
-        bool(near) and math.isclose(near, value, rel_tol=1e-15)
-    )
-    return IllFormed(
-        f"the float {float(value)!r} may have been rounded: write {advice}the number with Rational and "
-        "sympy's functions"
-    )
 
 
 def _folded(join: Callable[..., Term], fold: Callable[[Any], Any], parts: Sequence[Term]) -> Term:
@@ -153,10 +121,10 @@ class _Lowering:
         return self.done[id(value)][1]
 
     def number(self, value: Any) -> Term:
-        return _number(self.term(value))
+        return a_number(self.term(value))
 
     def claim(self, value: Any) -> Term:
-        return _claim(self.term(value))
+        return a_claim(self.term(value))
 
     def _any(self, value: Any) -> Term:
         if isinstance(value, bool):
@@ -166,10 +134,10 @@ class _Lowering:
         if isinstance(value, Exact):
             return b.num(value.value)
         if isinstance(value, float | sympy.Float):
-            raise _inexact(value)
+            raise inexact(value)
         if isinstance(value, numbers.Rational):
             return b.num(short_enough(Fraction(int(value.numerator), int(value.denominator))))
-        if isinstance(value, Spoiled):
+        if isinstance(value, Faulty):
             raise value.slip
         if isinstance(value, Carrier):
             return value.term
@@ -203,7 +171,7 @@ class _Lowering:
         if kind is sympy.Piecewise:
             return self._piecewise([tuple(piece) for piece in args])
         if kind not in _FUNCTIONS:
-            raise IllFormed(_not_in_the_language(kind))
+            raise IllFormed(not_in_the_language(kind))
         return _FUNCTIONS[kind](*map(self.number, args))
 
     def _sum_or_product(self, kind: Any, parts: list[Term]) -> Term:
@@ -212,11 +180,11 @@ class _Lowering:
             # Python's `sum` starts from 0.
             if vectors and all(part in vectors or part == b.ZERO for part in parts):
                 return b.vadd(*(like(part, space_of(vectors[0])) for part in vectors))
-            return _folded(b.add, sum, list(map(_number, parts)))
+            return _folded(b.add, sum, list(map(a_number, parts)))
         if len(vectors) == 1:
-            factors = [_number(part) for part in parts if part is not vectors[0]]
+            factors = [a_number(part) for part in parts if part is not vectors[0]]
             return b.scale(_folded(b.mul, math.prod, factors), vectors[0])
-        return _folded(b.mul, math.prod, list(map(_number, parts)))
+        return _folded(b.mul, math.prod, list(map(a_number, parts)))
 
     def _piecewise(self, pieces: Sequence[tuple[Any, ...]]) -> Term:
         (value, condition), rest = pieces[0], pieces[1:]
@@ -246,66 +214,12 @@ class _Lowering:
         return _CONNECTIVES[kind](*map(self.claim, args))
 
 
-def _not_in_the_language(kind: Any) -> str:
-    if kind is sympy.Sum:
-        return "write a sum as total(indices(n), lambda i: ...)"
-    if kind is sympy.Integral:
-        return "write an integral as integral(Interval(a, b), lambda t: ...)"
-    if isinstance(kind, sympy.core.function.UndefinedFunction):
-        return f'{kind} is sympy\'s Function: declare it as Map("{kind}", domain, codomain)'
-    return (
-        f"{kind.__name__} is not in the language of statements, whose functions are sqrt, exp, log, abs, "
-        "Max, Min, floor, ceiling, sign, factorial, binomial, cosh, sinh, tanh and Piecewise"
-    )
-
-
-def describe(space: Term) -> str:
-    """A member of this set, in words."""
-    if space.op == "product":
-        return f"{len(space.args)} arguments"
-    if space.op == "maps":
-        return "a sample" if space.args[0].op == "indices" else "a function"
-    if space.op == "ball":
-        return describe(space.args[0])
-    if space.op == "var":
-        return f"a {'vector' if space.domain.op == 'vector_spaces' else 'point'} of {space.name}"
-    return "a number"
-
-
-def like(term: Term, space: Term) -> Term:
-    """The term, if it has the sort of this set's members."""
-    if sort_of(term) == "claim":
-        raise IllFormed(f"{text(term)} is a claim, not {describe(space)}; for 1 or 0 write indicator(...)")
-    actual = space_of(term)
-    if UNDECIDED not in (actual, space) and not same_sort(actual, space):
-        advice = {
-            "vector": "; use dot(u, v) or norm(v)",
-            "point": "; apply a Map or a member of a class to it",
-        }
-        raise IllFormed(
-            f"{text(term)} is {describe(actual)}, not {describe(space)}{advice.get(sort_of(term), '')}"
-        )
-    return term
-
-
-def _number(term: Term) -> Term:
-    return like(term, b.REALS)
-
-
 def as_number(value: Any) -> Term:
-    return _number(lower(value))
+    return a_number(lower(value))
 
 
 def as_claim(value: Any) -> Term:
-    return _claim(lower(value))
-
-
-def _claim(term: Term) -> Term:
-    if sort_of(term) != "claim":
-        raise IllFormed(
-            f"{text(term)} is a term, not a claim: compare it with something, as in `... <= bound`"
-        )
-    return term
+    return a_claim(lower(value))
 
 
 @lru_cache(maxsize=4096)

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from typing import Any
 
+from radproof.language.advice import like
 from radproof.language.classes import Class, as_class, as_set
 from radproof.language.errors import IllFormed
-from radproof.language.lowering import as_number, like, lower, node, spoils
+from radproof.language.lowering import as_number, defers_errors, lower, node
 from radproof.language.objects import (
     Function,
     Points,
@@ -38,7 +39,7 @@ def _restrictions(functions: Class, sample: Points) -> Term:
     return bind("image", choice, bind("lam", i, lower(member(*map(surface, components(sample.point(i)))))))
 
 
-@spoils
+@defers_errors
 def card(functions: Any, sample: Points | None = None) -> Any:
     """The size of a class or a space, or the number of a class's restrictions to a sample."""
     if sample is None:
@@ -50,7 +51,7 @@ def card(functions: Any, sample: Points | None = None) -> Any:
     return node(b.notation("card", r"\lvert #1_{|#2}\rvert", count, functions.term, sample.term))
 
 
-@spoils
+@defers_errors
 def covering_number(functions: Class, sample: Points, radius: Any, p: Any = 2) -> Any:
     """The fewest members that leave every member within `radius` of one, in the sample's mean p-norm."""
     order, size = norm_order(p), as_number(radius)
@@ -60,7 +61,7 @@ def covering_number(functions: Class, sample: Points, radius: Any, p: Any = 2) -
     return node(b.notation("covering_number", latex, count, functions.term, sample.term, size))
 
 
-@spoils
+@defers_errors
 def lipschitz(function: Any, constant: Any, on: Any = None) -> Any:
     """The claim that a map is Lipschitz in its last argument. For a Python function, `on` is its domain."""
     if on is not None:

@@ -53,13 +53,13 @@ def _hints(term: Term) -> int:
     return hash((term.hint, *(() if term.op == "var" else map(_hints, term.args))))
 
 
-class Spoiled(sympy.Dummy):  # type: ignore[misc]
+class Faulty(sympy.Dummy):  # type: ignore[misc]
     """Stands for an ill-formed term or claim while the rest of its file loads."""
 
     slip: IllFormed
 
     @classmethod
-    def of(cls, slip: IllFormed) -> Spoiled:
-        spoiled = cls("ill_formed", real=True)
-        spoiled.slip = slip
-        return spoiled
+    def of(cls, slip: IllFormed) -> Faulty:
+        faulty = cls("ill_formed", real=True)
+        faulty.slip = slip
+        return faulty

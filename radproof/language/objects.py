@@ -10,8 +10,9 @@ from typing import Any, NoReturn
 import sympy
 
 from radproof import printing
+from radproof.language.advice import UNDECIDED, like
 from radproof.language.errors import IllFormed, Place
-from radproof.language.lowering import UNDECIDED, as_number, is_parameter, like, lower, node, spoils, to_sympy
+from radproof.language.lowering import as_number, defers_errors, is_parameter, lower, node, to_sympy
 from radproof.language.typed import as_typed, exact_arguments
 from radproof.terms import (
     Term,
@@ -281,7 +282,7 @@ class Function(Declared):
     def misuse(self) -> str:
         return f"{self} is a function, not a number: apply it, as in {self}(x)"
 
-    @spoils
+    @defers_errors
     def __call__(self, *points: Any) -> Any:
         spaces = factors(space_of(self.term).args[0])
         if len(points) != len(spaces):

@@ -15,7 +15,7 @@ from radproof.language.binders import check_bare_expectations
 from radproof.language.errors import IllFormed, Place, deferred, here, user_frames
 from radproof.language.inequalities import inequality_in
 from radproof.language.lowering import as_claim, as_number, is_parameter, to_sympy
-from radproof.language.nodes import Spoiled
+from radproof.language.nodes import Faulty
 from radproof.language.proofs import Auto, By, Cited, Line, Proof, Steps, by
 from radproof.terms import Sequent, Term, build as b, replace, substitute, subterms, var, variables
 
@@ -174,7 +174,7 @@ def _check_expect(expect: object) -> None:
 
 
 def _check_proof(proof: object) -> None:
-    if isinstance(proof, Spoiled):
+    if isinstance(proof, Faulty):
         raise proof.slip
     if isinstance(proof, str):
         raise IllFormed(f"a proof is not text: write by(...), steps(...), auto, or cited({proof[:40]!r})")

@@ -7,9 +7,10 @@ from collections.abc import Callable
 from functools import cache, wraps
 from typing import Any
 
+from radproof.language.advice import UNDECIDED
 from radproof.language.classes import as_class
 from radproof.language.errors import IllFormed
-from radproof.language.lowering import UNDECIDED, as_claim, as_number, lower, node, spoils
+from radproof.language.lowering import as_claim, as_number, defers_errors, lower, node
 from radproof.language.objects import applied, as_law, as_size, as_space, norm_order
 from radproof.printing import text
 from radproof.terms import WORDS, Misuse, Term, sort_of, space_of
@@ -53,7 +54,7 @@ def _written(name: str) -> Callable[..., Any]:
             return lambda domain, default: applied(value, domain, name, default)
         return _READERS[kind](value)
 
-    @spoils
+    @defers_errors
     @wraps(spelling)
     def written(*args: Any, **kwargs: Any) -> Any:
         try:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from functools import lru_cache
 
-from radproof.terms import BINDERS, Term, bind, build as b
+from radproof.terms import BINDERS, Term, bind, build as b, sign
 
 # The least and the greatest value of a term as a vector ranges over a ball, where they are known.
 Extent = tuple[Term | None, Term | None]
@@ -33,13 +33,7 @@ def solved(t: Term) -> Term:
     if closed is None:
         return plain
     radius = t.domain.args[1]
-    return closed if _is_nonnegative(radius) else b.ite(b.le(0, radius), closed, plain)
-
-
-def _is_nonnegative(t: Term) -> bool:
-    if t.op == "var" and t.domain.op == "interval":
-        t = t.domain.args[0]
-    return bool(t.op == "num" and t.data >= 0)
+    return closed if radius.op in ("num", "var") and sign(radius) else b.ite(b.le(0, radius), closed, plain)
 
 
 def _quantified(claim: Term, w: Term, always: bool) -> Term | None:

@@ -22,7 +22,7 @@ from flint import fmpq
 
 from radproof.models import numbers as n
 from radproof.models.numbers import Number, Undecided, Undefined
-from radproof.terms import Term, carrier, envelope, factors, member_sort
+from radproof.terms import Term, carrier, envelope, factors, is_continuum, member_sort
 
 Value = Any
 
@@ -166,10 +166,6 @@ def is_finite(members: Term) -> bool:
     return members.op in ("finite", "indices") or (
         members.op == "var" and members.domain.op != "vector_spaces"
     )
-
-
-def is_continuum(members: Term) -> bool:
-    return members.op == "interval" and not members.data[2]
 
 
 def arguments(point: Value) -> tuple[Value, ...]:

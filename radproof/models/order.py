@@ -11,9 +11,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
-from radproof.terms import BINDERS, Term, carrier, is_sample
-
-_SYMMETRIC = frozenset({"mean", "vmean", "sup", "inf", "forall", "exists"})
+from radproof.terms import BINDERS, OPERATIONS, Term, carrier, is_sample
 
 
 class _Uses(NamedTuple):
@@ -73,6 +71,11 @@ def counted_sequence(t: Term) -> Term | None:
     return None
 
 
+def _ignores_order(t: Term) -> bool:
+    """Whether this is a binder whose value depends only on how often its body takes each value."""
+    return t.op in BINDERS and bool(OPERATIONS[t.op].averages or OPERATIONS[t.op].over_union)
+
+
 def _joined(uses: Iterable[_Uses]) -> _Uses:
     pairings, exposed = zip(_Uses(), *uses, strict=True)
     return _Uses(frozenset().union(*pairings), frozenset().union(*exposed))
@@ -99,9 +102,9 @@ def _uses(t: Term, anonymous: frozenset[Term]) -> _Uses:
         # Samples that are replaced at one index are tied by it, as if read there.
         tied = _Uses(frozenset([frozenset(samples[: t.data])]))
         return within([*(sample.domain for sample in samples), body], tied)
-    if t.op in _SYMMETRIC and (samples_read := read_at(t)) is not None:
+    if _ignores_order(t) and (samples_read := read_at(t)) is not None:
         return counted(t, samples_read)
-    if t.op in BINDERS and t.op not in _SYMMETRIC:
+    if t.op in BINDERS and not _ignores_order(t):
         return within(_parts(t), _uses(opened(t)[0], frozenset()))
     return within(_parts(t))
 

@@ -15,7 +15,6 @@ from radproof.ops.base.entries import (
     Sign,
     ValueOp,
     always,
-    never,
     polynomial,
     unbounded,
 )
@@ -124,8 +123,6 @@ _tuple = ValueOp(
     takes=f"{ANY_VALUE}{ANY_VALUE}+",
     defined=always,
     space=lambda t: product(*map(space_of, t.args)),
-    sign=Sign.UNKNOWN,
-    whole=never,
     growth=polynomial,
     form=Form("(#1)", between=","),
 )
@@ -187,8 +184,6 @@ ValueOp(
     defined=always,
     sort="function",
     space=lambda t: maps(carrier(t.domain), space_of_body(t)),
-    sign=Sign.UNKNOWN,
-    whole=never,
     growth=_growth_of_function,
     form=None,
     binds=True,

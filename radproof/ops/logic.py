@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from radproof.ops.base.duties import Growth, Need, Size
-from radproof.ops.base.entries import ANY_VALUE, ClaimOp, ValueOp, always, never
+from radproof.ops.base.entries import ANY_VALUE, ClaimOp, ValueOp, always
 from radproof.ops.base.sorts import sign, space_of, widened
 from radproof.ops.base.surface import Claim, Form, Level, word
 from radproof.ops.base.term import Term, Value, num
@@ -133,7 +133,6 @@ ite = ValueOp(
     defined=lambda t, need: check_one_sort(t, map(space_of, t.args[1:]), need),
     space=_choice_space,
     sign=lambda t: min(map(sign, t.args[1:])),
-    whole=never,
     growth=_choice_growth,
     form=None,
 )

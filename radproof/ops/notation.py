@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import NamedTuple
 
-from radproof.ops.base.entries import REALS, Sign, ValueOp, never, unbounded
+from radproof.ops.base.entries import REALS, ValueOp, never, unbounded
 from radproof.ops.base.sorts import space_of
 from radproof.ops.base.term import Term
 
@@ -24,8 +24,6 @@ def _placeholder(name: str, meaning: str, space: Callable[[Term], Term] = lambda
         takes=None,
         defined=never,
         space=space,
-        sign=Sign.UNKNOWN,
-        whole=never,
         growth=unbounded,
         form=None,
     )

@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
+from functools import partial
+
 from radproof.ops.arithmetic import check_whole, floor
-from radproof.ops.base import entries
 from radproof.ops.base.duties import Growth, Need, Size
 from radproof.ops.base.entries import (
+    ANY_VALUE,
+    REALS as REALS,
     SETS,
-    NumberOp,
     SetOp,
-    Sign,
     Test,
+    ValueOp,
     always,
     bounded,
     is_arithmetic,
@@ -23,17 +25,15 @@ from radproof.ops.base.surface import Form, Level
 from radproof.ops.base.term import Term, Value, num
 from radproof.ops.logic import TRUE, check_one_sort, conjunction, disjunction, eq, le, lt
 
-REALS = entries.REALS
 MINUS_INFINITY, INFINITY = REALS.args
 _EMPTY = "{0} may be empty"
 
-NumberOp(
+ValueOp(
     "infinity",
     "an end of an interval, and nothing else; `data` is its sign",
     takes=None,
     defined=never,
-    sign=Sign.UNKNOWN,
-    whole=never,
+    space=lambda t: REALS,
     growth=unbounded,
     form=lambda t: Form(r"\infty") if t.data > 0 else Form(r"-\infty", Level.SUM),
 )
@@ -54,6 +54,16 @@ def check_inside(t: Term, members: Term, need: Need) -> None:
     if has_only_whole_numbers(members) and not is_whole(t):
         need.shown(eq(floor(t), t), OUTSIDE, t, members)
     need.shown(inside(t, members), OUTSIDE, t, members)
+
+
+_numbers = partial(
+    SetOp,
+    members="number",
+    widened=lambda t: REALS,
+    contains=check_inside,
+    growth=polynomial,
+    member_growth=bounded,
+)
 
 
 def _read_ends(t: Term, need: Need) -> None:
@@ -85,19 +95,14 @@ def _interval_form(t: Term) -> Form:
     return Form(rf"ℤ\cap {span}", Level.SUM) if whole else Form(span)
 
 
-_interval = SetOp(
+_interval = _numbers(
     "interval",
     "the numbers from lo to hi; `data` is (lo is open, hi is open, whole numbers only)",
     takes="nn",
     reads=_read_ends,
     defined=always,
-    members="number",
-    widened=lambda t: REALS,
     inhabited=_check_ends_in_order,
     inside=_between,
-    contains=check_inside,
-    growth=polynomial,
-    member_growth=bounded,
     form=_interval_form,
 )
 
@@ -107,37 +112,27 @@ def interval(lo: Value, hi: Value, lo_open: bool = False, hi_open: bool = False,
     return _interval(lo, hi, data=(lo_open or lo.op == "infinity", hi_open or hi.op == "infinity", whole))
 
 
-finite = SetOp(
+finite = _numbers(
     "finite",
     "just these numbers",
     takes="n+",
     defined=always,
-    members="number",
-    widened=lambda t: REALS,
     inhabited=always,
     inside=lambda x, t: disjunction(*(eq(x, member) for member in t.args)),
-    contains=check_inside,
     finite=always,
     continuum=never,
-    growth=polynomial,
-    member_growth=bounded,
     form=lambda t: Form(r"\{\pm 1\}") if t == PLUS_MINUS else Form(r"\{#1\}", between=","),
     unordered=True,
 )
-indices = SetOp(
+indices = _numbers(
     "indices",
     "1, ..., m",
     takes="n",
     defined=lambda t, need: check_whole(t.args, 1, need),
-    members="number",
-    widened=lambda t: REALS,
     inhabited=always,
     inside=lambda i, t: conjunction(le(1, i), le(i, t.args[0])),
-    contains=check_inside,
     finite=always,
     continuum=never,
-    growth=polynomial,
-    member_growth=bounded,
     form=Form("[#1]"),
 )
 
@@ -250,7 +245,7 @@ def _growth_of_one_value(t: Term, size: Size) -> Growth:
 SetOp(
     "image",
     "the values of the body at the members of the domain",
-    takes=f"[sl]{entries.ANY_VALUE}",
+    takes=f"[sl]{ANY_VALUE}",
     defined=always,
     members=space_of_body,
     inhabited=lambda t, need: need.inhabited(t.domain),

@@ -47,8 +47,6 @@ ValueOp(
     takes="lv",
     defined=_check_exists,
     space=lambda t: widened(space_of(t.open()[1])),
-    sign=Sign.UNKNOWN,
-    whole=never,
     growth=_growth_of_mean,
     form=None,
     binds=True,

@@ -48,8 +48,6 @@ vadd = ValueOp(
     takes="v+",
     defined=_check_one_space,
     space=lambda t: widened(space_of(t.args[-1])),
-    sign=Sign.UNKNOWN,
-    whole=never,
     growth=polynomial,
     form=None,
     unordered=True,
@@ -61,8 +59,6 @@ _scale = ValueOp(
     takes="nv",
     defined=always,
     space=lambda t: widened(space_of(t.args[1])),
-    sign=Sign.UNKNOWN,
-    whole=never,
     growth=polynomial,
     form=None,
 )

@@ -144,8 +144,8 @@ class Arithmetic:
         under = self.juxtaposed([], bottom, closed=self.flat)
         if not self.flat:
             return Laid(Box("fraction", (top.box, under.box)), Level.PRODUCT)
-        snug = radicand and len(bottom) == 2 and bottom[0].op == "num" and bottom[1].op == "var"
-        below = under.box if snug and len(items(under.box)) == 2 else under.at(Level.POWER)
+        unbracketed = radicand and len(bottom) == 2 and bottom[0].op == "num" and bottom[1].op == "var"
+        below = under.box if unbracketed and len(items(under.box)) == 2 else under.at(Level.POWER)
         return Laid(row(top.at(Level.PRODUCT), CHARACTERS["/"], below), Level.QUOTIENT)
 
     def juxtaposed(

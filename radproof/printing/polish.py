@@ -10,9 +10,7 @@ from collections.abc import Iterable
 
 from radproof.printing.names import is_anonymous, visible
 from radproof.printing.regroup import is_negative, negated
-from radproof.terms import BINDERS, Term, bind, build as b, fresh, unfold
-
-_THROUGH_IMAGES = ("sup", "inf", "forall", "exists", "image")
+from radproof.terms import BINDERS, OPERATIONS, Term, bind, build as b, fresh, unfold
 
 
 def polished(t: Term, written: Iterable[Term] = ()) -> Term:
@@ -63,7 +61,7 @@ def _product(parts: list[Term]) -> Term:
 
 def _binder(t: Term, known: dict[Term, Term]) -> Term:
     source = t.domain
-    if t.op in _THROUGH_IMAGES and source.op == "image":
+    if source.op == "image" and (t.op == "image" or OPERATIONS[t.op].over_union):
         member, value = source.open()
         return _polished(bind(t.op, member, t.at(value)), known)
     variable = fresh("i" if t.op == "lam" and source.op == "indices" else t.name, source)

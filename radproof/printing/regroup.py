@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from fractions import Fraction
 from typing import NamedTuple
 
-from radproof.terms import Sum, Term, build as b, subterms
+from radproof.terms import Sign, Sum, Term, build as b, is_whole, sign, subterms, unfold
 
 # A sum of rational multiples of square roots: 1 + 2√2 is {1: 1, 2: 2}.
 Surd = dict[int, Fraction]
@@ -96,22 +96,20 @@ def content(t: Term) -> tuple[Fraction, Term]:
     return size, b.add(*(b.mul(x / size, *rest) for x, rest in terms))
 
 
-def _factors(t: Term, sign: int = 1) -> Iterator[Factor]:
+def _factors(t: Term, way: int = 1) -> Iterator[Factor]:
     for part in _flat(t, "mul"):
         if part.op == "pow" and part.args[1].op == "num" and _surd(part) is None:
             base, exponent = part.args[0], part.args[1].data
-            if exponent == -1 and sign == 1 and not any(map(_is_reciprocal, _flat(base, "mul"))):
+            if exponent == -1 and way == 1 and not any(map(_is_reciprocal, _flat(base, "mul"))):
                 yield from _factors(base, -1)
             else:
                 yield (
-                    (base, exponent * sign)
-                    if exponent > 0 or (sign == 1 and exponent)
-                    else (part, ONE * sign)
+                    (base, exponent * way) if exponent > 0 or (way == 1 and exponent) else (part, ONE * way)
                 )
         elif part.op == "add" and (common := content(part))[0] != 1:
-            yield from ((b.num(common[0]), ONE * sign), (common[1], ONE * sign))
+            yield from ((b.num(common[0]), ONE * way), (common[1], ONE * way))
         else:
-            yield part, ONE * sign
+            yield part, ONE * way
 
 
 def extent(t: Term) -> Term | None:
@@ -151,51 +149,17 @@ def _monomial(t: Term) -> tuple[Surd, list[Factor]]:
     return number, factors
 
 
-def least(t: Term) -> Fraction | None:
-    """A number that this term is plainly never below."""
-    match t.op:
-        case "num":
-            return Fraction(t.data)
-        case "var" if t.domain.op == "interval" and t.domain.args[0].op == "num":
-            return least(t.domain.args[0])
-        case "card" | "growth" | "pi" | "factorial":
-            return ONE
-        case "abs" | "exp" | "norm" | "vc" | "kl":
-            return Fraction(0)
-        case "pow" if (low := least(t.args[0])) is not None and low >= 0:
-            return Fraction(0)
-        case "notation":
-            return least(t.args[0])
-        case "log":
-            return Fraction(0) if (least(t.args[0]) or 0) >= 1 else None
-        case "add" | "mul":
-            lows = [low for low in map(least, t.args) if low is not None and low >= 0]
-            if len(lows) == len(t.args):
-                return sum(lows, Fraction(0)) if t.op == "add" else math.prod(lows, start=ONE)
-    return None
+def _sign(t: Term) -> int:
+    """Its `Sign`, knowing too that ln m and ln 2 are at least zero and above it."""
+    if t.op == "log":
+        x = unfold(t.args[0])
+        return Sign.POSITIVE if x.op == "num" and x.data > 1 else is_whole(x) and sign(x) == Sign.POSITIVE
+    if t.op in ("add", "mul") and all(signs := [*map(_sign, t.args)]):
+        return max(signs) if t.op == "add" else min(signs)
+    return sign(unfold(t))
 
 
-def _is_positive(t: Term) -> bool:
-    """Whether this term is plainly defined and above zero."""
-    match t.op:
-        case "var" if t.domain.op == "interval" and t.domain.args[0] == b.ZERO:
-            return bool(t.domain.data[0])
-        case "add" | "mul":
-            return all(map(_is_positive, t.args))
-        case "log":
-            return t.args[0].op == "num" and t.args[0].data > 1
-        case "pow":
-            return _is_positive(t.args[0]) and t.args[1].op in ("num", "var")
-    return t.op in ("num", "var", "card", "growth", "pi") and (least(t) or 0) > 0
-
-
-def is_whole(t: Term) -> bool:
-    return t.op == "var" and (
-        t.domain.op == "indices" or (t.domain.op == "interval" and bool(t.domain.data[2]))
-    )
-
-
-def _is_confidence(radicals: list[Factor]) -> bool:
+def _is_log_of_level(radicals: list[Factor]) -> bool:
     """Whether these are ln(c/δ) over something, which is written over 2m even if the 2 would cancel."""
     inside = [(x, power * exponent) for base, exponent in radicals for x, power in _factors(base)]
     top = [x for x, exponent in inside if exponent > 0]
@@ -228,8 +192,8 @@ def _one_root(number: Surd, factors: list[Factor]) -> tuple[Surd, list[Factor]]:
     unchanged = number, factors
     radicals = [(base, exponent) for base, exponent in factors if abs(exponent) == HALF]
     # √a√b and √(ab) are defined for different values if a can be negative and b can be zero or negative.
-    doubtful = any((low := least(base)) is None or low < 0 for base, _ in radicals)
-    may_vanish = [base for base, _ in radicals if not _is_positive(base)]
+    doubtful = not all(_sign(base) for base, _ in radicals)
+    may_vanish = [base for base, _ in radicals if _sign(base) != Sign.POSITIVE]
     if not radicals or (doubtful and len(may_vanish) > 1):
         return unchanged
     others = [factor for factor in factors if factor not in radicals]
@@ -241,7 +205,7 @@ def _one_root(number: Surd, factors: list[Factor]) -> tuple[Surd, list[Factor]]:
             # A number already under the root was put there on purpose. Only ln(c/δ) has one usual form.
             outside = _surd(b.power(inside, exponent))
             radicals[k] = b.mul(*rest), exponent
-            if outside is None or not rest or not _is_confidence(radicals):
+            if outside is None or not rest or not _is_log_of_level(radicals):
                 return unchanged
             number = _times(number, outside)
     for size in [extent(base) for base, exponent in radicals if exponent > 0]:
@@ -249,7 +213,7 @@ def _one_root(number: Surd, factors: list[Factor]) -> tuple[Surd, list[Factor]]:
             # The root of a mean over √m is the root of a sum, over m.
             radicals[radicals.index((size, -HALF))] = size, HALF
             others.append((size, -ONE))
-    number, q = _under_root(number, _is_confidence(radicals))
+    number, q = _under_root(number, _is_log_of_level(radicals))
     side = -1 if q.numerator == 1 and all(exponent < 0 for _, exponent in radicals) else 1
     radicand = b.mul(q**side, *(b.power(base, 2 * exponent * side) for base, exponent in radicals))
     return number, [*others, (radicand, HALF * side)]
@@ -376,11 +340,11 @@ def absolute(t: Term) -> Term | None:
 def _opposite(first: Term, second: Term) -> bool:
     """Whether one term is the other with each sign changed."""
 
-    def signed(t: Term, sign: Fraction) -> Iterator[tuple[Fraction, Term]]:
+    def signed(t: Term, way: Fraction) -> Iterator[tuple[Fraction, Term]]:
         for coefficient, rest in map(_rational, _flat(t, "add")):
             if len(rest) == 1 and rest[0].op == "add":
-                yield from signed(rest[0], sign * coefficient)
+                yield from signed(rest[0], way * coefficient)
             else:
-                yield sign * coefficient, b.mul(*rest)
+                yield way * coefficient, b.mul(*rest)
 
     return Counter(signed(first, ONE)) == Counter(signed(second, -ONE))

@@ -12,7 +12,6 @@ from radproof.printing.boxes import COMMA, EMPTY, Box, bracketed, joined
 from radproof.printing.glossary import is_named
 from radproof.printing.layout import Layout, lipschitz
 from radproof.printing.names import COORDINATES, subscripted, visible
-from radproof.printing.regroup import is_whole
 from radproof.printing.render import height, to_text
 from radproof.printing.tex import tex
 from radproof.terms import (
@@ -23,6 +22,7 @@ from radproof.terms import (
     build as b,
     conjuncts,
     envelope,
+    is_whole,
     subterms,
     variables,
 )

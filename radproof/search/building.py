@@ -12,12 +12,12 @@ import numpy as np
 
 from radproof.models.batched import Batch, Run, Unsupported, layouts, values as v
 from radproof.models.batched.values import Array, Axis, Family, Law, Table, Value, Vector
-from radproof.models.model import is_continuous, is_continuum
+from radproof.models.model import is_continuous
 from radproof.models.order import opened
 from radproof.search.genes import Block, Genes, Kind, Source, evenly
 from radproof.search.problem import Limits, Problem, is_scalar
 from radproof.search.shapes import Shape, patterned
-from radproof.terms import Term, build as b, carrier, envelope, factors, member_sort
+from radproof.terms import Term, build as b, carrier, envelope, factors, is_continuum, member_sort
 
 # An open end is tried this far in, where a gene sits exactly on it.
 _INSIDE = 1 / 100

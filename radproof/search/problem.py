@@ -7,7 +7,6 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from graphlib import CycleError, TopologicalSorter
 
-from radproof.models.model import is_continuum
 from radproof.models.order import partners
 from radproof.models.preparing import prepared, unguarded
 from radproof.search.margins import Tail, margin_of, tails
@@ -21,6 +20,7 @@ from radproof.terms import (
     conjuncts,
     envelope,
     factors,
+    is_continuum,
     is_sample,
     subterms,
 )

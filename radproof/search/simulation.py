@@ -13,7 +13,7 @@ import numpy as np
 from radproof import printing
 from radproof.errors import InputError, suggestion
 from radproof.models.batched import Batch, Run, TooLarge, Unsupported, estimate, evaluate
-from radproof.models.batched.thawing import thawed
+from radproof.models.batched.converting import as_batch
 from radproof.models.batched.values import Array
 from radproof.models.exact import Evaluator
 from radproof.models.model import Model
@@ -182,7 +182,7 @@ def _saved(sequent: Sequent, model: Model) -> Callable[[dict[Term, float]], Batc
         )
         if admitted(Sequent((), sequent.claim), Evaluator(changed)) is not None:
             raise Unsupported("outside the declarations")
-        return thawed(changed)
+        return as_batch(changed)
 
     return instance
 

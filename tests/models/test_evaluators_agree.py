@@ -8,7 +8,7 @@ from random_terms import Terms, m
 
 from radproof.models import exact, numbers
 from radproof.models.batched import Batch, Run, Unsupported, evaluate
-from radproof.models.batched.thawing import thawed
+from radproof.models.batched.converting import as_batch
 from radproof.models.model import Model, Runs
 from radproof.search.building import Builder
 from radproof.search.freezing import frozen
@@ -61,7 +61,7 @@ def compare(seed, monkeypatch):
             continue
         if counted is not None:
             assert fast == pytest.approx(counted, abs=1e-7), term
-            assert evaluate(term, thawed(model))[0] == pytest.approx(counted, abs=1e-7), term
+            assert evaluate(term, as_batch(model))[0] == pytest.approx(counted, abs=1e-7), term
             assert listed(term, model, monkeypatch) in (None, pytest.approx(counted, abs=1e-15)), term
             compared += 1
     return compared

@@ -9,7 +9,7 @@ from random_terms import UNIT, D, F, V, X, m, phi, u
 
 from radproof.models import numbers as n
 from radproof.models.batched import estimate, evaluate as in_floats
-from radproof.models.batched.thawing import thawed
+from radproof.models.batched.converting import as_batch
 from radproof.models.exact import binders, evaluate, holds
 from radproof.models.model import Law, Model, Table
 from radproof.terms import Term, binder, build as b, var
@@ -142,7 +142,7 @@ def test_symmetry_changes_no_value(rows, monkeypatch):
     value = evaluate(term, model)
     monkeypatch.setattr(binders, "_FEW", 10**9)
     assert evaluate(term, model) == value
-    batch = thawed(model)
+    batch = as_batch(model)
     batch.symmetric = rows[1][0] == 0
     assert in_floats(term, batch)[0] == pytest.approx(float(value))
 
@@ -161,13 +161,13 @@ def test_symmetry_reaches_thirty_points():
 def test_the_transform_over_signs_agrees_with_the_plain_sum():
     model = on_points([fmpq(1, 3), fmpq(2, 3)], [(1, 0), (0, 1), (1, 1)], size=24)
     term = over("mean", b.draws(D, m), lambda sample: b.power(rademacher(sample), 2))
-    assert in_floats(term, thawed(model))[0] == pytest.approx(float(evaluate(term, model)), rel=1e-10)
+    assert in_floats(term, as_batch(model))[0] == pytest.approx(float(evaluate(term, model)), rel=1e-10)
 
 
 def test_gaussians_are_simulated_and_never_decided():
     model = on_points([fmpq(1)], [(0,), (1,)], size=4)
     term = over("mean", b.draws(D, m), lambda sample: rademacher(sample, b.GAUSSIAN))
-    value, error = estimate(term, thawed(model))
+    value, error = estimate(term, as_batch(model))
     assert 0 < error[0] < 0.01 and abs(value[0] - 1 / np.sqrt(8 * np.pi)) < 4 * error[0]
     assert evaluate(term, model) is None
 
@@ -175,7 +175,7 @@ def test_gaussians_are_simulated_and_never_decided():
 def test_a_large_model_is_simulated_or_given_up():
     model = on_points([fmpq(1, 10)] * 10, [(1, *[0] * 9)], size=1000)
     term = over("mean", b.draws(D, m), lambda sample: b.power(b.sub(average(sample, u), Fraction(1, 10)), 2))
-    value, error = estimate(term, thawed(model))
+    value, error = estimate(term, as_batch(model))
     assert abs(value[0] - 0.09 / 1000) < 4 * error[0] < 1e-5
     assert evaluate(term, model) is None
 

@@ -3,6 +3,7 @@
 import inspect
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -53,3 +54,11 @@ def test_a_word_has_a_docstring_and_readable_arguments(name):
 def test_the_operations_import_no_sympy():
     program = "import sys, radproof.kernel.defined; sys.exit('sympy' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", program]).returncode == 0
+
+
+def test_a_new_operation_needs_only_its_entry_and_two_evaluators():
+    program = [sys.executable, "-X", "utf8", Path(__file__).with_name("new_operation.py")]
+    output = subprocess.run(program, capture_output=True, encoding="utf-8", check=True).stdout
+    proved, refuted, undefined = output.splitlines()
+    assert (proved, refuted) == ("∏_{j∈[n]} pⱼ ≥ 0: proved", "∏_{j∈[n]} pⱼ ≥ p₁: refuted")
+    assert not undefined.endswith("proved")

@@ -8,7 +8,8 @@ import sympy
 from sympy import And, FiniteSet, Implies, Interval, Max, Ne, Or, Piecewise, Reals, exp, expand_mul, log, sqrt
 
 from radproof import language as rp, printing
-from radproof.language.lowering import UNDECIDED, lower
+from radproof.language.advice import UNDECIDED
+from radproof.language.lowering import lower
 from radproof.printing.polish import polished
 from radproof.terms import OPERATIONS, Term, binder, build as b, fresh, subterms, unfold, var
 

@@ -10,7 +10,7 @@ from radproof.models.batched.samples import Inside
 from radproof.models.batched.scope import Scope, evaluates
 from radproof.models.batched.values import Value, axis, contract, lifted, placed
 from radproof.models.order import opened, read_at
-from radproof.terms import Term, carrier
+from radproof.terms import OPERATIONS, Term, carrier
 
 # The slack of a quantifier over nothing.
 _VACUOUS = 1e9
@@ -23,7 +23,7 @@ def inside(t: Term, scope: Scope) -> Inside:
 
 
 def _entered(t: Term, scope: Scope) -> Inside:
-    variable, averages = opened(t)[0], t.op in ("mean", "vmean")
+    variable, averages = opened(t)[0], OPERATIONS[t.op].averages
     if t.domain.op == "power":
         return samples.drawn(t, scope) if averages else samples.possible(t, scope)
     read = read_at(t)

@@ -13,7 +13,6 @@ from radproof.models.batched.arithmetic import Closure
 from radproof.models.batched.scope import MOST_ENTRIES, Scope, TooLarge, Unsupported, evaluates
 from radproof.models.batched.values import (
     Array,
-    Axis,
     Computed,
     Family,
     Law,
@@ -25,16 +24,15 @@ from radproof.models.batched.values import (
     contract,
     counting_axis,
     digits,
-    distance,
     lifted,
+    nearest,
     placed,
     rank,
     rows,
     sequence_axis,
     stacked,
 )
-from radproof.models.model import is_continuum
-from radproof.terms import Term, carrier, envelope
+from radproof.terms import Term, carrier, envelope, is_continuum
 
 # How far to either side of a site an interval is tried, to catch a jump there.
 _BESIDE = 1e-7
@@ -185,19 +183,12 @@ def _posteriors(t: Term, scope: Scope) -> Value:
     return Family(len(tilts), pick, prior.ndim, lambda at: total(at) > 0)
 
 
-def _located(family: Family) -> Axis:
-    def locate(x: Value) -> Array:
-        return distance(family.pick(axis(family.size, max(rank(x), family.ndim))), x).argmin(axis=0)
-
-    return Axis(family, locate)
-
-
 @evaluates("maps")
 def _maps(t: Term, scope: Scope) -> Value:
     domain, codomain = (sites(arg, scope) for arg in t.args)
     if domain.size * math.log(codomain.size) > math.log(MOST_ENTRIES):
         raise TooLarge
-    sequences, place = sequence_axis(_located(codomain), domain.size).points, _located(domain).locate
+    sequences, place = sequence_axis(nearest(codomain), domain.size).points, nearest(domain).locate
 
     def pick(at: Array) -> Value:
         sequence = sequences.pick(at)
@@ -290,7 +281,7 @@ def _listed_draws(t: Term, scope: Scope) -> Value:
     law, length = scope(t.args[0]), scope.size(t.args[1])
     if length * math.log(law.size) > math.log(MOST_ENTRIES):
         raise TooLarge
-    sequences = sequence_axis(_located(Family(law.size, law.pick, law.ndim)), length).points
+    sequences = sequence_axis(nearest(Family(law.size, law.pick, law.ndim)), length).points
 
     def weight(at: Array) -> Array:
         return math.prod(map(law.weight, digits(at, [law.size] * length)))

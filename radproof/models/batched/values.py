@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from typing import Any
 
@@ -170,13 +170,15 @@ class Axis:
     outside: Callable[[Array], Array] | None = None
 
 
-def nearest_axis(table: Value, outside: Callable[[Array], Array] | None = None) -> Axis:
-    points = listed(table)
-
+def nearest(points: Family) -> Axis:
     def locate(x: Value) -> Array:
-        return distance(points.pick(axis(points.size, max(rank(x), 1))), x).argmin(axis=0)
+        return distance(points.pick(axis(points.size, max(rank(x), points.ndim))), x).argmin(axis=0)
 
-    return Axis(points, locate, None if type(table) is Vector else table, outside)
+    return Axis(points, locate)
+
+
+def nearest_axis(table: Value, outside: Callable[[Array], Array] | None = None) -> Axis:
+    return replace(nearest(listed(table)), knots=None if type(table) is Vector else table, outside=outside)
 
 
 def counting_axis(size: int, first: int | None = None) -> Axis:

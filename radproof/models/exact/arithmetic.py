@@ -5,13 +5,12 @@ from __future__ import annotations
 import operator
 from collections.abc import Callable, Sequence
 from functools import partial, reduce
-from typing import Any
 
 from flint import fmpq
 
 from radproof.models import numbers as n
 from radproof.models.exact import measures, sets
-from radproof.models.exact.evaluator import Code, Evaluator, Frame, compiles
+from radproof.models.exact.evaluator import Code, Evaluator, Frame, compiles, computes
 from radproof.models.exact.sets import Set
 from radproof.models.model import Law, Table, Value, Vector
 from radproof.models.numbers import ABOVE, BELOW, Truth, Undecided, Undefined
@@ -95,7 +94,11 @@ _PLAIN: dict[str, Callable[..., Value]] = {
     "finite": lambda *members: sets.Listed(members),
     "product": lambda *factors: sets.Product(factors),
     "union": lambda *parts: sets.Union(parts),
+    "indices": lambda size: sets.Interval(n.ONE, size, False, False, True),
+    "image": sets.Image,
+    "subset": sets.Subset,
     "classes": sets.Classes,
+    "laws": sets.Laws,
     "uniform": _uniform,
     "gaussian": _gaussian,
     "pair": lambda one, two: Law([((x, y), p * q) for x, p in one.atoms for y, q in two.atoms]),
@@ -130,8 +133,9 @@ def _var(evaluator: Evaluator, t: Term) -> Code:
     return lambda frame: value
 
 
-def _folded(evaluator: Evaluator, t: Term, combine: Callable[[Any, Any], Any]) -> Code:
-    first, *rest = evaluator.parts(t)
+@compiles("add", "mul")
+def _folded(evaluator: Evaluator, t: Term) -> Code:
+    (first, *rest), combine = evaluator.parts(t), getattr(operator, t.op)
 
     def run(frame: Frame) -> Value:
         result = first(frame)
@@ -142,19 +146,9 @@ def _folded(evaluator: Evaluator, t: Term, combine: Callable[[Any, Any], Any]) -
     return run
 
 
-@compiles("add")
-def _add(evaluator: Evaluator, t: Term) -> Code:
-    return _folded(evaluator, t, operator.add)
-
-
-@compiles("mul")
-def _mul(evaluator: Evaluator, t: Term) -> Code:
-    return _folded(evaluator, t, operator.mul)
-
-
-@compiles("norm")
-def _norm(evaluator: Evaluator, t: Term) -> Code:
-    return evaluator.applied(t, lambda v: n.norm(v, t.data), evaluator.parts(t))
+@computes("norm")
+def _norm(evaluator: Evaluator, t: Term, v: Vector) -> Value:
+    return n.norm(v, t.data)
 
 
 @compiles("proj")

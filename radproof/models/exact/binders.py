@@ -12,10 +12,10 @@ from radproof.models import numbers as n
 from radproof.models.exact import sequences, sets
 from radproof.models.exact.evaluator import Code, Evaluator, Frame, compiles, index_at, size_of
 from radproof.models.exact.sets import Closure, Members
-from radproof.models.model import Law, Runs, Value, Vector, is_continuum
+from radproof.models.model import Law, Runs, Value, Vector
 from radproof.models.numbers import ABOVE, Number, Span, Undecided, Undefined
 from radproof.models.order import lambdas, opened, partners, read_at
-from radproof.terms import Term, carrier
+from radproof.terms import Sum, Term, carrier
 
 _HALVINGS_OF_AN_INTEGRAL = 7
 # With fewer count vectors than this, looking for a symmetry costs more than it saves.
@@ -196,9 +196,9 @@ def _mean(evaluator: Evaluator, t: Term) -> Code:
     function, domain = evaluator.function(t), t.domain
     if domain.op == "power":
         return _expectation(evaluator, t)
-    if domain.op == "uniform" and is_continuum(domain.args[0]):
-        return evaluator.applied(t, _integral, [evaluator.part(domain.args[0], t), function])
-    if domain.op == "uniform" and domain.args[0].op == "indices":
+    if (summed := Sum.of(t)) and summed.is_integral:
+        return evaluator.applied(t, _integral, [evaluator.part(summed.over, t), function])
+    if summed:
         cuts = cuts_at(evaluator, t)
 
         def run(frame: Frame) -> Value:
@@ -212,7 +212,7 @@ def _mean(evaluator: Evaluator, t: Term) -> Code:
     def average(law: Law, apply: sets.Visitor) -> Value:
         return reduce(lambda total, atom: _weighted(total, atom[1], apply(atom[0])), law.atoms, None)
 
-    return evaluator.applied(t, average, [evaluator.part(domain, t), function])
+    return evaluator.applied(t, average, evaluator.parts(t))
 
 
 def _expectation(evaluator: Evaluator, t: Term) -> Code:

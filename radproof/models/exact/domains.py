@@ -6,52 +6,77 @@ from typing import Any
 
 from radproof.models import numbers as n
 from radproof.models.exact import measures, sequences, sets
-from radproof.models.exact.evaluator import Code, Evaluator, compiles, size_of
+from radproof.models.exact.evaluator import Code, Evaluator, compiles, computes, size_of
 from radproof.models.exact.sets import Set
 from radproof.models.model import Law, is_finite
 from radproof.models.numbers import ABOVE, Number, Span, Undecided
 from radproof.models.order import opened
 from radproof.models.preparing import prepared
-from radproof.terms import Term, carrier, envelope, subterms
+from radproof.terms import Term, carrier, envelope, is_continuum, subterms
+
+# Listed one by one, so that a new operation is not taken to be tame.
+_TAME = frozenset(
+    [
+        "var",
+        "bound",
+        "num",
+        "pi",
+        "infinity",
+        "add",
+        "mul",
+        "pow",
+        "max",
+        "min",
+        "exp",
+        "log",
+        "abs",
+        "true",
+        "false",
+        "le",
+        "lt",
+        "eq",
+        "not",
+        "and",
+        "or",
+        "implies",
+        "ite",
+        "forall",
+        "exists",
+        "sup",
+        "inf",
+        "lam",
+        "app",
+        "tuple",
+        "proj",
+        "dot",
+        "norm",
+        "vadd",
+        "scale",
+        "ball",
+        "vector_spaces",
+        "finite",
+        "product",
+        "union",
+        "image",
+        "subset",
+    ]
+)
 
 
-@compiles("interval")
-def _interval(evaluator: Evaluator, t: Term) -> Code:
+@computes("interval")
+def _interval(evaluator: Evaluator, t: Term, lo: Number, hi: Number) -> Set:
     lo_open, hi_open, whole = t.data
-
-    def interval(lo: Number, hi: Number) -> Set:
-        return sets.Interval(lo, hi, lo_open, hi_open, whole, evaluator.model.probes)
-
-    return evaluator.applied(t, interval, evaluator.parts(t))
+    return sets.Interval(lo, hi, lo_open, hi_open, whole, evaluator.model.probes)
 
 
-@compiles("indices")
-def _indices(evaluator: Evaluator, t: Term) -> Code:
-    return evaluator.applied(
-        t, lambda size: sets.Interval(n.ONE, size, False, False, True), evaluator.parts(t)
-    )
+@computes("ball")
+def _ball(evaluator: Evaluator, t: Term, space: sets.Ball, radius: Number) -> Set:
+    return sets.Ball(space.dimension, space.probes, radius, t.data)
 
 
-@compiles("ball")
-def _ball(evaluator: Evaluator, t: Term) -> Code:
-    def ball(space: sets.Ball, radius: Number) -> Set:
-        return sets.Ball(space.dimension, space.probes, radius, t.data)
-
-    return evaluator.applied(t, ball, evaluator.parts(t))
-
-
-@compiles("maps")
-def _maps(evaluator: Evaluator, t: Term) -> Code:
-    def maps(domain: Any, codomain: Set) -> Set:
-        return sets.Maps(domain, codomain, size_of(domain.hi) if t.args[0].op == "indices" else None)
-
-    return evaluator.applied(t, maps, evaluator.parts(t))
-
-
-@compiles("image", "subset")
-def _image(evaluator: Evaluator, t: Term) -> Code:
-    kind = sets.Image if t.op == "image" else sets.Subset
-    return evaluator.applied(t, kind, [evaluator.part(carrier(t.domain), t), evaluator.function(t)])
+@computes("maps")
+def _maps(evaluator: Evaluator, t: Term, domain: Any, codomain: Set) -> Set:
+    return sets.Maps(domain, codomain, size_of(domain.hi) if t.args[0].op == "indices" else None)
 
 
 def domain_of(evaluator: Evaluator, functions: Term) -> Code:
@@ -61,11 +86,6 @@ def domain_of(evaluator: Evaluator, functions: Term) -> Code:
 @compiles("hull")
 def _hull(evaluator: Evaluator, t: Term) -> Code:
     return evaluator.applied(t, sets.Hull, [*evaluator.parts(t), domain_of(evaluator, t)])
-
-
-@compiles("laws")
-def _laws(evaluator: Evaluator, t: Term) -> Code:
-    return evaluator.applied(t, sets.Laws, evaluator.parts(t))
 
 
 @compiles("posteriors")
@@ -83,28 +103,20 @@ def _push(evaluator: Evaluator, t: Term) -> Code:
     return evaluator.applied(t, lambda law, f: Law([(f(x), p) for x, p in law.atoms]), evaluator.parts(t)[:2])
 
 
-@compiles("power")
-def _power(evaluator: Evaluator, t: Term) -> Code:
-    def listed(law: Law, size: Number) -> Law:
-        evaluator.spend(len(law.atoms) ** min(size_of(size), 64))
-        weighted, scale = sequences.draws(law, range(1, size_of(size) + 1), symmetric=False)
-        return Law([(sample, weight * scale) for sample, weight in weighted])
-
-    return evaluator.applied(t, listed, evaluator.parts(t))
+@computes("power")
+def _power(evaluator: Evaluator, t: Term, law: Law, size: Number) -> Law:
+    evaluator.spend(len(law.atoms) ** min(size_of(size), 64))
+    weighted, scale = sequences.draws(law, range(1, size_of(size) + 1), symmetric=False)
+    return Law([(sample, weight * scale) for sample, weight in weighted])
 
 
-@compiles("card")
-def _card(evaluator: Evaluator, t: Term) -> Code:
-    members = t.args[0]
-
-    def card(found: Set) -> Number:
-        size = measures.count(measures.settled(found, lambda x: x, is_finite(members)))
-        # A statement speaks only of models in which its cardinalities are finite.
-        if n.ends(size)[1] is ABOVE and not _has_few_values(members):
-            raise Undecided
-        return size
-
-    return evaluator.applied(t, card, evaluator.parts(t))
+@computes("card")
+def _card(evaluator: Evaluator, t: Term, members: Set) -> Number:
+    size = measures.count(measures.settled(members, lambda x: x, is_finite(t.args[0])))
+    # A statement speaks only of models in which its cardinalities are finite.
+    if n.ends(size)[1] is ABOVE and not _has_few_values(t.args[0]):
+        raise Undecided
+    return size
 
 
 @compiles("growth")
@@ -126,13 +138,10 @@ def _vc(evaluator: Evaluator, t: Term) -> Code:
     return evaluator.applied(t, vc, [*evaluator.parts(t), domain_of(evaluator, t.args[0])])
 
 
-@compiles("covering")
-def _covering(evaluator: Evaluator, t: Term) -> Code:
-    def covering(members: Set, radius: Number) -> Number:
-        found = measures.settled(members, lambda x: x, is_finite(t.args[0]))
-        return measures.covering(found, radius, t.data, evaluator.spend)
-
-    return evaluator.applied(t, covering, evaluator.parts(t))
+@computes("covering")
+def _covering(evaluator: Evaluator, t: Term, members: Set, radius: Number) -> Number:
+    found = measures.settled(members, lambda x: x, is_finite(t.args[0]))
+    return measures.covering(found, radius, t.data, evaluator.spend)
 
 
 def _has_few_values(t: Term) -> bool:
@@ -146,5 +155,4 @@ def _has_few_values(t: Term) -> bool:
 
 def _is_tame(functions: Term) -> bool:
     """Whether a class is definable from finitely many reals with exp, which makes its VC dimension finite."""
-    wild = ("floor", "factorial", "binomial", "hull", "maps", "laws", "posteriors", "uniform", "gaussian")
-    return not any(t.op in wild or (t.op == "interval" and t.data[2]) for t in subterms(functions))
+    return all(t.op in _TAME or is_continuum(t) for t in subterms(functions))

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 
 from flint import ctx, fmpq
 
@@ -13,7 +13,7 @@ from radproof.models.model import Model, Value
 from radproof.models.numbers import Number, Truth, Undecided, Undefined
 from radproof.models.order import opened
 from radproof.models.preparing import prepared
-from radproof.terms import Term, carrier
+from radproof.terms import BINDERS, OPERATIONS, Term, carrier
 
 # The values of the bound variables, by slot, and a term as a function of them.
 Frame = dict[int, Value]
@@ -34,6 +34,22 @@ class TooLong(Exception):
 def compiles(*ops: str) -> Callable[[Rule], Rule]:
     def register(rule: Rule) -> Rule:
         _RULES.update(dict.fromkeys(ops, rule))
+        return rule
+
+    return register
+
+
+def computes(*ops: str) -> Callable[[Callable[..., Value]], Rule]:
+    """A rule that takes the evaluator, the term, and the values of its arguments.
+
+    A binder's are its set or law, and its body as a Python function.
+    """
+
+    def register(compute: Callable[..., Value]) -> Rule:
+        @compiles(*ops)
+        def rule(evaluator: Evaluator, t: Term) -> Code:
+            return evaluator.applied(t, partial(compute, evaluator, t), evaluator.parts(t))
+
         return rule
 
     return register
@@ -105,6 +121,9 @@ class Evaluator:
         return self.code(part, remember=not bound or bound < self._bound(whole).union(binding))
 
     def parts(self, t: Term) -> list[Code]:
+        if t.op in BINDERS:
+            domain = t.domain if OPERATIONS[t.op].averages else carrier(t.domain)
+            return [self.part(domain, t), self.function(t)]
         return [self.part(arg, t) for arg in t.args]
 
     def _remembered(self, t: Term) -> Code:

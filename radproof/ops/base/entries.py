@@ -6,7 +6,7 @@ A part with a default is safe to leave out: less is then proved, but nothing fal
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY, dataclass, field
 from enum import IntEnum
 from typing import Any, ClassVar, Literal
 
@@ -104,6 +104,11 @@ class Operation:
         BINDERS.update([self.name] * self.binds)
         UNORDERED.update([self.name] * self.unordered)
 
+    @property
+    def averages(self) -> bool:
+        """Whether it binds a draw, so that its law matters and not just the law's space."""
+        return self.binds and (self.takes or "").startswith("l")
+
     def __call__(self, *args: Value, data: Any = None) -> Term:
         name, unit = self.name, self.unit
         if not self.associative:
@@ -129,8 +134,8 @@ class ValueOp(Operation):
     table = VALUES
 
     space: Callable[[Term], Term]  # a plain set that holds it, by its variables' declarations alone
-    sign: Sign | Callable[[Term], int]  # wherever it is defined
-    whole: Test
+    sign: Sign | Callable[[Term], int] = Sign.UNKNOWN  # wherever it is defined
+    whole: Test = never
     pole: Callable[[Term], Term | None] | None = None  # needed if it is unbounded on some bounded set
 
 
@@ -138,6 +143,8 @@ class ValueOp(Operation):
 class NumberOp(ValueOp):
     sort: Sort = "number"
     space: Callable[[Term], Term] = lambda t: REALS
+    sign: Sign | Callable[[Term], int] = field()  # A number must say these two.
+    whole: Test = field()
 
 
 @dataclass(eq=False, repr=False, kw_only=True)

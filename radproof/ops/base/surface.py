@@ -41,7 +41,7 @@ class Form(NamedTuple):
     tall: bool = False
 
 
-# A word's annotations say what a user may pass. Each arrives as its term.
+# A word's annotations, which stay text, say what a user may pass. Each arrives as its term.
 Number = Term
 Vector = Term
 Claim = Term

@@ -18,7 +18,7 @@ from radproof.models.numbers import is_number, whole
 from radproof.terms import Term, envelope, factors, is_sample, variables
 
 
-class _Thawer:
+class _Converter:
     def __init__(self, model: Model) -> None:
         self.model, self.evaluator, self.batch = model, Evaluator(model), Batch(1)
         spaces = [names for x, names in model.values.items() if x.domain.op == "spaces"]
@@ -95,8 +95,8 @@ class _Thawer:
         return v.rows(self.column([value]), first)
 
 
-def thawed(model: Model) -> Batch:
-    thawer = _Thawer(model)
+def as_batch(model: Model) -> Batch:
+    converter = _Converter(model)
     for variable in variables(model.values):
-        thawer.batch.values[variable] = thawer.value(variable)
-    return thawer.batch
+        converter.batch.values[variable] = converter.value(variable)
+    return converter.batch
