@@ -1,5 +1,7 @@
 """What users write: sympy objects, lowered once into terms."""
 
+from inspect import ismodule as _ismodule
+
 from radproof.language.binders import (
     E,
     P,
@@ -42,71 +44,9 @@ from radproof.language.objects import (
 )
 from radproof.language.proofs import at_least, at_most, auto, by, cited, equals, have, steps
 from radproof.language.statements import Corollary, Lemma, Proposition, Statement, Theorem
-from radproof.language.typed import watch
+from radproof.language.typed import watch as _watch
 from radproof.language.words import dot, growth, indicator, integral, kl, norm, vc_dimension
 
-watch()
+_watch()
 
-__all__ = [
-    "Ball",
-    "Corollary",
-    "Distribution",
-    "E",
-    "FunctionClass",
-    "Gaussians",
-    "IllFormed",
-    "Lemma",
-    "LinearClass",
-    "Map",
-    "P",
-    "Point",
-    "Posteriors",
-    "Proposition",
-    "Sample",
-    "Signs",
-    "Space",
-    "Statement",
-    "Theorem",
-    "Unknown",
-    "Vectors",
-    "at_least",
-    "at_most",
-    "auto",
-    "by",
-    "card",
-    "cited",
-    "covering_number",
-    "dot",
-    "empirical_gaussian",
-    "empirical_rademacher",
-    "equals",
-    "exists",
-    "forall",
-    "gaussian",
-    "growth",
-    "have",
-    "hull",
-    "image",
-    "indicator",
-    "indices",
-    "inf",
-    "integral",
-    "join",
-    "kl",
-    "lipschitz",
-    "loss_class",
-    "mean",
-    "minimisers",
-    "norm",
-    "notation",
-    "rademacher",
-    "risk",
-    "sensitivity",
-    "steps",
-    "subclass",
-    "sup",
-    "total",
-    "variance",
-    "vc_dimension",
-    "zero_one",
-]
+__all__ = [name for name, value in globals().items() if name[0] != "_" and not _ismodule(value)]

@@ -19,12 +19,6 @@ TEMPLATES = {
     for name, entry in OPERATIONS.items()
     if isinstance(entry.form, Form) and not (entry.binds or entry.form.between)
 }
-_OPERANDS = {
-    "number": ("abs", "floor", "factorial", "binomial"),
-    "vector": ("dot", "norm"),
-    "set": ("card", "growth", "vc", "hull"),
-    "law": ("kl", "posteriors"),
-}
 _CLASS = Term("classes", (b.REALS,))
 _BLANK = leaf("letter", "□")
 _ARITHMETIC = frozenset("+−/·,()[]{}≤≥<>=≠")
@@ -55,7 +49,8 @@ def _sign(box: Box) -> str:
 def _operations(sort: str) -> set[str]:
     """The signs that an operand of this sort has a meaning for already."""
     seconds = (_BLANK, *map(parse, ("1", "2", r"\infty")))
-    return {_sign(tex(TEMPLATES[op], _BLANK, x)) for op in _OPERANDS.get(sort, ()) for x in seconds}
+    templates = [latex for op, latex in TEMPLATES.items() if (OPERATIONS[op].takes or "")[:1] == sort[0]]
+    return {_sign(tex(latex, _BLANK, x)) for latex in templates for x in seconds}
 
 
 def _marks(box: Box) -> Iterator[Box]:

@@ -1,6 +1,7 @@
 """Each operation has all its parts, and they need no sympy."""
 
 import inspect
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -61,4 +62,13 @@ def test_a_new_operation_needs_only_its_entry_and_two_evaluators():
     output = subprocess.run(program, capture_output=True, encoding="utf-8", check=True).stdout
     proved, refuted, undefined = output.splitlines()
     assert (proved, refuted) == ("∏_{j∈[n]} pⱼ ≥ 0: proved", "∏_{j∈[n]} pⱼ ≥ p₁: refuted")
-    assert not undefined.endswith("proved")
+    assert undefined.endswith(": error")
+
+
+def test_the_example_in_the_manual_is_the_code():
+    root = Path(__file__).parents[2]
+    page = (root / "docs" / "architecture.md").read_text(encoding="utf-8")
+    excerpts = re.findall(r"^```py\n# (\S+)\n(.*?)^```", page, re.MULTILINE | re.DOTALL)
+    assert len(excerpts) == 3
+    for file, code in excerpts:
+        assert code in (root / "radproof" / file).read_text(encoding="utf-8")

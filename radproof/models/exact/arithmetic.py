@@ -48,12 +48,6 @@ def _either(first: Value, second: Value) -> Value:
     raise Undecided
 
 
-def _law(value: Value) -> Law:
-    if type(value) is not Law:
-        raise Undecided
-    return value
-
-
 def _uniform(members: Set) -> Law:
     found, complete = members.listed()
     kept, most = sets.distinct(found)
@@ -90,7 +84,6 @@ _PLAIN: dict[str, Callable[..., Value]] = {
     "lt": n.below,
     "eq": sets.same,
     "not": n.negated,
-    "kl": lambda posterior, prior: measures.kl(_law(posterior), _law(prior)),
     "finite": lambda *members: sets.Listed(members),
     "product": lambda *factors: sets.Product(factors),
     "union": lambda *parts: sets.Union(parts),

@@ -15,52 +15,11 @@ from radproof.models.preparing import prepared
 from radproof.terms import Term, carrier, envelope, is_continuum, subterms
 
 # Listed one by one, so that a new operation is not taken to be tame.
-_TAME = frozenset(
-    [
-        "var",
-        "bound",
-        "num",
-        "pi",
-        "infinity",
-        "add",
-        "mul",
-        "pow",
-        "max",
-        "min",
-        "exp",
-        "log",
-        "abs",
-        "true",
-        "false",
-        "le",
-        "lt",
-        "eq",
-        "not",
-        "and",
-        "or",
-        "implies",
-        "ite",
-        "forall",
-        "exists",
-        "sup",
-        "inf",
-        "lam",
-        "app",
-        "tuple",
-        "proj",
-        "dot",
-        "norm",
-        "vadd",
-        "scale",
-        "ball",
-        "vector_spaces",
-        "finite",
-        "product",
-        "union",
-        "image",
-        "subset",
-    ]
-)
+_TAME = {"var", "bound", "num", "pi", "infinity", "add", "mul", "pow", "max", "min", "exp", "log", "abs"}
+_TAME |= {"true", "false", "le", "lt", "eq", "not", "and", "or", "implies", "ite", "forall", "exists"}
+_TAME |= {"lam", "app", "tuple", "proj", "lipschitz", "dot", "norm", "vadd", "scale", "ball", "vector_spaces"}
+_TAME |= {"finite", "indices", "product", "union", "image", "subset", "card", "growth", "vc", "covering"}
+_TAME |= {"sup", "inf", "mean", "vmean", "sensitivity", "power", "pair", "push", "kl"}
 
 
 @computes("interval")

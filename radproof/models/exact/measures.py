@@ -9,9 +9,11 @@ from collections.abc import Callable, Sequence
 from flint import fmpq
 
 from radproof.models import numbers as n
+from radproof.models.exact.evaluator import Evaluator, computes
 from radproof.models.exact.sets import Members, Product, Set, distinct
 from radproof.models.model import Law, Runs, Table, Value, Vector, exact_key, key
 from radproof.models.numbers import ABOVE, Number, Truth, Undecided, Undefined
+from radproof.terms import Term
 
 # Charges the evaluator for this many steps.
 Spend = Callable[[int], None]
@@ -129,7 +131,10 @@ def _smallest_cover(balls: Sequence[int], spend: Spend) -> int:
     return size
 
 
-def kl(posterior: Law, prior: Law) -> Number:
+@computes("kl")
+def _divergence(evaluator: Evaluator, t: Term, posterior: Law, prior: Law) -> Number:
+    if type(posterior) is not Law or type(prior) is not Law:
+        raise Undecided
     weights = {key(point): weight for point, weight in prior.atoms}
     if any(key(point) not in weights for point, _ in posterior.atoms):
         raise Undefined("is an infinite divergence")
