@@ -150,10 +150,14 @@ def _monomial(t: Term) -> tuple[Surd, list[Factor]]:
 
 
 def _sign(t: Term) -> int:
-    """Its `Sign`, knowing too that ln m and ln 2 are at least zero and above it."""
+    """Its `Sign`, knowing too that ln 2 is positive, and that ln m and ln(1 + x²) are not negative."""
+    if t.op == "log" and t.args[0].op == "num":
+        return Sign.POSITIVE if t.args[0].data > 1 else Sign.UNKNOWN
     if t.op == "log":
-        x = unfold(t.args[0])
-        return Sign.POSITIVE if x.op == "num" and x.data > 1 else is_whole(x) and sign(x) == Sign.POSITIVE
+        parts = list(_flat(unfold(t.args[0]), "add"))
+        return all(map(sign, parts)) and any(is_whole(x) and sign(x) == Sign.POSITIVE for x in parts)
+    if t.op == "pow" and (of_base := _sign(t.args[0])):
+        return of_base
     if t.op in ("add", "mul") and all(signs := [*map(_sign, t.args)]):
         return max(signs) if t.op == "add" else min(signs)
     return sign(unfold(t))
