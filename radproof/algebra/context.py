@@ -38,12 +38,8 @@ class Context(Signs):
         match kind, term.op:
             case "prime" | "sum", _:
                 self.narrow(atom, spans[0])
-                self._inherit(atom, args[0])
             case "log", _:
                 self.narrow(atom, ranges.log(spans[0]))
-                ((base, e),) = next(iter(args[0]))
-                excess = poly.minus(self.expanded(poly.single(base)), poly.constant(1))
-                self._inherit(atom, poly.scaled(excess, e))
             case "exp", _:
                 self.narrow(atom, ranges.exp(spans[0]))
             case "abs" | "max", _:
@@ -61,10 +57,6 @@ class Context(Signs):
             case _, "floor" | "factorial" | "binomial":
                 for claim in lemmas.defining(term):
                     self.assume(claim)
-
-    def _inherit(self, atom: int, same_sign: Poly) -> None:
-        if not self.ranges[atom].positive and self.evident(same_sign):
-            self.narrow(atom, ranges.POSITIVE if self.evident(same_sign, True) else ranges.NONNEGATIVE)
 
     def formula(self, claim: Term, holds: bool = True) -> Formula:
         """The claim or, unless `holds`, its negation."""

@@ -136,16 +136,7 @@ class Planner:
         """Try the smallest sets of hypotheses under which the goal is plausible."""
         subsets = [*relevant(problem)] if problem.goal != b.FALSE else [problem.hypotheses]
         likely = (kept for kept in subsets if plausible(kept, problem.goal))
-        return any(self.narrowed(problem, kept, work) for kept in likely)
-
-    def narrowed(self, problem: Problem, kept: Sequence[Term], work: Work) -> bool:
-        """Keep some hypotheses, and the bounds that the others put on the goal's leaves."""
-        ends = _ends(problem, kept) if len(kept) < len(problem.hypotheses) else []
-
-        def keep(part: Problem) -> bool:
-            return self.rule(part, "keep", [*kept, *ends], work=work)
-
-        return self.cut(problem, b.conjunction(*ends), self.quick, keep) if ends else keep(problem)
+        return any(self.rule(problem, "keep", kept, work=work) for kept in likely)
 
     def refined(self, problem: Problem, rounds: int, steps: int) -> bool:
         """Ask z3, correct its model of log and exp, and ask again. A later call resumes."""
@@ -308,22 +299,9 @@ class Planner:
             carried += itertools.islice((c for c in options if self.quick(problem.given(goal=c))), 1)
 
         def forgetting(part: Problem) -> bool:
-            return self.narrowed(part, [h for h in part.hypotheses if x not in leaves(h)], work)
+            return self.rule(part, "keep", [h for h in part.hypotheses if x not in leaves(h)], work=work)
 
         return self.cut(problem, b.conjunction(*carried), self.quick, forgetting)
-
-
-def _ends(problem: Problem, kept: Sequence[Term]) -> list[Term]:
-    """The short numeric bounds on the goal's leaves that would be lost with the hypotheses not kept."""
-    found = []
-    contexts = assuming(problem.hypotheses), assuming(kept)
-    for x in _numbers(Problem((), problem.goal)):
-        known, left = (context.range(context.value(x)) for context in contexts)
-        for side in (0, 1):
-            end, is_strict = known[side], known[side + 2]
-            if (end, is_strict) != left[side::2] and not isinstance(end, float) and end.denominator < 1000:
-                found.append((b.lt if is_strict else b.le)(*(b.num(end), x)[:: 1 - 2 * side]))
-    return found
 
 
 def _size(problem: Problem) -> int:

@@ -102,8 +102,6 @@ class Refiner:
                     )
                     if all(-6 <= c <= 6 for c in powers.values()):
                         yield "log", context.term(context.exp(poly.scaled(part, poly.ratio(1, unit)))), 0.1
-        for p in self.polynomials:
-            yield from (("log", ratio, 0.3) for ratio in itertools.islice(self._balances(p), 2))
         for atom, (kind, term, _) in zip(self.orders, atoms, strict=True):
             if kind == "log" and term.free:
                 base = next(iter(context.atoms[atom].args[0]))[0][0]
@@ -115,18 +113,6 @@ class Refiner:
             arguments = [term.args[0] for kind, term, _ in atoms if kind == op and term.free]
             yield from ((op, join(u, v), 1.5) for u, v in itertools.combinations(arguments, 2))
         yield from ((term.op, term.args[0], 1) for kind, term, _ in atoms if kind in ("log", "exp"))
-
-    def _balances(self, p: Poly) -> Iterator[Term]:
-        """Where a power stands against its logarithm, the ratios whose tangents cancel all or half of it."""
-        context = self.context
-        for (log_term, c), (term, d) in itertools.permutations(p.items() if len(p) < 16 else (), 2):
-            logs = [atom for atom, _ in log_term if self._is_log(atom)]
-            if len(logs) == 1 and c < 0 < d and not any(self._is_log(atom) for atom, _ in term):
-                ((base, way),) = next(iter(context.atoms[logs[0]].args[0]))
-                ratio = poly.merged(term, poly.raised(poly.merged(log_term, ((logs[0], -1),)), -1))
-                power = dict(ratio).get(base, 0) * way
-                if power > 0 and all(context.ranges[atom].positive for atom, _ in ratio):
-                    yield from (context.term({ratio: poly.ratio(d * power, -c * k)}) for k in (2, 1))
 
     def _is_log(self, atom: int) -> bool:
         return self.context.atoms[atom].kind == "log"
