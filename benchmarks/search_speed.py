@@ -26,7 +26,7 @@ from radproof.models.preparing import prepared
 from radproof.search import search
 from radproof.search.genes import seeds
 from radproof.search.laws import law_of
-from radproof.search.problem import Problem
+from radproof.search.problem import SearchProblem
 from radproof.search.scoring import Scorer
 from radproof.search.shapes import Shape
 
@@ -77,7 +77,7 @@ def by_hand_with_hypothesis(points, functions, size, examples=1000):
 
 def in_batches(points, functions, size, batch=2048):
     """Models a second, drawn, built and scored."""
-    scorer, random = Scorer(Problem(symmetrization)), np.random.default_rng(0)
+    scorer, random = Scorer(SearchProblem(symmetrization)), np.random.default_rng(0)
     shape = Shape((size,), points, points, functions, points)
     seconds, _ = timed(lambda: scorer.score(shape, seeds(random, batch, False), batch), 20)
     return batch / seconds

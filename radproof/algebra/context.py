@@ -12,7 +12,7 @@ from radproof.algebra.formulas import NO, YES, Formula, joined, literals, polyno
 from radproof.algebra.polynomials import Poly
 from radproof.algebra.ranges import Range
 from radproof.algebra.signs import Signs
-from radproof.terms import Term, build as b, sort_of
+from radproof.terms import Term, build as b, is_whole, sort_of
 
 
 class Context(Signs):
@@ -32,7 +32,7 @@ class Context(Signs):
         kind, term, args = self.atoms[atom]
         x = poly.single(atom)
         spans = [self.range(arg) for arg in args]
-        if term.op == "floor" or (term.op == "var" and lemmas.is_whole(term)):
+        if term.op in ("floor", "var") and is_whole(term):
             self.whole.add(atom)
         self.narrow(atom, ranges.ANYTHING)
         match kind, term.op:
@@ -80,14 +80,15 @@ class Context(Signs):
             case "eq" if sort_of(args[0]) == "number":
                 p = poly.minus(*map(self.value, args))
                 sides = [self._positive(q, not holds) for q in (p, poly.scaled(p, -1))]
-                if (
-                    holds
-                    and all(side.op == "ge" for side in sides)
-                    and not self.is_whole(poly.primitive(p)[1])
-                ):
+                is_open = holds and all(side.op == "ge" for side in sides)
+                if is_open and not self.is_whole(poly.primitive(p)[1]):
                     return Formula("eq", p)
                 return joined(holds, sides)
         return Formula("holds" if holds else "fails", claim)
+
+    def margin(self, comparison: Term) -> Poly:
+        """Its right side less its left."""
+        return self.value(b.sub(comparison.args[1], comparison.args[0]))
 
     def _positive(self, p: Poly, strict: bool) -> Formula:
         span = self.range(p)

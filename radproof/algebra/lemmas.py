@@ -33,20 +33,13 @@ def _polynomial(coefficients: Sequence[int | Fraction], x: Term) -> Term:
 
 
 def _whole(x: Term) -> Term:
-    return b.eq(Term("floor", (x,)), x)
+    return b.eq(b.floor(x), x)
 
 
 def _around(op: str, centre: Fraction) -> tuple[Fraction, Fraction]:
     """Short rationals below and above log or exp at a rational."""
     lo, hi = enclosure(op, centre)
     return rounded(lo, CENTRE_BITS, math.floor, 2), rounded(hi, CENTRE_BITS, math.ceil, 2)
-
-
-def is_whole(variable: Term) -> bool:
-    members = carrier(variable.domain)
-    if members.op == "finite":
-        return all(x.op == "num" and x.data.denominator == 1 for x in members.args)
-    return members.op == "indices" or (members.op == "interval" and members.data[2] is True)
 
 
 @lru_cache(maxsize=1 << 12)
@@ -170,7 +163,7 @@ def counting(t: Term) -> Term:
         return _when([b.le(1, n), _whole(n)], b.lt(least, b.log(t)), b.le(b.log(t), most))
     if t.op != "binomial":
         return b.TRUE
-    whole, chosen, left = (Term("factorial", (x,)) for x in (n, k, b.sub(n, k)))
+    whole, chosen, left = map(b.factorial, (n, k, b.sub(n, k)))
     counts = [b.le(0, k), b.le(k, n), _whole(n), _whole(k)]
     crude = _when([b.le(1, n)], b.le(b.add(b.log(t), b.log(chosen)), b.mul(k, b.log(n))))
     return _when(counts, b.eq(b.mul(t, chosen, left), whole), crude)

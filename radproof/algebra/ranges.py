@@ -31,6 +31,10 @@ class Range(NamedTuple):
     def negative(self) -> bool:
         return self.hi < 0 or (self.hi == 0 and self.hi_open)
 
+    @property
+    def finite_ends(self) -> list[Fraction]:
+        return [Fraction(end) for end in (self.lo, self.hi) if not isinstance(end, float)]
+
     def meet(self, other: Range) -> Range:
         lo, lo_open = max((self.lo, self.lo_open), (other.lo, other.lo_open))
         hi, hi_closed = min((self.hi, not self.hi_open), (other.hi, not other.hi_open))

@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from radproof.algebra.exact import ARITHMETIC
-from radproof.terms import Term, build as b, conjuncts, sort_of
+from radproof.terms import Relation, Term, build as b, conjuncts, sort_of
 
 CONNECTIVES = frozenset({"true", "false", "le", "lt", "not", "and", "or", "implies", "ite"})
 
@@ -42,7 +42,7 @@ def opposite(claim: Term) -> Term:
 
 def is_open(t: Term) -> bool:
     """Whether the prover looks inside this term or claim."""
-    return t.op in ARITHMETIC or t.op in CONNECTIVES or (t.op == "eq" and sort_of(t.args[0]) == "number")
+    return t.op in ARITHMETIC or t.op in CONNECTIVES or bool(Relation.of(t))
 
 
 @lru_cache(maxsize=1 << 15)

@@ -2,14 +2,14 @@
 
 from radproof.calculator.bounds import Setting
 from radproof.calculator.comparison import Comparison, compare
-from radproof.calculator.derivation import Derivation, derive
+from radproof.calculator.derivation import Working, derive
 from radproof.calculator.evaluation import Evaluation, evaluate
 from radproof.calculator.simplification import Simplification, simplify
 from radproof.calculator.solving import Solution, solve
 
 __all__ = [
     "Comparison",
-    "Derivation",
+    "Working",
     "Evaluation",
     "Setting",
     "Simplification",

@@ -36,7 +36,7 @@ class Setting:
 
 
 @dataclass(frozen=True)
-class Bound:
+class NamedBound:
     """`term` is the larger side of a statement's `inequality`, or all of an expression."""
 
     name: str

@@ -12,10 +12,9 @@ from radproof.algebra.polynomials import Poly
 from radproof.calculator.proofs import on_numbers
 from radproof.language import Statement
 from radproof.scalar.calculus import stripped
-from radproof.scalar.parts import summands
 from radproof.scalar.roots import grouped, quotient, roots
 from radproof.scalar.writing import Writer
-from radproof.terms import Term, build as b
+from radproof.terms import Term, build as b, summands
 
 # A longer sum has a root that nobody would read, so its terms share the target instead.
 MOST_TERMS = 12
@@ -43,7 +42,7 @@ def _candidates(given: Sequence[Term], claim: Term, x: Term) -> Iterator[tuple[T
     """Conditions, each with the lemmas that its proof needs."""
     context = assuming(given)
     writer = Writer(context)
-    p = stripped(context, context.value(b.sub(claim.args[1], claim.args[0])))
+    p = stripped(context, context.margin(claim))
     if len(p) > MOST_TERMS:
         return
     orders = (b.ge, b.le) if claim.op == "le" else (b.gt, b.lt)

@@ -16,15 +16,14 @@ from radproof.calculator.closed_forms import sufficient
 from radproof.calculator.numbers import DIGITS, DOWN, UP, as_float, enclosed, exactly, shown, to_decimal
 from radproof.calculator.proofs import proves
 from radproof.calculator.results import Calculation, columns, described
-from radproof.calculator.scanning import Axis
-from radproof.calculator.scene import COUNTS, Scene
+from radproof.calculator.scanning import NumberLine
+from radproof.calculator.workspace import COUNTS, Workspace
 from radproof.errors import InputError
 from radproof.language.typed import exact_arguments
 from radproof.scalar.calculus import stripped
-from radproof.scalar.parts import summands
-from radproof.terms import Term, build as b, sort_of, substitute, var, variables
+from radproof.terms import Term, build as b, sort_of, substitute, summands, var, variables
 
-Verdict = Literal["equal", "first", "second", "cross", "partial", "unknown"]
+Order = Literal["equal", "first", "second", "cross", "partial", "unknown"]
 
 
 @dataclass(frozen=True)
@@ -50,8 +49,8 @@ class Comparison(Calculation):
 
     sides: tuple[Term, Term]
     aside: tuple[Term, Term]
-    verdict: Verdict
-    on_sides: Verdict
+    verdict: Order
+    on_sides: Order
     factor: Term | None = None
     examples: dict[str, dict[Term, Fraction]] = field(default_factory=dict)
     condition: Term | None = None
@@ -154,8 +153,8 @@ def _apart(sides: list[Term], smaller: str) -> str:
 @exact_arguments
 def compare(first: Subject, second: Subject, setting: Setting | None = None, /, **values: Any) -> Comparison:
     """Which bound is smaller, wherever the hypotheses of both hold."""
-    scene = Scene(setting, values)
-    one, other = scene.read(first, second)
+    workspace = Workspace(setting, values)
+    one, other = workspace.read(first, second)
     for bound in (one, other):
         if sort_of(bound.term) != "number":
             raise InputError(f"{printing.text(bound.term)} is a comparison: give its two sides separately")
@@ -165,13 +164,15 @@ def compare(first: Subject, second: Subject, setting: Setting | None = None, /, 
             for side in parts:
                 side.remove(term)
     left, right = (b.add(*side) for side in parts)
-    given, aside = scene.given, (b.ZERO, b.ZERO)
-    verdict = on_sides = _order(given, scene.at(one.term), scene.at(other.term))
+    given, aside = workspace.given, (b.ZERO, b.ZERO)
+    verdict = on_sides = _order(given, workspace.at(one.term), workspace.at(other.term))
     if verdict == "unknown":
-        common = left.free & right.free & scene.symbols.meanings.keys()
-        (left_aside, left), (right_aside, right) = (scene.set_aside(side, common) for side in (left, right))
+        common = left.free & right.free & workspace.symbols.meanings.keys()
+        (left_aside, left), (right_aside, right) = (
+            workspace.set_aside(side, common) for side in (left, right)
+        )
         aside = left_aside, right_aside
-    left, right = scene.at(left), scene.at(right)
+    left, right = workspace.at(left), workspace.at(right)
     is_whole = aside == (b.ZERO, b.ZERO)
     result = Comparison(
         (left, right),
@@ -179,8 +180,8 @@ def compare(first: Subject, second: Subject, setting: Setting | None = None, /, 
         verdict,
         on_sides if is_whole else _order(given, left, right),
         bounds=(one, other),
-        assumptions=scene.assumptions(given, scene.at(one.term), scene.at(other.term)),
-        legend=scene.symbols.legend(one.term, other.term),
+        assumptions=workspace.assumptions(given, workspace.at(one.term), workspace.at(other.term)),
+        legend=workspace.symbols.legend(one.term, other.term),
     )
     if result.on_sides in ("first", "second"):
         result = replace(
@@ -188,13 +189,13 @@ def compare(first: Subject, second: Subject, setting: Setting | None = None, /, 
         )
     elif result.on_sides == "unknown":
         result = _crossed(result, given)
-    carries_over = is_whole and (result.on_sides != "cross" or scene.is_attained(left, right))
+    carries_over = is_whole and (result.on_sides != "cross" or workspace.is_attained(left, right))
     return replace(
         result, verdict=result.on_sides if carries_over or result.on_sides == "unknown" else "partial"
     )
 
 
-def _order(given: list[Term], left: Term, right: Term) -> Verdict:
+def _order(given: list[Term], left: Term, right: Term) -> Order:
     at_most, at_least = proves(given, b.le(left, right)), proves(given, b.le(right, left))
     return "equal" if at_most and at_least else "first" if at_most else "second" if at_least else "unknown"
 
@@ -221,7 +222,7 @@ def _crossed(result: Comparison, given: list[Term]) -> Comparison:
     proved = (c for c in conditions if c and proves(given, b.implies(c, b.le(left, right))))
     result = replace(result, condition=next(proved, None))
     if len(symbols) == 1:
-        result = _with_crossings(result, Axis(symbols[0], given), margin)
+        result = _with_crossings(result, NumberLine(symbols[0], given), margin)
     near = [[b.eq(x.variable, value)] for x in result.crossings for value in (x.before, x.after)]
     examples = {}
     for letter, denial in (("A", b.le(right, left)), ("B", b.le(left, right))):
@@ -231,7 +232,7 @@ def _crossed(result: Comparison, given: list[Term]) -> Comparison:
     return replace(result, on_sides="cross" if len(examples) == 2 else "unknown", examples=examples)
 
 
-def _with_crossings(result: Comparison, axis: Axis, margin: Term) -> Comparison:
+def _with_crossings(result: Comparison, axis: NumberLine, margin: Term) -> Comparison:
     """The margin has one symbol, and seems to be positive just where A is smaller."""
     x, given = axis.x, axis.given
 

@@ -8,21 +8,20 @@ from typing import Any, NamedTuple
 
 from radproof import printing, scalar
 from radproof.algebra.rules import leaves
-from radproof.calculator.bounds import Bound, Setting, Subject, find_statement, judged, objection
+from radproof.calculator.bounds import NamedBound, Setting, Subject, find_statement, judged, objection
 from radproof.calculator.numbers import DOWN, UP, as_float, enclosed, shown
 from radproof.calculator.proofs import proves, varied
 from radproof.calculator.results import Result, described, wrapped
-from radproof.calculator.scene import Scene
 from radproof.calculator.splitting import beside
+from radproof.calculator.workspace import Workspace
 from radproof.check import Verdict
 from radproof.check.working import working
 from radproof.errors import InputError
 from radproof.language.inequalities import inequality_in
 from radproof.language.lowering import is_parameter, to_sympy
 from radproof.language.statements import Statement
-from radproof.scalar.parts import summands
 from radproof.tactics.outcome import Attempt, Step
-from radproof.terms import Term, build as b, unfold, var
+from radproof.terms import Term, build as b, summands, unfold, var
 
 
 class Slack(NamedTuple):
@@ -57,7 +56,7 @@ def _bracketed(term: Term) -> str:
 
 
 @dataclass(frozen=True, repr=False)
-class Derivation(Result):
+class Working(Result):
     """All the terms in `slack` can be lowered together. On a gap, `reached` is a claim that is proved."""
 
     verdict: Verdict
@@ -187,7 +186,7 @@ def _reason(step: Step) -> str:
     return printing.reason(step.reason, step.terms, step.premise.called if step.premise else "")
 
 
-def derive(subject: Subject, setting: Setting | None = None, /) -> Derivation:
+def derive(subject: Subject, setting: Setting | None = None, /) -> Working:
     """The working of a statement's proof."""
     setting = setting or Setting()
     statement = find_statement(subject, setting)
@@ -197,13 +196,15 @@ def derive(subject: Subject, setting: Setting | None = None, /) -> Derivation:
     reached = verdict.attempt.reached
     if verdict.status != "proved":
         gives = reached is not None and not verdict.alarm and varied(verdict, reached, setting.cache)
-        return Derivation(verdict, reached=reached if gives else None)
-    scene = Scene(Setting(cache=setting.cache), {})
+        return Working(verdict, reached=reached if gives else None)
+    workspace = Workspace(Setting(cache=setting.cache), {})
     try:
-        (bound,) = scene.read(verdict)
+        (bound,) = workspace.read(verdict)
     except InputError:
-        return Derivation(verdict)
-    return Derivation(verdict, _slack(scene, bound, verdict), _merge(scene, bound, verdict.attempt.steps))
+        return Working(verdict)
+    return Working(
+        verdict, _slack(workspace, bound, verdict), _merge(workspace, bound, verdict.attempt.steps)
+    )
 
 
 def _room(relation: Term) -> Term:
@@ -212,8 +213,8 @@ def _room(relation: Term) -> Term:
     return unfold(b.add(*larger, *map(b.neg, smaller)))
 
 
-def _merge(scene: Scene, bound: Bound, steps: Sequence[Step]) -> Merge | None:
-    parts, given = [], scene.given
+def _merge(workspace: Workspace, bound: NamedBound, steps: Sequence[Step]) -> Merge | None:
+    parts, given = [], workspace.given
     for step in steps:
         if step.multiplier and step.claim and (used := inequality_in(step.claim)):
             term = scalar.tidy(_room(used.relation), given)
@@ -230,29 +231,29 @@ def _merge(scene: Scene, bound: Bound, steps: Sequence[Step]) -> Merge | None:
     return Merge(tuple(parts), merged, stated) if proved else None
 
 
-def _slack(scene: Scene, bound: Bound, verdict: Verdict) -> tuple[Slack, ...]:
+def _slack(workspace: Workspace, bound: NamedBound, verdict: Verdict) -> tuple[Slack, ...]:
     """The terms that can be lowered, if the statement is proved again with all of them lowered."""
-    inequality, reached, restored = bound.inequality, verdict.attempt.reached, scene.symbols.restored
+    inequality, reached, restored = bound.inequality, verdict.attempt.reached, workspace.symbols.restored
     if inequality is None or inequality.relation.op == "eq":
         return ()
     is_plain = _on_parameters(inequality.relation)
     least = (
-        scene.symbols.plain(inequality.relation.args[0])
+        workspace.symbols.plain(inequality.relation.args[0])
         if is_plain
-        else reached and beside(scene, bound, reached)
+        else reached and beside(workspace, bound, reached)
     )
     if least is None:
         return ()
     c, parts, slack = var("the factor", b.NONNEGATIVE), summands(bound.term), []
     for i, stated in reversed(list(enumerate(parts))):
-        if not scalar.prove(scene.given, b.le(0, stated), scalar.Effort.NORMAL):
+        if not scalar.prove(workspace.given, b.le(0, stated), scalar.Effort.NORMAL):
             continue
         lowered = b.add(*parts[:i], b.mul(c, stated), *parts[i + 1 :])
-        factor = scalar.sharpest(scene.given, b.le(least, lowered), c, ())
+        factor = scalar.sharpest(workspace.given, b.le(least, lowered), c, ())
         if factor is not None and scalar.prove([], b.lt(factor, 1)):
-            needed = scalar.tidy(b.mul(factor, stated), scene.given)
-            is_same = proves(scene.given, b.eq(needed, b.mul(factor, stated)))
+            needed = scalar.tidy(b.mul(factor, stated), workspace.given)
+            is_same = proves(workspace.given, b.eq(needed, b.mul(factor, stated)))
             parts[i] = needed if is_same else b.mul(factor, stated)
             slack.append(Slack(restored(stated), restored(parts[i]), factor))
     sharper = inequality.claim_with(restored(b.add(*parts)))
-    return tuple(slack) if slack and varied(verdict, sharper, scene.setting.cache) else ()
+    return tuple(slack) if slack and varied(verdict, sharper, workspace.setting.cache) else ()

@@ -25,7 +25,7 @@ def needs(t: Term) -> Iterator[tuple[Term, Term]]:
         test = tests[t.op][k] if t.op in tests else b.conjunction(*before)
         yield from ((u, need if test == b.TRUE else b.implies(test, need)) for u, need in needs(arg))
     if t.op in ("factorial", "binomial"):
-        yield from ((t, need) for n in t.args for need in (b.eq(Term("floor", (n,)), n), b.ge(n, 0)))
+        yield from ((t, need) for n in t.args for need in (b.eq(b.floor(n), n), b.ge(n, 0)))
     elif t.op == "pow" and t.args[1].op != "num" and (is_whole(t.args[1]) or sign(t.args[1]) > 1):
         base, exponent = t.args
         nonzero = b.disjunction(b.ge(exponent, 0), b.negation(b.eq(base, 0)))

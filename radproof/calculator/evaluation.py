@@ -10,12 +10,11 @@ from radproof import printing, scalar
 from radproof.calculator.bounds import Setting, Subject
 from radproof.calculator.numbers import DOWN, UP, as_float, exactly, is_rounded, shown, to_decimal
 from radproof.calculator.results import Calculation, columns, described
-from radproof.calculator.scene import Scene, positively
 from radproof.calculator.splitting import BestSplit, best_split
+from radproof.calculator.workspace import Workspace, positively
 from radproof.errors import InputError
 from radproof.language.typed import exact_arguments
-from radproof.scalar.parts import summands
-from radproof.terms import Term, build as b, sort_of
+from radproof.terms import Term, build as b, sort_of, summands
 
 
 @dataclass(frozen=True, repr=False)
@@ -106,21 +105,21 @@ def _written(total: Term) -> str:
 @exact_arguments
 def evaluate(subject: Subject, setting: Setting | None = None, /, **values: Any) -> Evaluation:
     """The value of a statement's bound or of an expression, as in `evaluate(bound, m=1000, delta=0.05)`."""
-    scene = Scene(setting, values)
-    (bound,) = scene.read(subject)
+    workspace = Workspace(setting, values)
+    (bound,) = workspace.read(subject)
     if sort_of(bound.term) != "number":
         raise InputError(f"{printing.text(bound.term)} is a comparison: evaluate one side, or use compare")
-    scene.require([bound.term], but=scene.symbols.meanings)
-    terms = tuple((term, scene.at(term)) for term in summands(bound.term))
-    for value in (*(value for _, value in terms if not value.free), _parts(scene.at(bound.term))[1]):
+    workspace.require([bound.term], but=workspace.symbols.meanings)
+    terms = tuple((term, workspace.at(term)) for term in summands(bound.term))
+    for value in (*(value for _, value in terms if not value.free), _parts(workspace.at(bound.term))[1]):
         to_decimal(value, UP)
     level = bound.inequality.confidence if bound.inequality else None
     return Evaluation(
-        {x.name: value for x, value in scene.values.items()},
+        {x.name: value for x, value in workspace.values.items()},
         terms,
-        level and scene.symbols.restored(scene.at(scene.symbols.plain(level, long_names=False))),
-        best_split(scene, bound),
+        level and workspace.symbols.restored(workspace.at(workspace.symbols.plain(level, long_names=False))),
+        best_split(workspace, bound),
         bounds=[bound],
-        assumptions=scene.assumptions(scene.given),
-        legend=scene.symbols.legend(bound.term),
+        assumptions=workspace.assumptions(workspace.given),
+        legend=workspace.symbols.legend(bound.term),
     )

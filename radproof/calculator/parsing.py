@@ -27,23 +27,13 @@ _TOKEN = re.compile(
     r"|(?P<name>(?:[Α-Ωα-ωϵµ](?:_[A-Za-z0-9]+|[0-9]*)|[A-Za-zÀ-ÖØ-öø-ÿ][A-Za-zÀ-ÖØ-öø-ÿ0-9_]*)[₀-₉]*'*)"
     r"|(?P<sign>\*\*|<=|>=|==|!=|[-+*/^%!|(),<>=−–×·⋅÷≤≥≠√\[\]{}])"
 )
-_RELATIONS: dict[str, Callable[[Term, Term], Term]] = {
-    "<=": b.le,
-    "<": b.lt,
-    ">=": b.ge,
-    ">": b.gt,
-    "=": b.eq,
-}
-_RELATIONS["!="] = lambda x, y: b.negation(b.eq(x, y))
+_RELATIONS: dict[str, Callable[[Term, Term], Term]] = {"<=": b.le, "<": b.lt, ">=": b.ge, ">": b.gt}
+_RELATIONS |= {"=": b.eq, "!=": lambda x, y: b.negation(b.eq(x, y))}
 _CONSTANTS = {"e": b.exp(1), "pi": b.PI}
 
 
 def _log(x: Term, base: b.Value) -> Term:
     return b.div(b.log(x), b.log(base))
-
-
-def _floor(x: Term) -> Term:
-    return Term("floor", (x,))
 
 
 _OF_ONE: dict[str, Callable[[Term], Term]] = {
@@ -54,17 +44,14 @@ _OF_ONE: dict[str, Callable[[Term], Term]] = {
     "log2": lambda x: _log(x, 2),
     "log10": lambda x: _log(x, 10),
     "abs": b.absolute,
-    "floor": _floor,
-    "ceil": lambda x: b.neg(_floor(b.neg(x))),
-    "ceiling": lambda x: b.neg(_floor(b.neg(x))),
-    "factorial": lambda x: Term("factorial", (x,)),
+    "floor": b.floor,
+    "ceil": lambda x: b.neg(b.floor(b.neg(x))),
+    "ceiling": lambda x: b.neg(b.floor(b.neg(x))),
+    "factorial": b.factorial,
     "cosh": lambda x: b.div(b.add(b.exp(x), b.exp(b.neg(x))), 2),
     "sinh": lambda x: b.div(b.sub(b.exp(x), b.exp(b.neg(x))), 2),
 }
-_OF_TWO: dict[str, Callable[[Term, Term], Term]] = {
-    "log": _log,
-    "binomial": lambda n, k: Term("binomial", (n, k)),
-}
+_OF_TWO: dict[str, Callable[[Term, Term], Term]] = {"log": _log, "binomial": b.binomial}
 _OF_MANY = {"max": b.maximum, "min": b.minimum}
 FUNCTIONS = frozenset({*_OF_ONE, *_OF_TWO, *_OF_MANY})
 
@@ -191,7 +178,7 @@ class _Parser:
                 self.fail("% means per cent, and not a remainder: for a product, add `*`", sign.start)
             term = b.num(term.data / 100) if term.op == "num" else b.div(term, 100)
         elif self.take("!"):
-            term = Term("factorial", (term,))
+            term = b.factorial(term)
         exponent = None
         if self.next.kind == "raised":
             exponent = self.number(self.tokens.pop())

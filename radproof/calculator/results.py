@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from radproof import printing
-from radproof.calculator.bounds import Bound, objection
+from radproof.calculator.bounds import NamedBound, objection
 from radproof.calculator.numbers import UP, as_float
 from radproof.terms import Term, sort_of
 
@@ -40,7 +40,7 @@ class Result(ABC):
 class Calculation(Result):
     """An answer about some bounds, under `assumptions`. `legend` explains the quantities' short names."""
 
-    bounds: Sequence[Bound]
+    bounds: Sequence[NamedBound]
     assumptions: list[str]
     legend: dict[str, str]
 
@@ -48,7 +48,7 @@ class Calculation(Result):
     def answer(self) -> Iterator[str]: ...
 
     @property
-    def bound(self) -> Bound:
+    def bound(self) -> NamedBound:
         return self.bounds[0]
 
     @property

@@ -11,11 +11,11 @@ from typing import NamedTuple
 
 from radproof import scalar
 from radproof.algebra.context import assuming
-from radproof.algebra.lemmas import declared, is_whole
+from radproof.algebra.lemmas import declared
 from radproof.algebra.rules import opposite
 from radproof.calculator.domains import is_impossible
 from radproof.calculator.numbers import DOWN, NEAREST, UP, WHOLE_DIGITS, rounding, truth
-from radproof.terms import Term, build as b
+from radproof.terms import Term, build as b, is_whole
 
 # The grid covers the sizes from 10^-DECADES to 10^DECADES.
 DECADES = 60
@@ -26,7 +26,7 @@ SIZES = [k * Fraction(10) ** (n - 1) for n in range(-DECADES, DECADES) for k in 
 MOST_ROUNDS = 6
 
 
-class Run(NamedTuple):
+class Stretch(NamedTuple):
     """From `first` to `last`, a claim holds or fails throughout. `region` says that the variable lies there,
     but leaves open the outer end of the first run and of the last."""
 
@@ -36,24 +36,18 @@ class Run(NamedTuple):
     region: Term
 
 
-class Axis:
+class NumberLine:
     """The values of one variable that some hypotheses allow, as whole numbers or short decimals."""
 
     def __init__(self, x: Term, given: Sequence[Term]) -> None:
         self.x, self.given = x, given
-        self.whole = is_whole(x) or scalar.prove(given, b.eq(Term("floor", (x,)), x), scalar.Effort.QUICK)
+        self.whole = is_whole(x) or scalar.prove(given, b.eq(b.floor(x), x), scalar.Effort.QUICK)
         own = [h for h in given if h.free == {x}]
         self.allowed = b.conjunction(*declared(x), *own)
         context = assuming(own)
-        ends = [Fraction(end) for end in context.range(context.value(x))[:2] if not isinstance(end, float)]
-        self.grid = sorted(
-            {
-                self._nearest(origin + way * size)
-                for origin in {Fraction(0), *ends}
-                for way in (1, -1)
-                for size in (Fraction(0), *SIZES)
-            }
-        )
+        ends = context.range(context.value(x)).finite_ends
+        around = itertools.product({Fraction(0), *ends}, (1, -1), (Fraction(0), *SIZES))
+        self.grid = sorted({self._nearest(origin + way * size) for origin, way, size in around})
         self.is_linked = any(x in h.free and h not in own for h in given)
         if self.is_linked:
             for way in (1, -1):
@@ -98,7 +92,7 @@ class Axis:
         middle = self._nearest(middle)
         return middle if min(one, other) < middle < max(one, other) else None
 
-    def runs(self, claim: Term) -> list[Run]:
+    def runs(self, claim: Term) -> list[Stretch]:
         """The runs of a claim in this variable, on the grid and wherever a search contradicts the grid."""
         seen: dict[Fraction, bool | None] = {}
         points = set(self.grid)
@@ -112,7 +106,7 @@ class Axis:
                 break
         return runs
 
-    def _runs(self, claim: Term, points: set[Fraction], seen: dict[Fraction, bool | None]) -> list[Run]:
+    def _runs(self, claim: Term, points: set[Fraction], seen: dict[Fraction, bool | None]) -> list[Stretch]:
         def state(value: Fraction) -> bool | None:
             return truth(claim, {self.x: value}) if truth(self.allowed, {self.x: value}) else None
 
@@ -132,7 +126,9 @@ class Axis:
             # A gap in the allowed values ends no run.
             found.append((found.pop()[0] if found and found[-1][2] == holds else run[0], run[-1], holds))
         return [
-            Run(first, last, holds, self._region(first if k else None, last if k < len(found) - 1 else None))
+            Stretch(
+                first, last, holds, self._region(first if k else None, last if k < len(found) - 1 else None)
+            )
             for k, (first, last, holds) in enumerate(found)
         ]
 

@@ -12,12 +12,11 @@ from radproof.calculator.bounds import Setting, Subject
 from radproof.calculator.numbers import enclosed
 from radproof.calculator.proofs import proves
 from radproof.calculator.results import Calculation, described
-from radproof.calculator.scene import Scene
+from radproof.calculator.workspace import Workspace
 from radproof.errors import InputError
 from radproof.language.lowering import to_sympy
 from radproof.language.typed import exact_arguments
-from radproof.scalar.parts import summands
-from radproof.terms import Term, build as b, sort_of, substitute, var, variables
+from radproof.terms import Term, build as b, sort_of, substitute, summands, var, variables
 
 # A constant is called sharp if the claim is refuted this much beyond it.
 SHARP_WITHIN = Fraction(1, 1000)
@@ -88,32 +87,32 @@ def simplify(
     The constant is the shape's one new symbol, and a shape with none is multiplied by one. It may mention the
     bound's symbols that the shape does not.
     """
-    scene = Scene(setting, values)
-    (bound,) = scene.read(subject)
+    workspace = Workspace(setting, values)
+    (bound,) = workspace.read(subject)
     if sort_of(bound.term) != "number":
         raise InputError(f"{printing.text(bound.term)} is a comparison: simplify one side, or use compare")
-    start = scene.at(bound.term)
-    shape, unknown = (None, None) if into is None else _shape(scene, into)
-    given = scene.given
+    start = workspace.at(bound.term)
+    shape, unknown = (None, None) if into is None else _shape(workspace, into)
+    given = workspace.given
     result = Simplification(
         start,
         (),
         shape,
         None if unknown is None else unknown.name,
         bounds=[bound],
-        assumptions=scene.assumptions(given, start),
-        legend=scene.symbols.legend(start),
+        assumptions=workspace.assumptions(given, start),
+        legend=workspace.symbols.legend(start),
     )
     if shape is None or unknown is None:
         return replace(result, steps=tuple(_equalities(start, given)))
-    aside, rest = scene.set_aside(start, shape.free)
-    allowed = [x for x in variables([rest]) if x not in shape.free and x not in scene.symbols.meanings]
+    aside, rest = workspace.set_aside(start, shape.free)
+    allowed = [x for x in variables([rest]) if x not in shape.free and x not in workspace.symbols.meanings]
     goal = b.le(rest, shape)
     for constant in filter(None, (scalar.sharpest(given, goal, unknown, names) for names in ((), allowed))):
         weaker = b.add(aside, substitute(shape, {unknown: constant}))
         if proves(given, b.le(start, weaker)):
             nearby = (substitute(goal, {unknown: b.mul(1 + way * SHARP_WITHIN, constant)}) for way in (-1, 1))
-            sharp = scene.is_attained(goal) and any(scalar.refute(given, t) is not None for t in nearby)
+            sharp = workspace.is_attained(goal) and any(scalar.refute(given, t) is not None for t in nearby)
             return replace(result, steps=(("≤", weaker),), constant=constant, sharp=sharp)
     return result
 
@@ -127,19 +126,19 @@ def _equalities(term: Term, given: list[Term]) -> Iterator[tuple[str, Term]]:
             yield "=", term
 
 
-def _shape(scene: Scene, written: Any) -> tuple[Term, Term]:
-    known = list(scene.symbols.by_name.values())
-    shape = scene.expression(written)
+def _shape(workspace: Workspace, written: Any) -> tuple[Term, Term]:
+    known = list(workspace.symbols.by_name.values())
+    shape = workspace.expression(written)
     if sort_of(shape) != "number":
         raise InputError(f"the shape {printing.text(shape)} is a comparison: write its larger side alone")
     new = [x for x in variables([shape]) if x not in known]
     if len(new) > 1:
         raise InputError(
-            f"a shape has one constant to find, but {scene.symbols.listed(new)} are all new. "
-            f"The bound's names are: {scene.symbols.listed(known)}."
+            f"a shape has one constant to find, but {workspace.symbols.listed(new)} are all new. "
+            f"The bound's names are: {workspace.symbols.listed(known)}."
         )
-    unused = (name for name in ("C", "K", "constant") if name not in scene.symbols.by_name)
+    unused = (name for name in ("C", "K", "constant") if name not in workspace.symbols.by_name)
     name = new[0].name if new else next(unused)
     unknown = var(name, b.NONNEGATIVE, "symbol")
-    scene.assume_defined(shape, but=new)
-    return scene.at(substitute(shape, {new[0]: unknown}) if new else b.mul(unknown, shape)), unknown
+    workspace.assume_defined(shape, but=new)
+    return workspace.at(substitute(shape, {new[0]: unknown}) if new else b.mul(unknown, shape)), unknown

@@ -14,13 +14,12 @@ from radproof.calculator.numbers import DIGITS, DOWN, UP, as_float, exactly, sho
 from radproof.calculator.parsing import spelt
 from radproof.calculator.proofs import proves
 from radproof.calculator.results import Calculation, described
-from radproof.calculator.scanning import Axis, Run
-from radproof.calculator.scene import Scene, constant
+from radproof.calculator.scanning import NumberLine, Stretch
+from radproof.calculator.workspace import Workspace, constant
 from radproof.errors import InputError, suggestion
 from radproof.language.lowering import to_sympy
 from radproof.language.typed import exact_arguments
-from radproof.scalar.parts import summands
-from radproof.terms import Term, build as b, sort_of, variables
+from radproof.terms import Term, build as b, sort_of, summands, variables
 
 
 @dataclass(frozen=True)
@@ -133,99 +132,103 @@ def solve(
 
     With no values there is a closed form alone, and the target is a symbol.
     """
-    scene = Scene(setting, values)
+    workspace = Workspace(setting, values)
     # The closed form calls the target ε, so a value for an ε that the bound lacks is the target.
-    implied = "epsilon" if target is None and "epsilon" in scene.written else None
-    (bound,) = scene.read(subject, beside=[text for text in (target, implied) if isinstance(text, str)])
+    implied = "epsilon" if target is None and "epsilon" in workspace.written else None
+    (bound,) = workspace.read(subject, beside=[text for text in (target, implied) if isinstance(text, str)])
     stated = () if bound.verdict is None else bound.verdict.sequent.variables
     own = {spelt(symbol.name) for symbol in (*stated, *bound.term.free)}
     if implied and implied not in own and sort_of(bound.term) != "claim":
         target = implied
     name = spelt(str(variable))
-    x, symbols = scene.symbols.named(name), variables([bound.term])
+    x, symbols = workspace.symbols.named(name), variables([bound.term])
     if x is None or x not in symbols:
         advice = suggestion(name, [symbol.name for symbol in symbols])
-        names = scene.symbols.listed(symbols) or "no symbol"
+        names = workspace.symbols.listed(symbols) or "no symbol"
         raise InputError(f"the bound has no {name} to solve for.{advice} It has: {names}.")
-    if x in scene.values:
+    if x in workspace.values:
         raise InputError(f"{name} is to be solved for, so it can't have a value")
-    aside, claim = _claim(scene, bound.term, x, target)
-    if scene.values:
-        scene.require([claim], but=[x])
-    scene.assume_defined(claim)
+    aside, claim = _claim(workspace, bound.term, x, target)
+    if workspace.values:
+        workspace.require([claim], but=[x])
+    workspace.assume_defined(claim)
     # The closed form may add a hypothesis of its own, which the answer at the values does not need.
-    given, condition = scene.given, _closed_form(scene, claim, x)
+    given, condition = workspace.given, _closed_form(workspace, claim, x)
     result = Solution(
         x,
         claim,
         aside,
-        {symbol.name: value for symbol, value in scene.values.items()},
+        {symbol.name: value for symbol, value in workspace.values.items()},
         condition,
-        (_provisos(scene, claim, x, scene.hypotheses, condition), []),
+        (_provisos(workspace, claim, x, workspace.hypotheses, condition), []),
         bounds=[bound],
-        assumptions=scene.assumptions(scene.hypotheses, claim),
-        legend=scene.symbols.legend(bound.term),
+        assumptions=workspace.assumptions(workspace.hypotheses, claim),
+        legend=workspace.symbols.legend(bound.term),
     )
-    return _at_values(result, scene, given) if scene.at(claim).free == {x} else result
+    return _at_values(result, workspace, given) if workspace.at(claim).free == {x} else result
 
 
-def _provisos(scene: Scene, claim: Term, x: Term, given: list[Term], condition: Term | None) -> list[str]:
+def _provisos(
+    workspace: Workspace, claim: Term, x: Term, given: list[Term], condition: Term | None
+) -> list[str]:
     """What a value of x must meet besides the condition."""
     if condition is None:
         return []
     known = [condition, *(h for h in given if x not in h.free)]
-    open_ = [scene.symbols.restored(h) for h in given if x in h.free and not scalar.prove(known, h)]
-    words = [printing.text(h) for h in (*open_, *(h for h in scene.provisos if x in h.free))]
-    for q in variables([claim, *scene.hypotheses]):
-        if x in (meaning := scene.symbols.meanings.get(q, b.ZERO)).free and q in scene.values:
-            words.append(f"{printing.text(meaning)} is {exactly(scene.values[q])} at that {x.name}")
+    open_ = [workspace.symbols.restored(h) for h in given if x in h.free and not scalar.prove(known, h)]
+    words = [printing.text(h) for h in (*open_, *(h for h in workspace.provisos if x in h.free))]
+    for q in variables([claim, *workspace.hypotheses]):
+        if x in (meaning := workspace.symbols.meanings.get(q, b.ZERO)).free and q in workspace.values:
+            words.append(f"{printing.text(meaning)} is {exactly(workspace.values[q])} at that {x.name}")
         elif x in meaning.free and q in claim.free:
             words.append(f"{printing.name(q.name)} is taken at that {x.name}")
     return words
 
 
-def _claim(scene: Scene, term: Term, x: Term, target: Any) -> tuple[Term, Term]:
+def _claim(workspace: Workspace, term: Term, x: Term, target: Any) -> tuple[Term, Term]:
     """The terms set aside, and the inequality to solve. A positive target is a symbol with a value."""
     if sort_of(term) == "claim":
         if target is not None or term.op not in ("le", "lt"):
             raise InputError("solve takes one inequality, or else a bound and a target")
         return b.ZERO, term
-    if target is None and scene.values:
+    if target is None and workspace.values:
         raise InputError("a value is needed for the target: add target=...")
-    aside, rest = scene.set_aside(term, [x])
+    aside, rest = workspace.set_aside(term, [x])
     level = None
     if target is not None:
         symbolic = isinstance(target, str) or getattr(target, "free_symbols", None)
-        level = scene.expression(target) if symbolic else constant("target", target)
+        level = workspace.expression(target) if symbolic else constant("target", target)
         if sort_of(level) != "number" or x in level.free:
             raise InputError(f"the target must be a number or an expression without {x.name}")
-        scene.assume_defined(level)
+        workspace.assume_defined(level)
         if level.free or not scalar.prove([], b.lt(0, level)):
             return aside, b.le(rest, level)
-    name = next(name for name in ("epsilon", "delta", "tau", "target") if name not in scene.symbols.by_name)
-    symbol = scene.symbol(name, level)
+    name = next(
+        name for name in ("epsilon", "delta", "tau", "target") if name not in workspace.symbols.by_name
+    )
+    symbol = workspace.symbol(name, level)
     if level is not None:
-        scene.values[symbol] = level
+        workspace.values[symbol] = level
     return aside, b.le(rest, symbol)
 
 
-def _closed_form(scene: Scene, claim: Term, x: Term) -> Term | None:
+def _closed_form(workspace: Workspace, claim: Term, x: Term) -> Term | None:
     """A condition that is enough for all values. It may assume that the target leaves room."""
     smaller, larger = claim.args
     fixed = b.add(*(t for t in summands(smaller) if x not in t.free))
     room = b.lt(fixed, larger)
-    if fixed == b.ZERO or x in larger.free or scalar.prove(scene.hypotheses, room):
-        return sufficient(scene.hypotheses, claim, x)
-    if scalar.prove([*scene.given, scene.at(room)], b.FALSE):
+    if fixed == b.ZERO or x in larger.free or scalar.prove(workspace.hypotheses, room):
+        return sufficient(workspace.hypotheses, claim, x)
+    if scalar.prove([*workspace.given, workspace.at(room)], b.FALSE):
         return None
-    if (condition := sufficient([*scene.hypotheses, room], claim, x)) is not None:
-        scene.assume(room)
+    if (condition := sufficient([*workspace.hypotheses, room], claim, x)) is not None:
+        workspace.assume(room)
     return condition
 
 
-def _at_values(result: Solution, scene: Scene, given: list[Term]) -> Solution:
-    x, claim, condition = result.variable, scene.at(result.claim), result.condition
-    axis, name = Axis(x, given), printing.name(x.name)
+def _at_values(result: Solution, workspace: Workspace, given: list[Term]) -> Solution:
+    x, claim, condition = result.variable, workspace.at(result.claim), result.condition
+    axis, name = NumberLine(x, given), printing.name(x.name)
     runs = axis.runs(claim)
     good = [run for run in runs if run.holds]
     if not good:
@@ -248,10 +251,10 @@ def _at_values(result: Solution, scene: Scene, given: list[Term]) -> Solution:
         also = "also " * (extreme is not None)
         seen = f"It {also}held at each value that was tried {where}, but no proof was found."
         remarks.append(f"It {also}holds {where} ({result.proved})." if run in proved else seen)
-    at_values = condition and scene.at(_threshold(condition, x))
+    at_values = condition and workspace.at(_threshold(condition, x))
     if at_values is not None and (at_values.free or not is_end):
         at_values = None
-    provisos = _provisos(scene, result.claim, x, given, extreme.condition(x) if extreme else None)
+    provisos = _provisos(workspace, result.claim, x, given, extreme.condition(x) if extreme else None)
     return replace(
         result,
         provisos=(result.provisos[0], provisos),
@@ -262,14 +265,14 @@ def _at_values(result: Solution, scene: Scene, given: list[Term]) -> Solution:
     )
 
 
-def _extreme(axis: Axis, claim: Term, run: Run, rising: bool) -> Extreme:
+def _extreme(axis: NumberLine, claim: Term, run: Stretch, rising: bool) -> Extreme:
     value = run.first if rising else run.last
     neighbour = axis.next_to(value, -1 if rising else 1)
     fails = proves(axis.given, b.implies(b.eq(axis.x, neighbour), b.negation(claim)))
     return Extreme(value, rising, fails, axis.whole and abs(value - neighbour) == 1)
 
 
-def _stretch(name: str, run: Run, runs: list[Run]) -> str:
+def _stretch(name: str, run: Stretch, runs: list[Stretch]) -> str:
     first, last = exactly(run.first), exactly(run.last)
     if run in (runs[0], runs[-1]):
         return f"for {name} ≥ {first}" if run == runs[-1] else f"for {name} ≤ {last}"

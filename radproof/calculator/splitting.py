@@ -12,17 +12,16 @@ from typing import NamedTuple
 
 from radproof import scalar
 from radproof.algebra import exact
-from radproof.calculator.bounds import Bound
+from radproof.calculator.bounds import NamedBound
 from radproof.calculator.numbers import truth
 from radproof.calculator.proofs import lemma, premises_of
-from radproof.calculator.scene import Scene
 from radproof.calculator.symbols import is_arithmetic
+from radproof.calculator.workspace import Workspace
 from radproof.check import Verdict
 from radproof.language.inequalities import inequality_in
 from radproof.scalar.numeric import Compiler
-from radproof.scalar.parts import summands
 from radproof.tactics.outcome import Share
-from radproof.terms import Term, build as b, substitute
+from radproof.terms import Term, build as b, substitute, summands
 
 # The shares are multiples of the failure probability over this many, times the number of shares.
 UNITS = 1000
@@ -36,38 +35,41 @@ class BestSplit(NamedTuple):
     bound: Term
 
 
-def best_split(scene: Scene, bound: Bound) -> BestSplit | None:
+def best_split(workspace: Workspace, bound: NamedBound) -> BestSplit | None:
     verdict, inequality = bound.verdict, bound.inequality
     if verdict is None or inequality is None or verdict.status != "proved":
         return None
     if (split := verdict.attempt.split) is None or len(split.shares) < 2:
         return None
-    symbols, shares = scene.symbols, [share.variable for share in split.shares]
-    shared_out, total = beside(scene, bound, split.claim, shares), scene.at(symbols.plain(split.total))
+    symbols, shares = workspace.symbols, [share.variable for share in split.shares]
+    shared_out, total = (
+        beside(workspace, bound, split.claim, shares),
+        workspace.at(symbols.plain(split.total)),
+    )
     if shared_out is None or total.free:
         return None
     moving = b.add(*(t for t in summands(shared_out) if not t.free.isdisjoint(shares)))
     # The split must be chosen before the sample is drawn, and serve every member alike.
-    if not scene.at(moving).free <= set(shares) or inequality.opened & symbols.restored(moving).free:
+    if not workspace.at(moving).free <= set(shares) or inequality.opened & symbols.restored(moving).free:
         return None
     conditions = (symbols.plain(t, shares) for x in split.shares for t in x.conditions if is_arithmetic(t))
-    limits = [t for t in conditions if scene.at(t).free <= set(shares)]
-    fractions = _fractions(scene.at(moving), [*map(scene.at, limits)], shares, total)
+    limits = [t for t in conditions if workspace.at(t).free <= set(shares)]
+    fractions = _fractions(workspace.at(moving), [*map(workspace.at, limits)], shares, total)
     chosen = {x: b.mul(k, symbols.plain(split.total)) for x, k in zip(shares, fractions, strict=True)}
     # Where a premise's hypothesis holds only near these values, so does the new bound.
-    local = [t for t in (substitute(t, chosen) for t in limits) if not scalar.prove(scene.hypotheses, t)]
-    if not all(truth(scene.at(t)) for t in local):
+    local = [t for t in (substitute(t, chosen) for t in limits) if not scalar.prove(workspace.hypotheses, t)]
+    if not all(truth(workspace.at(t)) for t in local):
         return None
     antecedents = (t for t in inequality.conditions if t.free.isdisjoint(inequality.opened))
     given = [*verdict.sequent.given, *antecedents, *map(symbols.restored, local)]
     best, values = substitute(shared_out, chosen), {x: symbols.restored(t) for x, t in chosen.items()}
     events = [replace(share, claim=substitute(share.claim, values)) for share in split.shares]
     if not _follows(
-        verdict, given, events, inequality.claim_with(symbols.restored(best)), scene.setting.cache
+        verdict, given, events, inequality.claim_with(symbols.restored(best)), workspace.setting.cache
     ):
         return None
     names = (x.premise.name if x.premise else f"event {k}" for k, x in enumerate(events, 1))
-    return BestSplit(tuple(names), tuple(b.mul(k, total) for k in fractions), scene.at(best))
+    return BestSplit(tuple(names), tuple(b.mul(k, total) for k in fractions), workspace.at(best))
 
 
 def _follows(verdict: Verdict, given: list[Term], events: list[Share], claim: Term, cache: bool) -> bool:
@@ -79,7 +81,7 @@ def _follows(verdict: Verdict, given: list[Term], events: list[Share], claim: Te
     return all(lemma(given, step, used, cache) for step, used in steps)
 
 
-def beside(scene: Scene, bound: Bound, claim: Term, kept: Sequence[Term] = ()) -> Term | None:
+def beside(workspace: Workspace, bound: NamedBound, claim: Term, kept: Sequence[Term] = ()) -> Term | None:
     """The bound that a variant of a statement's claim puts on the statement's smaller side, if that needs no
     new quantity."""
     if bound.verdict is None or bound.inequality is None:
@@ -87,15 +89,15 @@ def beside(scene: Scene, bound: Bound, claim: Term, kept: Sequence[Term] = ()) -
     other = inequality_in(claim, frozenset(x.name for x in bound.verdict.sequent.variables))
     if other is None:
         return None
-    known = {*scene.symbols.by_name.values(), *kept}
+    known = {*workspace.symbols.by_name.values(), *kept}
     (smaller, larger), ours = other.relation.args, bound.inequality.relation.args[0]
     if smaller != ours:
         larger = b.add(larger, b.sub(ours, smaller))
-    parts = summands(scene.symbols.plain(larger, kept, long_names=False))
-    new = scalar.tidy(b.add(*(t for t in parts if not t.free <= known)), scene.hypotheses)
+    parts = summands(workspace.symbols.plain(larger, kept, long_names=False))
+    new = scalar.tidy(b.add(*(t for t in parts if not t.free <= known)), workspace.hypotheses)
     old = b.add(*(t for t in parts if t.free <= known))
     return (
-        b.add(old if smaller == ours else scalar.tidy(old, scene.hypotheses), new)
+        b.add(old if smaller == ours else scalar.tidy(old, workspace.hypotheses), new)
         if new.free <= known
         else None
     )

@@ -41,7 +41,7 @@ class Symbols:
 
     def parameter(self, x: Term) -> Term:
         same = self.by_name.setdefault(spelt(x.name), x)
-        claims = [*declared(x), *[b.eq(Term("floor", (x,)), x)] * (is_whole(x) and not is_whole(same))]
+        claims = [*declared(x), *[b.eq(b.floor(x), x)] * (is_whole(x) and not is_whole(same))]
         self.declared += [t for t in (substitute(t, {x: same}) for t in claims) if t not in declared(same)]
         return same
 

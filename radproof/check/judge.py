@@ -17,7 +17,7 @@ from radproof.check.verdict import Status, Verdict
 from radproof.language.proofs import Auto, Cited
 from radproof.language.statements import Statement, StepLine
 from radproof.printing import text
-from radproof.search import Effort, Finding
+from radproof.search import Finding, SearchEffort
 from radproof.tactics.outcome import Attempt
 
 T = TypeVar("T")
@@ -111,7 +111,7 @@ class Judge:
             tasks.append(Bracketing(statement.sequent, tuple(constants.items()), self.seed, share))
         return tasks
 
-    def _effort(self, doubtful: bool) -> Effort:
+    def _effort(self, doubtful: bool) -> SearchEffort:
         """A budget replaces the effort, so with one, two searches of a statement are one task."""
         return "heavy" if doubtful or self.budget else "light"
 

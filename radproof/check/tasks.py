@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from radproof.language.statements import Statement
-from radproof.search import Bracket, Effort, Finding, bracket, search
+from radproof.search import Bracket, Finding, SearchEffort, bracket, search
 from radproof.terms import Sequent, Term
 from radproof.threads import in_turn
 
@@ -34,7 +34,7 @@ class Search:
     """`known` holds earlier counterexamples as JSON text."""
 
     sequent: Sequent
-    effort: Effort
+    effort: SearchEffort
     seed: int
     budget: float | None
     known: tuple[str, ...] = ()

@@ -45,7 +45,7 @@ def show_model(model: Counterexample, layout: Layout | None = None) -> Renderabl
     return Group(*parts or [Text("every value: the claim has no variable")])
 
 
-def abridged(table: findings.Table) -> tuple[list[list[str]], str]:
+def abridged(table: findings.ModelTable) -> tuple[list[list[str]], str]:
     """The header and the rows, with dots for those that don't fit a page, and a note on the table."""
 
     def cut(cells: Sequence[Item], most: int, dots: Item) -> list[Item]:
@@ -59,7 +59,7 @@ def abridged(table: findings.Table) -> tuple[list[list[str]], str]:
     )
 
 
-def _table(table: findings.Table, layout: Layout) -> RenderableType:
+def _table(table: findings.ModelTable, layout: Layout) -> RenderableType:
     (header, *rows), note = abridged(table)
     title = f"{table.kind} {layout.text(table.variable)}"
     grid = Table(
@@ -82,7 +82,7 @@ def _table(table: findings.Table, layout: Layout) -> RenderableType:
     return grid
 
 
-def _sides(failure: findings.Comparison, layout: Layout) -> list[RenderableType]:
+def _sides(failure: findings.FailedRelation, layout: Layout) -> list[RenderableType]:
     lines: list[RenderableType] = []
     if failure.where:
         lines.append(Text("for " + ", ".join(f"{printing.name(x)} = {value}" for x, value in failure.where)))

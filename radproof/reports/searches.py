@@ -19,7 +19,7 @@ from radproof.reports.terminal import rounded
 
 if TYPE_CHECKING:
     from radproof.search import Counterexample
-    from radproof.search.saved import Replay
+    from radproof.search.saved import ReplayResult
     from radproof.search.sharpening import Need, Room, Sharpening
     from radproof.search.simulation import Curve, Simulation
 
@@ -28,11 +28,11 @@ def _data(model: Counterexample | None) -> dict[str, Any] | None:
     return None if model is None else model.data
 
 
-def replay_json(name: str, result: Replay) -> dict[str, Any]:
+def replay_json(name: str, result: ReplayResult) -> dict[str, Any]:
     return {"name": name, "status": result.status, "refutes": result.refutes, "message": result.message}
 
 
-def replay_report(name: str, result: Replay) -> RenderableType:
+def replay_report(name: str, result: ReplayResult) -> RenderableType:
     heading = Text.assemble((name, "bold"), ": ", result.message)
     model = [] if result.instance is None else [show_model(result.instance)]
     other = "unknown" if result.status in ("undecided", "too long") else "no longer"

@@ -35,15 +35,9 @@ def transcendentals(context: Context, p: Poly, x: Term | None = None) -> list[in
     """The logarithms and exponentials in p, at any depth, that depend on x or else on any leaf."""
     atoms = poly.atoms_of(p)
     for atom in atoms:
-        atoms += [
-            inner for arg in context.atoms[atom].args for inner in poly.atoms_of(arg) if inner not in atoms
-        ]
-    moving = ((atom, leaves(context.atoms[atom].term)) for atom in atoms)
-    return [
-        atom
-        for atom, under in moving
-        if context.atoms[atom].kind in ("log", "exp") and under and x in (None, *under)
-    ]
+        atoms += [y for arg in context.atoms[atom].args for y in poly.atoms_of(arg) if y not in atoms]
+    curved = ((y, leaves(context.atoms[y].term)) for y in atoms if context.atoms[y].kind in ("log", "exp"))
+    return [y for y, under in curved if under and x in (None, *under)]
 
 
 def stripped(context: Context, p: Poly) -> Poly:
@@ -67,19 +61,18 @@ def isolations(context: Context, p: Poly) -> Iterator[tuple[Term, Term, bool]]:
     """p >= 0 as smaller <= larger, with a root (True) or the exponentials (False) as a factor of one side."""
     curved = {atom for atom in poly.atoms_of(p) if transcendentals(context, poly.single(atom))}
     exponentials = {atom for atom in poly.atoms_of(p) if context.atoms[atom].kind == "exp"}
-    rooted = [atom for atom, order in poly.root_orders([p]).items() if order == 2]
-    rooted = [atom for atom in rooted if atom in curved - exponentials]
-    for chosen in [*({atom} for atom in rooted), *([exponentials] if exponentials & curved else [])]:
-        groups = grouped(p, chosen.__contains__)
-        if chosen is not exponentials:
-            odd = {
-                term: c for term, c in p.items() if any(x in chosen and e.denominator > 1 for x, e in term)
-            }
-            sides = [odd, poly.minus(p, odd)]
-        else:
-            sides = [poly.product(c, {term: 1}) for term, c in groups.items()]
-        for larger, smaller in (sides, sides[::-1]) if len(sides) == 2 and all(sides) else ():
-            yield context.term(poly.scaled(smaller, -1)), context.term(larger), chosen is not exponentials
+    rooted = [y for y, order in poly.root_orders([p]).items() if order == 2 and y in curved - exponentials]
+
+    def both_ways(first: Poly, second: Poly, squares: bool) -> Iterator[tuple[Term, Term, bool]]:
+        for larger, smaller in ((first, second), (second, first)) if first and second else ():
+            yield context.term(poly.scaled(smaller, -1)), context.term(larger), squares
+
+    for atom in rooted:
+        odd = {term: c for term, c in p.items() if dict(term).get(atom, 0).denominator > 1}
+        yield from both_ways(odd, poly.minus(p, odd), True)
+    if exponentials & curved and len(groups := grouped(p, exponentials.__contains__)) == 2:
+        first, second = (poly.product(c, {term: 1}) for term, c in groups.items())
+        yield from both_ways(first, second, False)
 
 
 def _forms(context: Context, p: Poly, x: Term) -> Iterator[Poly]:
@@ -90,25 +83,17 @@ def _forms(context: Context, p: Poly, x: Term) -> Iterator[Poly]:
         top = max(groups)
         if not top:
             continue
-        divisors: list[Poly] = [groups[top]] if context.atoms[atom].kind == "log" else [{top: 1}]
-        for divisor in divisors:
-            for q in (divisor, poly.scaled(divisor, -1)):
-                if x in leaves(context.term(q)) and context.nonnegative(q, True):
-                    yield context.times(p, context.value(b.power(context.term(q), -1)))
+        divisor: Poly = groups[top] if context.atoms[atom].kind == "log" else {top: 1}
+        for q in (divisor, poly.scaled(divisor, -1)):
+            if x in leaves(context.term(q)) and context.nonnegative(q, True):
+                yield context.times(p, context.value(b.power(context.term(q), -1)))
 
 
 def _anchors(context: Context, region: Region, p: Poly, rate: Poly, x: Term) -> list[Term]:
-    span = context.range(context.value(x))
-    found = [
-        b.num(Fraction(end)) for end in span[:2] if not isinstance(end, float) and end.denominator < 1 << 20
-    ]
-    equations = [rate]
-    equations += [
-        context.value(b.sub(*h.args)) for h in region.claims if h.op in ("le", "lt") and x in leaves(h)
-    ]
-    equations += [
-        poly.single(atom) for atom in transcendentals(context, p, x) if context.atoms[atom].kind == "log"
-    ]
+    found = [b.num(end) for end in context.range(context.value(x)).finite_ends if end.denominator < 1 << 20]
+    bounds = [h for h in region.claims if h.op in ("le", "lt") and x in leaves(h)]
+    logs = [atom for atom in transcendentals(context, p, x) if context.atoms[atom].kind == "log"]
+    equations = [rate, *map(context.margin, bounds), *map(poly.single, logs)]
     for equation in equations:
         if len(equation) <= 12:
             found += map(context.term, roots(context, equation, x))
@@ -119,7 +104,7 @@ def _anchors(context: Context, region: Region, p: Poly, rate: Poly, x: Term) -> 
 def slopes(problem: Problem) -> list[Slope]:
     """The uses of the mean value theorem that hold at sample points, the most promising first."""
     context, region = assuming(problem.hypotheses), Region(problem.hypotheses, [problem.goal])
-    written = context.value(b.sub(problem.goal.args[1], problem.goal.args[0]))
+    written = context.margin(problem.goal)
     p = stripped(context, written)
     points = list(region.points(1, POINTS, (0.5, 1, 2, 1, 4)))
     found: list[Slope] = []

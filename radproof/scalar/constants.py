@@ -1,4 +1,4 @@
-"""The sharpest value of an unknown, and the inverse of a tail. Untrusted: `prove` confirms each."""
+"""The sharpest value of an unknown, and the inverse of a tail. Each is only a suggestion."""
 
 from __future__ import annotations
 
@@ -16,6 +16,7 @@ from radproof.algebra.exact import Ball
 from radproof.algebra.polynomials import Poly
 from radproof.algebra.rules import leaves, put
 from radproof.scalar.numeric import BITS, NAN, Function, Point, is_tie
+from radproof.scalar.parts import linked
 from radproof.scalar.proving import prove
 from radproof.scalar.roots import grouped, roots
 from radproof.scalar.sampling import Region, bisect, plausible
@@ -58,7 +59,11 @@ def _candidates(
 ) -> Iterator[Term]:
     given = [hypothesis for hypothesis in hypotheses if unknown not in hypothesis.free]
     if len(given) < len(hypotheses):
-        yield from _for_hypothesis(hypotheses, goal, unknown)
+        # In a hypothesis, such as m >= C log(1/delta), the unknown is as weak as it can be.
+        failing = b.le(*reversed(goal.args)) if goal.op in ("le", "lt") else b.negation(goal)
+        for hypothesis in hypotheses if unknown not in goal.free else ():
+            if unknown in hypothesis.free and hypothesis.op in ("le", "lt"):
+                yield from _Threshold([*given, failing], b.sub(*hypothesis.args), unknown, ()).candidates()
     elif goal.op == "and":
         values = [sharpest(given, part, unknown, allowed) for part in goal.args if unknown in part.free]
         found = [value for value in values if value is not None]
@@ -67,16 +72,6 @@ def _candidates(
     elif goal.op in ("le", "lt", "eq") and unknown in leaves(goal):
         yield from _Threshold(given, b.sub(goal.args[1], goal.args[0]), unknown, allowed).candidates()
     yield b.ZERO
-
-
-def _for_hypothesis(hypotheses: Sequence[Term], goal: Term, unknown: Term) -> Iterator[Term]:
-    """Values for an unknown in a hypothesis, such as m >= C log(1/delta): it is as weak as it can be."""
-    given = [hypothesis for hypothesis in hypotheses if unknown not in hypothesis.free]
-    for hypothesis in hypotheses:
-        if unknown in hypothesis.free and hypothesis.op in ("le", "lt") and unknown not in goal.free:
-            margin = b.sub(*hypothesis.args)
-            failing = b.le(*reversed(goal.args)) if goal.op in ("le", "lt") else b.negation(goal)
-            yield from _Threshold([*given, failing], margin, unknown, ()).candidates()
 
 
 class _Threshold:
@@ -109,7 +104,7 @@ class _Threshold:
             yield from map(self.writer.write, roots(self.context, coefficient, self.unknown))
 
     def _extremes(self, thresholds: Sequence[Poly]) -> Iterator[Term]:
-        region = Region(_connected(self.hypotheses, self.margin), [self.margin])
+        region = Region(linked([self.margin], self.hypotheses), [self.margin])
         points = list(region.points(0, 24, (0.5, 1)))
         margin, place = region.function(self.margin), region.places[self.unknown]
 
@@ -175,12 +170,8 @@ class _Threshold:
                         break
         for x, axis, value in zip(region.leaves, region.axes, peak, strict=True):
             if x not in self.allowed:
-                ends = [Fraction(end) for end in axis.span[:2] if not isinstance(end, float)]
-                near = [
-                    *ends,
-                    *([Fraction(int(value.unique_fmpz()))] if axis.whole and abs(value) < 1e6 else []),
-                ]
-                for end in near:
+                count = [Fraction(int(value.unique_fmpz()))] if axis.whole and abs(value) < 1e6 else []
+                for end in (*axis.span.finite_ends, *count):
                     if (value - exact.ball(end)).contains(0):
                         term = put(term, x, b.num(end))
         p = context.value(term)
@@ -193,13 +184,6 @@ class _Threshold:
         if any(_simple(value) is None for _, value in parts):
             parts = read_off(lambda atom: self.is_allowed(atom) and bool(context.atoms[atom].term.free))
         return self.writer.write(context.value(b.add(*(b.mul(x, _recognised(c, way)) for x, c in parts))))
-
-
-def _connected(hypotheses: Sequence[Term], term: Term) -> list[Term]:
-    reached = set(leaves(term))
-    for _ in range(3):
-        reached.update(*(leaves(h) for h in hypotheses if not reached.isdisjoint(leaves(h))))
-    return [h for h in hypotheses if reached.issuperset(leaves(h))]
 
 
 def _scaled(function: Function, way: int) -> Function:

@@ -9,10 +9,6 @@ from radproof.algebra.rules import is_open, leaves
 from radproof.terms import Term, build as b
 
 
-def summands(term: Term) -> list[Term]:
-    return [part for arg in term.args for part in summands(arg)] if term.op == "add" else [term]
-
-
 def arithmetic_subterms(terms: Iterable[Term]) -> list[Term]:
     """The distinct subterms down to the leaves, each of the outer ones before those inside it."""
     done: dict[Term, None] = {}
@@ -37,6 +33,16 @@ def with_declarations(terms: Iterable[Term]) -> tuple[list[Term], list[Term]]:
             claims.append(claim)
             found += [other for other in leaves(claim) if other is not leaf and other not in found]
     return found, claims
+
+
+def linked(terms: Iterable[Term], hypotheses: Iterable[Term]) -> list[Term]:
+    """The hypotheses that a chain of shared leaves joins to the terms, and those with no leaf."""
+    mentioned = [(h, with_declarations([h])[0]) for h in hypotheses]
+    reached, size = set(with_declarations(terms)[0]), 0
+    while size < len(reached):
+        size = len(reached)
+        reached.update(*[under for _, under in mentioned if not reached.isdisjoint(under)])
+    return [h for h, under in mentioned if reached.issuperset(under)]
 
 
 def guard(t: Term) -> Term | None:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import itertools
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from enum import IntEnum
 from fractions import Fraction
 from functools import partial
@@ -16,7 +17,7 @@ from radproof.algebra.polynomials import TooLarge
 from radproof.algebra.rules import Inapplicable, Problem, is_open, leaves, opposite, put
 from radproof.scalar.calculus import Slope, isolations, slopes, stripped, transcendentals
 from radproof.scalar.numeric import BITS
-from radproof.scalar.parts import arithmetic_subterms, guard, with_declarations
+from radproof.scalar.parts import arithmetic_subterms, guard, linked, with_declarations
 from radproof.scalar.refinement import Refiner
 from radproof.scalar.refuting import fails_somewhere
 from radproof.scalar.roots import roots
@@ -45,19 +46,11 @@ GIVING_UP = 1200
 MOST_VALUES, FIRST_POINTS = 40, 4
 
 
-def relevant(problem: Problem) -> Iterator[tuple[Term, ...]]:
-    """Ever more hypotheses: those on the goal's leaves alone, those that a chain links to it, and all."""
-    mentioned = [(h, with_declarations([h])[0]) for h in problem.hypotheses]
-    reached = set(with_declarations([problem.goal])[0])
-    close = tuple(h for h, under in mentioned if reached.issuperset(under))
-    yield close
-    size = 0
-    while size < len(reached):
-        size = len(reached)
-        reached.update(*[under for _, under in mentioned if not reached.isdisjoint(under)])
-    linked = tuple(h for h, under in mentioned if reached.issuperset(under))
-    if len(linked) > len(close):
-        yield linked
+def relevant(problem: Problem) -> list[tuple[Term, ...]]:
+    """The hypotheses on the goal's leaves alone and, if they are more, those that a chain links to it."""
+    chained, own = linked([problem.goal], problem.hypotheses), set(with_declarations([problem.goal])[0])
+    close = tuple(h for h in chained if own.issuperset(leaves(h)))
+    return list(dict.fromkeys([close, tuple(chained)]))
 
 
 class Planner:
@@ -68,22 +61,15 @@ class Planner:
         self.slopes: dict[Problem, list[Slope]] = {}
 
     def attempt(self, problem: Problem) -> bool:
-        try:
-            return self._attempt(problem)
-        except TooLarge:
-            return False
-
-    def _attempt(self, problem: Problem) -> bool:
         if problem.goal.op in ("and", "implies"):
             return self.rule(problem, "unpack", work=self.attempt)
-        if self.quick(problem):
-            return True
-        if self.effort == Effort.QUICK or not plausible(*problem):
-            return False
-        with exact.precision(BITS):
-            if self.effort == Effort.NORMAL:
-                return self.focused(problem, lambda part: self.refined(part, *SHORT))
-            return self.focused(problem, self.thorough)
+        with suppress(TooLarge):
+            if self.quick(problem):
+                return True
+            if self.effort > Effort.QUICK and plausible(*problem):
+                with exact.precision(BITS):
+                    return self.focused(problem, self.thorough if self.effort == Effort.FULL else self.brief)
+        return False
 
     def rule(self, problem: Problem, name: str, *args: Any, work: Work) -> bool:
         try:
@@ -112,7 +98,7 @@ class Planner:
         # Most questions are false, and one point shows it sooner than any normal form.
         if problem.goal not in problem.hypotheses and not plausible(*problem, tries=FIRST_POINTS):
             return False
-        subsets = list(relevant(problem))
+        subsets = relevant(problem)
         if any(self.rule(problem, "keep", kept, work=self.ledger.by_signs) for kept in subsets):
             return True
         if any(self.rule(problem, "keep", kept, work=self.solved) for kept in subsets):
@@ -134,7 +120,7 @@ class Planner:
 
     def focused(self, problem: Problem, work: Work) -> bool:
         """Try the smallest sets of hypotheses under which the goal is plausible."""
-        subsets = [*relevant(problem)] if problem.goal != b.FALSE else [problem.hypotheses]
+        subsets = relevant(problem) if problem.goal != b.FALSE else [problem.hypotheses]
         likely = (kept for kept in subsets if plausible(kept, problem.goal))
         return any(self.rule(problem, "keep", kept, work=work) for kept in likely)
 
@@ -164,6 +150,9 @@ class Planner:
                 return answer.impossible
         return False
 
+    def brief(self, problem: Problem) -> bool:
+        return self.refined(problem, *SHORT)
+
     def thorough(self, problem: Problem) -> bool:
         if self.refined(problem, *PASSES[0]):
             return True
@@ -189,13 +178,11 @@ class Planner:
             return True
         if problem.goal.op in ("and", "implies"):
             return False
-        if any(
-            self.replaced(problem, x, value, again) for x, value in itertools.islice(_equations(problem), 1)
-        ):
+        if (solved := next(_equations(problem), None)) and self.replaced(problem, *solved, again):
             return True
-        for claim in itertools.islice(_guards(problem), 1):
+        if claim := next(_guards(problem), None):
             return self.cut(problem, claim, deeper, again) or self.rule(problem, "cases", claim, work=again)
-        for claim in itertools.islice(_branches(problem), 1):
+        if claim := next(_branches(problem), None):
             return self.refined(problem, *PASSES[0]) or self.rule(problem, "cases", claim, work=again)
         if problem.goal.op in ("le", "lt") and self.reshaped(problem, refining, deeper if depth else None):
             return True
@@ -203,21 +190,18 @@ class Planner:
             return True
         if not depth:
             return False
-        backwards = (
-            self.reversed(problem, h, deeper)
-            for h in (_curved(problem, problem.hypotheses) if depth == DEEPEST else ())
-        )
+        curved = _curved(problem, problem.hypotheses) if depth == DEEPEST else ()
+        backwards = (self.by_contraposition(problem, h, deeper) for h in curved)
         if not _curved(problem, [problem.goal]) and any(backwards):
             return True
         if problem.goal.op in ("le", "lt") and self.fuel > 0:
             if problem not in self.slopes:
                 self.slopes[problem], self.fuel = slopes(problem), self.fuel - 20 - 3 * _size(problem)
             for slope in self.slopes[problem][:SLOPES_TRIED]:
-                if self.fuel > 0 and self.climbed(problem, slope, deeper):
+                if self.fuel > 0 and self.by_slope(problem, slope, deeper):
                     return True
-        if any(backwards):
-            return True
-        return any(self.rule(problem, "cases", claim, work=deeper) for claim in _least_values(problem))
+        cases = (self.rule(problem, "cases", claim, work=deeper) for claim in _least_values(problem))
+        return any(backwards) or any(cases)
 
     def replaced(self, problem: Problem, x: Term, value: Term, work: Work) -> bool:
         """Put a value for a leaf, and keep what its domain says."""
@@ -230,7 +214,7 @@ class Planner:
     def reshaped(self, problem: Problem, refining: tuple[int, int], work: Work | None) -> bool:
         """Prove an inequality without its positive factors, or by the squares or logarithms of its sides."""
         context, order = assuming(problem.hypotheses), problem.goal.op
-        written = context.value(b.sub(problem.goal.args[1], problem.goal.args[0]))
+        written = context.margin(problem.goal)
         p = stripped(context, written)
         claim = Term(order, (b.ZERO, context.term(p)))
         if p != written and self.cut(
@@ -254,9 +238,9 @@ class Planner:
 
     def closing(self, problem: Problem) -> bool:
         """Get a goal from the last hypothesis, which is another form of it."""
-        return self.quick(problem) or self.focused(problem, lambda part: self.refined(part, *SHORT))
+        return self.quick(problem) or self.focused(problem, self.brief)
 
-    def reversed(self, problem: Problem, hypothesis: Term, work: Work) -> bool:
+    def by_contraposition(self, problem: Problem, hypothesis: Term, work: Work) -> bool:
         """Assume that the goal fails, and disprove a hypothesis."""
         rest = [h for h in problem.hypotheses if h != hypothesis]
         claim = b.implies(opposite(problem.goal), opposite(hypothesis))
@@ -266,12 +250,12 @@ class Planner:
 
         return self.cut(problem, claim, lambda part: self.rule(part, "keep", rest, work=unpacked), self.quick)
 
-    def climbed(self, problem: Problem, slope: Slope, work: Work) -> bool:
+    def by_slope(self, problem: Problem, slope: Slope, work: Work) -> bool:
         if slope.near:
             inside, others = slope.near[0], slope._replace(near=slope.near[1:])
 
             def side(part: Problem) -> bool:
-                return bool(self.climbed(part, others, work) if inside in part.hypotheses else work(part))
+                return bool(self.by_slope(part, others, work) if inside in part.hypotheses else work(part))
 
             return self.rule(problem, "cases", inside, work=side)
         taken = {x.name for h in (*problem.hypotheses, problem.goal) for x in h.free}
@@ -316,11 +300,8 @@ def _curved(problem: Problem, claims: Sequence[Term]) -> list[Term]:
 
 
 def _numbers(problem: Problem) -> Sequence[Term]:
-    return [
-        x
-        for x in dict.fromkeys(x for t in (problem.goal, *problem.hypotheses) for x in leaves(t))
-        if sort_of(x) == "number"
-    ]
+    found = dict.fromkeys(x for t in (problem.goal, *problem.hypotheses) for x in leaves(t))
+    return [x for x in found if sort_of(x) == "number"]
 
 
 def _equations(problem: Problem) -> Iterator[tuple[Term, Term]]:

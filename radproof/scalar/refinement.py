@@ -28,7 +28,7 @@ EXP_ORDERS = ((1, 0), (0, 1), (1, 1), (2, 0), (0, 2), (2, 1), (1, 2), (3, 0), (0
 _X = var("x", b.REALS)
 
 
-class Lemma(NamedTuple):
+class Proposal(NamedTuple):
     """An instance of a schema, and how hard it will be on z3."""
 
     cost: float
@@ -148,13 +148,13 @@ class Refiner:
         self.rounds += bool(found)
         return bool(found)
 
-    def _integers(self, model: dict[int, Fraction]) -> Iterator[Lemma]:
+    def _integers(self, model: dict[int, Fraction]) -> Iterator[Proposal]:
         for atom, value in model.items():
             if atom in self.context.whole and abs(value - round(value)) > 1e-9 and abs(value) < 50:
                 cost = 2.5 if self.applications else 0
-                yield Lemma(cost, "no_integer_between", (self.context.atoms[atom].term, math.floor(value)))
+                yield Proposal(cost, "no_integer_between", (self.context.atoms[atom].term, math.floor(value)))
 
-    def _orders(self, seen: list[tuple[Application, Ball, Ball]]) -> Iterator[Lemma]:
+    def _orders(self, seen: list[tuple[Application, Ball, Ball]]) -> Iterator[Proposal]:
         """Each application as a positive number and its logarithm, which must be in the same order."""
         pairs = [(b.ONE, arb(1), arb(0), 0.0)] + [
             (app.term, x, y, app.cost) if app.op == "log" else (b.exp(app.term), y, x, app.cost)
@@ -163,9 +163,9 @@ class Refiner:
         for (u, x, log_x, first), (v, y, log_y, second) in itertools.combinations(pairs, 2):
             order, log_order = ((d > 0) - (d < 0) for d in (x - y, log_x - log_y))
             if order != log_order and x > 0 and y > 0 and (x + y + log_x + log_y).is_finite():
-                yield Lemma(first + second + 0.3 * (u != b.ONE), "monotone", (u, v))
+                yield Proposal(first + second + 0.3 * (u != b.ONE), "monotone", (u, v))
 
-    def _bounds(self, app: Application, argument: Ball, result: Ball) -> Iterator[Lemma]:
+    def _bounds(self, app: Application, argument: Ball, result: Ball) -> Iterator[Proposal]:
         true = getattr(argument, app.op)()
         if not (true > result or true < result):
             return
@@ -175,7 +175,7 @@ class Refiner:
             schema = f"{app.op}_bound"
             point = [argument**scale, result * scale] if app.op == "log" else [argument, result]
             if (schema, (term, *args)) not in self.added and _violation(schema, *args).holds(point):
-                yield Lemma(app.cost + cost, schema, (term, *args))
+                yield Proposal(app.cost + cost, schema, (term, *args))
 
     def _log_bounds(self, app: Application, x: Ball) -> Iterator[tuple[float, Term, Any, tuple[Any, ...]]]:
         u, inverse, one = app.term, b.power(app.term, -1), Fraction(1)

@@ -15,12 +15,11 @@ from flint import arb
 from radproof.algebra import exact, ranges
 from radproof.algebra.context import assuming
 from radproof.algebra.exact import Ball
-from radproof.algebra.lemmas import is_whole
 from radproof.algebra.polynomials import TooLarge, short
 from radproof.algebra.rules import is_open, leaves
 from radproof.scalar.numeric import BITS, NAN, ZERO, Compiler, Condition, Function, Point, is_tie
 from radproof.scalar.parts import with_declarations
-from radproof.terms import CLAIMS, Term
+from radproof.terms import CLAIMS, Term, is_whole
 
 PLAUSIBLE_POINTS = 16
 # The decades around 1 that successive draws cover.
@@ -28,7 +27,7 @@ SPREADS = (0.5, 1, 1, 2, 1, 3, 1, 6)
 PROPORTIONS = (1, -1, 1, -1, 2, -2)
 
 
-class Axis:
+class Coordinate:
     """The values that one leaf may take."""
 
     def __init__(self, span: ranges.Range, whole: bool) -> None:
@@ -214,7 +213,7 @@ def _simple_bound(claim: Term) -> tuple[Term, ranges.Range] | None:
     return None
 
 
-def _axes(claims: Sequence[Term], variables: Sequence[Term], thorough: bool) -> list[Axis]:
+def _axes(claims: Sequence[Term], variables: Sequence[Term], thorough: bool) -> list[Coordinate]:
     """The ranges that the claims state or, if `thorough`, that they evidently imply."""
     spans = {x: ranges.Range(0, 1, False, False) if x.op in CLAIMS else ranges.ANYTHING for x in variables}
     for x, span in filter(None, map(_simple_bound, claims)):
@@ -227,8 +226,8 @@ def _axes(claims: Sequence[Term], variables: Sequence[Term], thorough: bool) -> 
 
 
 @lru_cache(maxsize=1 << 10)
-def _axis(span: ranges.Range, whole: bool) -> Axis:
-    return Axis(span.whole() if whole else span, whole)
+def _axis(span: ranges.Range, whole: bool) -> Coordinate:
+    return Coordinate(span.whole() if whole else span, whole)
 
 
 class _Samples:

@@ -7,26 +7,26 @@ from typing import Any
 
 from radproof.search.findings import (
     Bracket,
-    Comparison,
     Counterexample,
-    Effort,
     Evidence,
+    FailedRelation,
     Finding,
-    Table,
-    Undefined,
+    ModelTable,
+    SearchEffort,
+    UndefinedTerm,
 )
 from radproof.terms import Sequent, Term
 from radproof.threads import in_turn
 
 __all__ = [
     "Bracket",
-    "Comparison",
+    "FailedRelation",
     "Counterexample",
-    "Effort",
+    "SearchEffort",
     "Evidence",
     "Finding",
-    "Table",
-    "Undefined",
+    "ModelTable",
+    "UndefinedTerm",
     "bracket",
     "looks_false",
     "search",
@@ -40,7 +40,7 @@ def search(
     seed: int = 0,
     budget: float | None = None,
     known: Iterable[Mapping[str, Any]] = (),
-    effort: Effort = "normal",
+    effort: SearchEffort = "normal",
 ) -> Finding:
     """Look for a model that meets the hypotheses and not the claim.
 
@@ -58,7 +58,7 @@ def bracket(
     *,
     seed: int = 0,
     budget: float | None = None,
-    effort: Effort = "normal",
+    effort: SearchEffort = "normal",
     derived: Mapping[str, Term] | None = None,
 ) -> dict[str, Bracket]:
     """For each Unknown, the largest value at which the search refutes the claim.

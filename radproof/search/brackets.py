@@ -11,8 +11,8 @@ from radproof.algebra.exact import rounded
 from radproof.models.batched import Unsupported
 from radproof.search import shrinking
 from radproof.search.climbing import Budget, Climber
-from radproof.search.findings import Bracket, Effort
-from radproof.search.problem import Problem
+from radproof.search.findings import Bracket, SearchEffort
+from radproof.search.problem import SearchProblem
 from radproof.search.refuting import STEPS, confirmed, counterexample, failing
 from radproof.search.scoring import Scorer
 from radproof.search.shrinking import Candidate
@@ -41,13 +41,13 @@ def _critical(candidate: Candidate, scorer: Scorer, constant: Term, lo: float) -
 
 
 def largest_refuted(
-    sequent: Sequent, constant: Term, seed: int, budget: Budget, effort: Effort
+    sequent: Sequent, constant: Term, seed: int, budget: Budget, effort: SearchEffort
 ) -> Bracket | None:
     """`constant` is the sequent's one unknown, and the claim is taken to weaken as it grows.
 
     Each model that fails lifts the constant to where it just holds, and the climb goes on from there.
     """
-    problem = Problem(sequent, frozenset([constant]))
+    problem = SearchProblem(sequent, frozenset([constant]))
     if problem.has_gaussians:
         return None
     scorer = Scorer(problem, {constant: np.full(1, LOWEST)})
@@ -74,14 +74,14 @@ def largest_refuted(
             sequent.solved({constant.name: b.num(value)}),
         )
         candidate = shrinking.smaller(candidate, climber, scorer.work // 10)
-        certificate = confirmed(stated, candidate, scorer, failing, STEPS[effort])
-        if certificate is not None and certificate.status == "refutes":
-            return Bracket(value, counterexample(stated, certificate, STEPS[effort]))
+        checked = confirmed(stated, candidate, scorer, failing, STEPS[effort])
+        if checked is not None and checked.status == "refutes":
+            return Bracket(value, counterexample(stated, checked, STEPS[effort]))
     return None
 
 
 def brackets(
-    sequent: Sequent, seed: int, seconds: float | None, effort: Effort, derived: Mapping[str, Term]
+    sequent: Sequent, seed: int, seconds: float | None, effort: SearchEffort, derived: Mapping[str, Term]
 ) -> dict[str, Bracket]:
     found = {}
     for unknown, symbols in sequent.unknowns:

@@ -14,8 +14,8 @@ from radproof.models.batched import Batch, Run, Unsupported, layouts, values as 
 from radproof.models.batched.values import Array, Axis, Family, Law, Table, Value, Vector
 from radproof.models.model import is_continuous
 from radproof.models.order import opened
-from radproof.search.genes import Block, Genes, Kind, Source, evenly
-from radproof.search.problem import Limits, Problem, is_scalar
+from radproof.search.genes import Block, Genes, GeneSource, Kind, evenly
+from radproof.search.problem import Limits, SearchProblem, is_scalar
 from radproof.search.shapes import Shape, patterned
 from radproof.terms import Term, build as b, carrier, envelope, factors, is_continuum, member_sort
 
@@ -34,7 +34,7 @@ def _position(genes: Array, count: int) -> Array:
     return np.minimum(genes * count, count - 1).astype(np.intp)
 
 
-class Range:
+class BatchInterval:
     """An interval over a batch. An end that is missing is None."""
 
     def __init__(self, lo: Array, hi: Array, lo_open: Array, hi_open: Array, whole: bool) -> None:
@@ -72,13 +72,13 @@ class Builder:
     """Builds `run.batch`. `held` gives the values of some variables outright."""
 
     def __init__(
-        self, problem: Problem, shape: Shape, source: Source, run: Run, held: Mapping[Term, Array]
+        self, problem: SearchProblem, shape: Shape, source: GeneSource, run: Run, held: Mapping[Term, Array]
     ) -> None:
         self.problem, self.shape, self.run, self.batch = problem, shape, run, run.batch
         self.scope, self._source = run.scope(), source
         self._found: list[tuple[Block, Array]] = []
         self._layouts: dict[int, layouts.Layout] = {}
-        self.ranges: dict[Term, Range] = {}
+        self.ranges: dict[Term, BatchInterval] = {}
         # False for the models in which some declared set is empty.
         self.inhabited: Array = np.ones(self.batch.size, bool)
         self.batch.symmetric = shape.symmetric
@@ -123,7 +123,7 @@ class Builder:
         self.inhabited &= ~empty
         return np.where(empty, 1.0, values)
 
-    def _range(self, members: Term, limits: Limits | None = None) -> Range:
+    def _range(self, members: Term, limits: Limits | None = None) -> BatchInterval:
         members = b.interval(1, members.args[0], whole=True) if members.op == "indices" else members
         ends = []
         for side, join in enumerate((np.maximum, np.minimum)):
@@ -134,7 +134,7 @@ class Builder:
             ends.append(
                 (end, reduce(operator.or_, (value == end for value, strict in found if strict), False))
             )
-        return Range(ends[0][0], ends[1][0], ends[0][1], ends[1][1], members.data[2])
+        return BatchInterval(ends[0][0], ends[1][0], ends[0][1], ends[1][1], members.data[2])
 
     # ---- points ----
 

@@ -20,7 +20,7 @@ Status = Literal["refutes", "satisfies", "undefined", "inadmissible", "undecided
 
 
 @dataclass(frozen=True)
-class Certificate:
+class ExactCheck:
     """What a model shows. `term` is the variable, hypothesis or undefined term that a status is about."""
 
     status: Status
@@ -33,15 +33,15 @@ class Certificate:
         return self.evaluator.model
 
 
-def certify(sequent: Sequent, model: Model, steps: int = MOST_STEPS) -> Certificate:
+def certify(sequent: Sequent, model: Model, steps: int = MOST_STEPS) -> ExactCheck:
     """`refutes` only if every value is in its domain, every hypothesis is true, and the claim is false."""
-    certificate = _checked(sequent, Evaluator(model, steps, BITS))
-    if certificate.status == "undecided" and steps - certificate.evaluator.steps < _CHEAP:
+    checked = _checked(sequent, Evaluator(model, steps, BITS))
+    if checked.status == "undecided" and steps - checked.evaluator.steps < _CHEAP:
         return _checked(sequent, Evaluator(model, steps, _MORE_BITS))
-    return certificate
+    return checked
 
 
-def admitted(sequent: Sequent, evaluator: Evaluator) -> Certificate | None:
+def admitted(sequent: Sequent, evaluator: Evaluator) -> ExactCheck | None:
     """Why the model is not certainly an instance of the statement, or None if it is."""
     for term in (*sequent.variables, *sequent.given):
         try:
@@ -49,7 +49,7 @@ def admitted(sequent: Sequent, evaluator: Evaluator) -> Certificate | None:
         except numbers.Undefined:
             truth = False
         if truth is not True:
-            return Certificate(_open(evaluator) if truth is None else "inadmissible", evaluator, term)
+            return ExactCheck(_open(evaluator) if truth is None else "inadmissible", evaluator, term)
     return None
 
 
@@ -57,7 +57,7 @@ def _open(evaluator: Evaluator) -> Status:
     return "too long" if evaluator.steps < 0 else "undecided"
 
 
-def _checked(sequent: Sequent, evaluator: Evaluator) -> Certificate:
+def _checked(sequent: Sequent, evaluator: Evaluator) -> ExactCheck:
     if (refusal := admitted(sequent, evaluator)) is not None:
         return refusal
     try:
@@ -67,16 +67,16 @@ def _checked(sequent: Sequent, evaluator: Evaluator) -> Certificate:
         sizes = (t for t in parts if t.op in ("card", "vc") and not t.loose)
         truth = None if truth is False and any(evaluator.value(size) is None for size in sizes) else truth
     except numbers.Undefined as undefined:
-        return Certificate("undefined", evaluator, undefined.term or sequent.claim, undefined.reason)
-    return Certificate(_open(evaluator) if truth is None else "satisfies" if truth else "refutes", evaluator)
+        return ExactCheck("undefined", evaluator, undefined.term or sequent.claim, undefined.reason)
+    return ExactCheck(_open(evaluator) if truth is None else "satisfies" if truth else "refutes", evaluator)
 
 
-def tidied(sequent: Sequent, certificate: Certificate, steps: int) -> Certificate:
+def tidied(sequent: Sequent, checked: ExactCheck, steps: int) -> ExactCheck:
     """The same result from a plainer model, if there is one.
 
     A table on an infinite domain gets a row for each point at which it was applied, and no others.
     """
-    model = certificate.model
+    model = checked.model
     for keep in (False, True):
         values = {variable: _retabulated(value, keep) for variable, value in model.values.items()}
         plainer = Model(values, model.probes if keep else ())
@@ -84,9 +84,9 @@ def tidied(sequent: Sequent, certificate: Certificate, steps: int) -> Certificat
         if unchanged and (keep or not model.probes):
             break
         again = certify(sequent, plainer, steps)
-        if again.status == certificate.status:
+        if again.status == checked.status:
             return again
-    return certificate
+    return checked
 
 
 def _retabulated(value: object, keep: bool) -> object:

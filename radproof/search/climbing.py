@@ -12,14 +12,14 @@ import numpy as np
 
 from radproof.models.batched import TooLarge, Unsupported
 from radproof.models.batched.scope import MOST_ENTRIES
-from radproof.search.findings import Effort
+from radproof.search.findings import SearchEffort
 from radproof.search.genes import Genes, inherited, offspring, seeds
 from radproof.search.scoring import UNQUALIFIED, Scored, Scorer
 from radproof.search.shapes import Shape, Shapes
 
 # A unit of work is about a nanosecond on one core.
 SECOND = 10**9
-WORK: dict[Effort, int] = {"light": SECOND // 20, "normal": SECOND // 4, "heavy": SECOND}
+WORK: dict[SearchEffort, int] = {"light": SECOND // 20, "normal": SECOND // 4, "heavy": SECOND}
 _ELITE, _LARGEST_BATCH, _FIRST_BATCH = 6, 512, 256
 # The share of a round that goes to new shapes.
 _EXPLORING = 0.45
@@ -35,7 +35,7 @@ class Budget:
     deadline: float | None = None
 
     @classmethod
-    def of(cls, effort: Effort, seconds: float | None) -> Budget:
+    def of(cls, effort: SearchEffort, seconds: float | None) -> Budget:
         return cls(WORK[effort]) if seconds is None else cls(np.inf, time.process_time() + seconds)
 
     def is_spent(self, work: int) -> bool:

@@ -9,10 +9,10 @@ from flint import arb, fmpq
 from radproof import printing
 from radproof.models import numbers as n
 from radproof.models.exact import Evaluator
-from radproof.models.model import Model, Runs, Table as ExactTable, Value, Vector, arguments
+from radproof.models.model import Model, Runs, Table, Value, Vector, arguments
 from radproof.models.preparing import prepared
 from radproof.search.encoding import encoded, is_symbol, rows_of
-from radproof.search.findings import Comparison, Counterexample, Table
+from radproof.search.findings import Counterexample, FailedRelation, ModelTable
 from radproof.terms import Sequent, Term, carrier, envelope, factors, member_sort
 
 _SHORT = 12
@@ -82,7 +82,7 @@ def member_name(functions: Term, position: int) -> str:
 
 
 def _note(function: Value) -> str:
-    if type(function) is not ExactTable or function.complete:
+    if type(function) is not Table or function.complete:
         return ""
     if not function.continuous:
         return "elsewhere, as in the nearest row"
@@ -92,16 +92,18 @@ def _note(function: Value) -> str:
     )
 
 
-def _table(variable: Term, value: Value) -> Table:
+def _table(variable: Term, value: Value) -> ModelTable:
     name = printing.name(variable.name)
     match variable.domain.op:
         case "laws":
             rows = [(*_cells(point), text(weight)) for point, weight in value.rows]
-            return Table(variable, "distribution", (*_columns(carrier(variable)), "weight"), tuple(rows))
+            return ModelTable(variable, "distribution", (*_columns(carrier(variable)), "weight"), tuple(rows))
         case "power":
             spans = zip((0, *value.ends), value.ends, value.points, strict=False)
             rows = [(f"{a + 1}–{c}" if c > a + 1 else str(c), *_cells(point)) for a, c, point in spans]
-            return Table(variable, "sample", ("i", *_columns(carrier(variable.domain.args[0]))), tuple(rows))
+            return ModelTable(
+                variable, "sample", ("i", *_columns(carrier(variable.domain.args[0]))), tuple(rows)
+            )
         case "maps" | "classes":
             is_class = variable.domain.op == "classes"
             members, domain = (
@@ -110,11 +112,13 @@ def _table(variable: Term, value: Value) -> Table:
             names = [member_name(variable, k) for k in range(len(members))] if is_class else [name]
             rows = [(*_cells(x), *(text(member(x)) for member in members)) for x, _ in rows_of(members[0])]
             header = (*_columns(domain), *names)
-            return Table(variable, "class" if is_class else "map", header, tuple(rows), _note(members[0]))
-    return Table(variable, "point", (name,), ((text(value),),))
+            return ModelTable(
+                variable, "class" if is_class else "map", header, tuple(rows), _note(members[0])
+            )
+    return ModelTable(variable, "point", (name,), ((text(value),),))
 
 
-def shown(sequent: Sequent, model: Model, failure: Comparison | None = None) -> Counterexample:
+def shown(sequent: Sequent, model: Model, failure: FailedRelation | None = None) -> Counterexample:
     values = [(variable, model.values[prepared(variable)]) for variable in sequent.variables]
     symbols = [(variable, text(value)) for variable, value in values if is_symbol(variable)]
     objects = [(x, value) for x, value in values if not is_symbol(x) and "spaces" not in x.domain.op]
@@ -133,7 +137,7 @@ def _members(claim: Term, evaluator: Evaluator) -> Iterator[tuple[Value, str]]:
 
 def failure_of(
     claim: Term, evaluator: Evaluator, where: tuple[tuple[str, str], ...] = ()
-) -> Comparison | None:
+) -> FailedRelation | None:
     """The relation at which a false claim fails, if it comes down to one."""
     try:
         return _failure(claim, evaluator, where)
@@ -141,7 +145,7 @@ def failure_of(
         return None
 
 
-def _failure(claim: Term, evaluator: Evaluator, where: tuple[tuple[str, str], ...]) -> Comparison | None:
+def _failure(claim: Term, evaluator: Evaluator, where: tuple[tuple[str, str], ...]) -> FailedRelation | None:
     if claim.op in ("notation", "implies"):
         return failure_of(claim.args[claim.op == "implies"], evaluator, where)
     if claim.op == "and":
@@ -170,6 +174,6 @@ def _failure(claim: Term, evaluator: Evaluator, where: tuple[tuple[str, str], ..
         texts = [number_text(x, digits) if n.is_number(x) else text(x) for x in values]
         if texts[0].lstrip("≈≥≤ ") != texts[1].lstrip("≈≥≤ ") or "≈" not in "".join(texts):
             break
-    return Comparison(
+    return FailedRelation(
         left, "!=" if negated else _RELATIONS[relation.op][flipped], right, texts[0], texts[1], where
     )

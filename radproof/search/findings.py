@@ -9,7 +9,7 @@ from typing import Any, Literal
 from radproof.display import Displayed
 from radproof.terms import Term
 
-Effort = Literal["light", "normal", "heavy"]
+SearchEffort = Literal["light", "normal", "heavy"]
 
 FORMAT, VERSION = "radproof counterexample", 1
 # A bracket this narrow is called sharp.
@@ -17,7 +17,7 @@ _SHARP = Fraction(998, 1000)
 
 
 @dataclass(frozen=True)
-class Table:
+class ModelTable:
     """One object of a model, as cells of plain text."""
 
     variable: Term
@@ -28,7 +28,7 @@ class Table:
 
 
 @dataclass(frozen=True)
-class Comparison:
+class FailedRelation:
     """A relation that fails, as the statement writes it, and the members of its quantifiers where it does."""
 
     left: Term
@@ -45,8 +45,8 @@ class Counterexample(Displayed):
 
     data: dict[str, Any]
     symbols: tuple[tuple[Term, str], ...]
-    tables: tuple[Table, ...]
-    failure: Comparison | None = None
+    tables: tuple[ModelTable, ...]
+    failure: FailedRelation | None = None
 
     def document(self, name: str, file: str | None = None) -> dict[str, Any]:
         """The versioned JSON that `replay` reads."""
@@ -60,7 +60,7 @@ class Counterexample(Displayed):
 
 
 @dataclass(frozen=True)
-class Undefined:
+class UndefinedTerm:
     """A model that meets the hypotheses, in which a term of the claim has no value."""
 
     term: Term
@@ -87,7 +87,7 @@ class Finding:
     """`closest` is the best margin seen: 0 where the two sides were equal, and -1 far from failing."""
 
     counterexample: Counterexample | None = None
-    undefined: Undefined | None = None
+    undefined: UndefinedTerm | None = None
     tried: int = 0
     qualified: int = 0
     closest: float | None = None

@@ -19,7 +19,7 @@ from radproof.models.batched.sets import sites
 from radproof.models.batched.values import Array, Value, axis
 from radproof.models.model import Model, is_finite, key
 from radproof.models.numbers import Number, rational
-from radproof.search.problem import Problem, is_scalar
+from radproof.search.problem import SearchProblem, is_scalar
 from radproof.terms import Term, carrier, envelope, member_sort
 
 
@@ -41,7 +41,7 @@ def point_names(spaces: list[Term]) -> dict[Term, str]:
 
 
 class _Freezer:
-    def __init__(self, problem: Problem, batch: Batch) -> None:
+    def __init__(self, problem: SearchProblem, batch: Batch) -> None:
         self.batch, self.scope = batch, Run(batch).scope()
         self.stems = point_names([x for x in problem.variables if x.domain.op == "spaces"])
         self.lists_all = any(t.op == "sensitivity" for t in problem.parts)
@@ -130,7 +130,7 @@ class _Freezer:
         return list({key(point): point for members in infinite for point in self.sites(members)}.values())
 
 
-def frozen(problem: Problem, batch: Batch) -> Model:
+def frozen(problem: SearchProblem, batch: Batch) -> Model:
     with np.errstate(all="ignore"):
         freezer = _Freezer(problem, batch)
         return Model({variable: freezer.value(variable) for variable in problem.variables}, freezer.probes())

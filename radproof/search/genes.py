@@ -29,7 +29,7 @@ class Block(NamedTuple):
 
 
 # Gives a block's genes, with the batch as one more axis.
-Source = Callable[[Block], Array]
+GeneSource = Callable[[Block], Array]
 
 
 @dataclass
@@ -60,7 +60,7 @@ class Genes:
             for block, rows in self.spans()
         }
 
-    def source(self) -> Source:
+    def source(self) -> GeneSource:
         found = self.by_name()
         return lambda block: found[block.name]
 
@@ -68,7 +68,7 @@ class Genes:
         return Genes(self.blocks, self.table[:, which])
 
 
-def seeds(random: np.random.Generator, size: int, symmetric: bool) -> Source:
+def seeds(random: np.random.Generator, size: int, symmetric: bool) -> GeneSource:
     """The first model is plain throughout. The others mix plain blocks, corners and random values."""
 
     def source(block: Block) -> Array:
@@ -93,7 +93,7 @@ def seeds(random: np.random.Generator, size: int, symmetric: bool) -> Source:
     return source
 
 
-def inherited(parent: Genes, fresh: Source, random: np.random.Generator, size: int) -> Source:
+def inherited(parent: Genes, fresh: GeneSource, random: np.random.Generator, size: int) -> GeneSource:
     """Genes for another shape. Half the models take the parent's, with entries dropped or repeated."""
     old, choices = parent.by_name(), dict[tuple[int, int], Array]()
     heirs = np.arange(size) % 2 == (size > 1)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from radproof.terms import Probability, Term, bind, build as b
 
 
-class Inequality(NamedTuple):
+class NestedInequality(NamedTuple):
     """`variables` are those bound around the relation, and `premises` the conditions on them."""
 
     relation: Term
@@ -26,8 +26,8 @@ class Inequality(NamedTuple):
 
 
 def _around(
-    inner: Iterator[Inequality], wrap: Callable[[Term], Term], *variables: Term
-) -> Iterator[Inequality]:
+    inner: Iterator[NestedInequality], wrap: Callable[[Term], Term], *variables: Term
+) -> Iterator[NestedInequality]:
     for found in inner:
         yield found._replace(
             rebuilt=lambda t, found=found: wrap(found.rebuilt(t)),  # type: ignore[misc]
@@ -35,14 +35,14 @@ def _around(
         )
 
 
-def _in_argument(t: Term, position: int) -> Iterator[Inequality]:
+def _in_argument(t: Term, position: int) -> Iterator[NestedInequality]:
     def wrap(part: Term) -> Term:
         return t.with_args([*t.args[:position], part, *t.args[position + 1 :]])
 
     return _around(inequalities(t.args[position]), wrap)
 
 
-def inequalities(t: Term) -> Iterator[Inequality]:
+def inequalities(t: Term) -> Iterator[NestedInequality]:
     """Each inequality whose weakening weakens the claim."""
     if t.op == "forall" or Probability.of(t):
         variable, body = t.open()
@@ -54,4 +54,6 @@ def inequalities(t: Term) -> Iterator[Inequality]:
     elif t.op == "implies":
         yield from (found._replace(premises=(t.args[0], *found.premises)) for found in _in_argument(t, 1))
     elif t.op in ("le", "lt"):
-        yield from (_in_argument(t, 1) if Probability.of(t.args[1]) else [Inequality(t, lambda part: part)])
+        yield from (
+            _in_argument(t, 1) if Probability.of(t.args[1]) else [NestedInequality(t, lambda part: part)]
+        )

@@ -54,11 +54,8 @@ def law_of(terms: Sequence[Term], samples: Sequence[Term], batch: Batch, draws: 
         try:
             return _listed(whole, Run(batch))
         except TooLarge:
-            random, parts, at_once = (
-                np.random.default_rng(seed % 2**64),
-                list[Outcomes](),
-                256 if len(samples) == 1 else 32,
-            )
+            random, parts = np.random.default_rng(seed % 2**64), list[Outcomes]()
+        at_once = 256 if len(samples) == 1 else 32
         while (done := sum(part.values.shape[1] for part in parts)) < draws:
             try:
                 parts.append(_drawn(whole, Run(batch, _ENTRIES, random, min(at_once, draws - done))))

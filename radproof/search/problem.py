@@ -44,7 +44,7 @@ def is_scalar(variable: Term) -> bool:
     return variable.domain.op in ("interval", "indices")
 
 
-class Problem:
+class SearchProblem:
     """`held` are variables whose values the caller gives."""
 
     def __init__(self, sequent: Sequent, held: frozenset[Term] = frozenset()) -> None:

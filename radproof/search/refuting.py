@@ -13,19 +13,19 @@ from radproof.models.batched.values import Array
 from radproof.models.model import Model
 from radproof.models.numbers import rational
 from radproof.search import shrinking
-from radproof.search.certifying import Certificate, certify, tidied
+from radproof.search.certifying import ExactCheck, certify, tidied
 from radproof.search.climbing import SECOND, Budget, Climber
 from radproof.search.display import failure_of, shown
 from radproof.search.encoding import decoded
-from radproof.search.findings import Counterexample, Effort, Evidence, Finding, Undefined
+from radproof.search.findings import Counterexample, Evidence, Finding, SearchEffort, UndefinedTerm
 from radproof.search.margins import excess_of
-from radproof.search.problem import Problem
+from radproof.search.problem import SearchProblem
 from radproof.search.scoring import Scored, Scorer
 from radproof.search.shrinking import Candidate, Wanted
 from radproof.terms import Sequent, subterms
 
 # What the exact evaluator may spend on one model, and the work that one of its steps is worth.
-STEPS: dict[Effort, int] = {"light": 1_000_000, "normal": 4_000_000, "heavy": 8_000_000}
+STEPS: dict[SearchEffort, int] = {"light": 1_000_000, "normal": 4_000_000, "heavy": 8_000_000}
 _STEP_WORK = 2_500
 _SHRINKING = SECOND // 3
 # A model this many times too large to certify may still shrink to one that isn't.
@@ -44,16 +44,16 @@ def _undefined(scored: Scored) -> Array:
     return scored.qualified & np.isnan(scored.margins)
 
 
-def counterexample(sequent: Sequent, certificate: Certificate, steps: int) -> Counterexample:
+def counterexample(sequent: Sequent, checked: ExactCheck, steps: int) -> Counterexample:
     """A certified refutation, tidied for display."""
-    certificate = tidied(sequent, certificate, steps)
-    certificate.evaluator.steps = steps
-    return shown(sequent, certificate.model, failure_of(sequent.claim, certificate.evaluator))
+    checked = tidied(sequent, checked, steps)
+    checked.evaluator.steps = steps
+    return shown(sequent, checked.model, failure_of(sequent.claim, checked.evaluator))
 
 
 def confirmed(
     sequent: Sequent, candidate: Candidate, scorer: Scorer, wanted: Wanted, steps: int
-) -> Certificate | None:
+) -> ExactCheck | None:
     """What the exact evaluator makes of a candidate, once it is rounded."""
     try:
         model = shrinking.exact(shrinking.rounded(candidate, scorer, wanted), scorer, wanted)
@@ -61,9 +61,9 @@ def confirmed(
         return None
     model = Model({x: value for x, value in model.values.items() if x not in scorer.held}, model.probes)
     steps = steps if candidate.steps < 2 * steps else 0
-    certificate = certify(sequent, model, steps)
-    scorer.work += (steps - max(certificate.evaluator.steps, 0)) * _STEP_WORK
-    return certificate
+    checked = certify(sequent, model, steps)
+    scorer.work += (steps - max(checked.evaluator.steps, 0)) * _STEP_WORK
+    return checked
 
 
 def _suggested(sequent: Sequent, seed: int, known: Iterable[Mapping[str, Any]]) -> Iterable[Model]:
@@ -83,11 +83,11 @@ def _suggested(sequent: Sequent, seed: int, known: Iterable[Mapping[str, Any]]) 
 
 class _Hunt:
     def __init__(self, sequent: Sequent, seed: int, steps: int) -> None:
-        problem = Problem(sequent)
+        problem = SearchProblem(sequent)
         self.sequent, self.steps, self.seed = sequent, steps, seed
         self.scorer = Scorer(problem, simulates=problem.has_gaussians)
         self.climber = Climber(self.scorer, seed, _SHRINKS_BY * steps)
-        self.undefined: Undefined | None = None
+        self.undefined: UndefinedTerm | None = None
         self.evidence: Evidence | None = None
         self.tries_at_undefined = self.false_alarms = 0
 
@@ -114,22 +114,22 @@ class _Hunt:
                 break
         return None
 
-    def _check(self, candidate: Candidate, wanted: Wanted) -> Certificate | None:
-        certificate = confirmed(self.sequent, candidate, self.scorer, wanted, self.steps)
-        if certificate is not None and certificate.status == "undefined" and certificate.term is not None:
-            instance = shown(self.sequent, certificate.model)
-            self.undefined = self.undefined or Undefined(certificate.term, certificate.reason, instance)
-        return certificate
+    def _check(self, candidate: Candidate, wanted: Wanted) -> ExactCheck | None:
+        checked = confirmed(self.sequent, candidate, self.scorer, wanted, self.steps)
+        if checked is not None and checked.status == "undefined" and checked.term is not None:
+            instance = shown(self.sequent, checked.model)
+            self.undefined = self.undefined or UndefinedTerm(checked.term, checked.reason, instance)
+        return checked
 
     def _certify(self, candidate: Candidate) -> Counterexample | None:
         small = shrinking.smaller(candidate, self.climber, _SHRINKING >> 2 * self.false_alarms)
         for attempt in [small] if small is candidate else [small, candidate]:
-            certificate = self._check(attempt, failing)
-            if certificate is not None and certificate.status == "refutes":
-                return counterexample(self.sequent, certificate, self.steps)
-            if certificate is not None and certificate.status == "too long":
+            checked = self._check(attempt, failing)
+            if checked is not None and checked.status == "refutes":
+                return counterexample(self.sequent, checked, self.steps)
+            if checked is not None and checked.status == "too long":
                 margin = float(self.scorer.rescore(attempt.shape, attempt.genes).margins[0])
-                self.evidence = self.evidence or Evidence(margin, 0.0, shown(self.sequent, certificate.model))
+                self.evidence = self.evidence or Evidence(margin, 0.0, shown(self.sequent, checked.model))
                 break
         return None
 
@@ -154,15 +154,19 @@ class _Hunt:
 
 
 def refute(
-    sequent: Sequent, seed: int, seconds: float | None, known: Iterable[Mapping[str, Any]], effort: Effort
+    sequent: Sequent,
+    seed: int,
+    seconds: float | None,
+    known: Iterable[Mapping[str, Any]],
+    effort: SearchEffort,
 ) -> Finding:
     if sequent.unknowns:
         return Finding()
     budget, steps = Budget.of(effort, seconds), STEPS[effort if seconds is None else "heavy"]
     for tried, model in enumerate(_suggested(sequent, seed, known), 1):
-        certificate = certify(sequent, model, steps)
-        if certificate.status == "refutes":
-            return Finding(counterexample(sequent, certificate, steps), None, tried, 1, 0.0)
+        checked = certify(sequent, model, steps)
+        if checked.status == "refutes":
+            return Finding(counterexample(sequent, checked, steps), None, tried, 1, 0.0)
     hunt = _Hunt(sequent, seed, steps)
     found, scorer = hunt.run(budget), hunt.scorer
     evidence = None if found else hunt.evidence

@@ -41,7 +41,7 @@ Source = str | Path | Mapping[str, Any] | Saved | Counterexample
 
 
 @dataclass(frozen=True)
-class Replay:
+class ReplayResult:
     status: Status
     message: str
     instance: Counterexample | None
@@ -151,26 +151,26 @@ def model_for(statement: Statement, sequent: Sequent, saved: Source) -> Model:
 
 
 @in_turn
-def replay(statement: Statement, saved: Source) -> Replay:
+def replay(statement: Statement, saved: Source) -> ReplayResult:
     """Check a saved counterexample exactly, against the statement as it now stands."""
     sequent = statement.sequent
     if sequent.unknowns:
         raise InputError(f"{statement.name} has an Unknown: state its value to replay a model against it")
     model = model_for(statement, sequent, saved)
-    certificate = certify(sequent, model)
-    term, status = certificate.term, certificate.status
+    checked = certify(sequent, model)
+    term, status = checked.term, checked.status
     subject = "the claim" if term is None else printing.text(term)
     if status == "inadmissible" and term is not None and term.op == "var":
-        return Replay(status, f"the value of {term.name} is not one that its declaration allows", None)
+        return ReplayResult(status, f"the value of {term.name} is not one that its declaration allows", None)
     message = {
         "refutes": "the model meets every hypothesis, and the claim is false in it",
         "satisfies": "the claim holds in this model",
-        "undefined": f"the claim is undefined in this model: {subject} {certificate.reason}",
+        "undefined": f"the claim is undefined in this model: {subject} {checked.reason}",
         "inadmissible": f"the model does not meet the hypothesis {subject}",
         "undecided": f"exact arithmetic does not decide {subject} in this model",
         "too long": f"the model is too large to check {subject} exactly",
     }[status]
     if status in ("undecided", "too long") and term is not None and term.op == "var":
-        return Replay(status, message, None)
-    failure = failure_of(sequent.claim, certificate.evaluator) if status == "refutes" else None
-    return Replay(status, message, shown(sequent, model, failure))
+        return ReplayResult(status, message, None)
+    failure = failure_of(sequent.claim, checked.evaluator) if status == "refutes" else None
+    return ReplayResult(status, message, shown(sequent, model, failure))

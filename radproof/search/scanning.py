@@ -17,13 +17,13 @@ from radproof.models.batched.binders import inside
 from radproof.models.batched.scope import STEP
 from radproof.models.batched.values import Array, lifted
 from radproof.models.order import opened
-from radproof.search.building import Range
+from radproof.search.building import BatchInterval
 from radproof.search.margins import Tail, exponent_margin, worth
 from radproof.terms import Term
 
 _LEAST, _FAR, _NUDGE = 1e-240, 1e3, 1e-8
 _ROUNDS = 7
-Curve = Callable[[Array], Array]
+Elementwise = Callable[[Array], Array]
 
 
 @lru_cache(maxsize=256)
@@ -37,7 +37,7 @@ def _degree(t: Term, x: Term) -> Fraction:
     return Fraction(0) if t.op == "log" else inner
 
 
-def _straightened(degree: Fraction, span: Range) -> tuple[Curve, Array, Array, Array]:
+def _straightened(degree: Fraction, span: BatchInterval) -> tuple[Elementwise, Array, Array, Array]:
     """A coordinate in which the event's slack is nearly linear: the way back, its ends, and the top value."""
     lo, hi = -_FAR if span.lo is None else span.lo, np.inf if span.hi is None else span.hi
     lo, hi = lo + _NUDGE * np.abs(lo) * span.lo_open, np.where(span.hi_open, hi - _NUDGE * np.abs(hi), hi)
@@ -56,7 +56,7 @@ def _straightened(degree: Fraction, span: Range) -> tuple[Curve, Array, Array, A
     return lambda u: u ** (1 / power), np.minimum(first, last), np.maximum(first, last), top
 
 
-def _roots(slack: Curve, a: Array, b: Array, at_a: Array, at_b: Array) -> Array:
+def _roots(slack: Elementwise, a: Array, b: Array, at_a: Array, at_b: Array) -> Array:
     """Where the slack changes sign between two ends, by the method of Anderson and Bjorck."""
     crossing = (at_a > 0) != (at_b > 0)
     guess = a
@@ -71,7 +71,7 @@ def _roots(slack: Curve, a: Array, b: Array, at_a: Array, at_b: Array) -> Array:
     return guess
 
 
-def worst(tail: Tail, x: Term, span: Range, scope: Scope) -> tuple[Array, Array, Array]:
+def worst(tail: Tail, x: Term, span: BatchInterval, scope: Scope) -> tuple[Array, Array, Array]:
     """For each model, the value of x at which the bound is nearest failing, its margin, and the top tried."""
     run, t = scope.run, tail.probability
     weights: Array = np.float64(1)

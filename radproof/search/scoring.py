@@ -13,9 +13,9 @@ from radproof.models.batched.scope import MOST_ENTRIES
 from radproof.models.batched.values import Array
 from radproof.search import scanning
 from radproof.search.building import Builder
-from radproof.search.genes import Genes, Source, work_of
+from radproof.search.genes import Genes, GeneSource, work_of
 from radproof.search.margins import FAILS, worth
-from radproof.search.problem import Problem
+from radproof.search.problem import SearchProblem
 from radproof.search.shapes import Shape
 from radproof.terms import Term
 
@@ -44,7 +44,7 @@ class Scored:
 class Scorer:
     """Scores batches for one problem, and counts the work and the models."""
 
-    problem: Problem
+    problem: SearchProblem
     held: Mapping[Term, Array] = field(default_factory=dict)
     simulates: bool = False
     # The most entries that one model may take, and the shared tables that have been counted as work.
@@ -56,7 +56,7 @@ class Scorer:
     closest: float | None = None
 
     def build(
-        self, shape: Shape, source: Source, run: Run, held: Mapping[Term, Array] | None = None
+        self, shape: Shape, source: GeneSource, run: Run, held: Mapping[Term, Array] | None = None
     ) -> Builder:
         """The models, with the scanned variable at its worst unless it is held."""
         problem, held = self.problem, {**self.held, **(held or {})}
@@ -78,7 +78,7 @@ class Scorer:
     def score(
         self,
         shape: Shape,
-        source: Source,
+        source: GeneSource,
         size: int,
         held: Mapping[Term, Array] | None = None,
         most_entries: int = MOST_ENTRIES,

@@ -18,7 +18,7 @@ from radproof.models.order import lambdas, opened
 from radproof.models.preparing import prepared
 from radproof.search.genes import seeds
 from radproof.search.margins import excess_of
-from radproof.search.problem import Problem
+from radproof.search.problem import SearchProblem
 from radproof.search.scoring import Scored, Scorer
 from radproof.search.shapes import Shapes
 from radproof.terms import (
@@ -50,7 +50,7 @@ def looks_false(sequent: Sequent) -> bool:
     sequent = _quantified(sequent.unfolded)
     if not _errs_safely(prepared(b.implies(b.conjunction(*sequent.given), sequent.claim)), -1):
         return False
-    scorer = Scorer(Problem(sequent), most_entries=_ENTRIES)
+    scorer = Scorer(SearchProblem(sequent), most_entries=_ENTRIES)
     shapes, random = Shapes(scorer.problem), np.random.default_rng(0)
     for shape in (shapes.of(size, points, members, atoms) for size, points, members, atoms in _SHAPES):
         if shape is not None and scorer.work < _WORK:
@@ -63,7 +63,7 @@ def looks_false(sequent: Sequent) -> bool:
     return False
 
 
-def _clearly_fails(problem: Problem, scored: Scored) -> bool:
+def _clearly_fails(problem: SearchProblem, scored: Scored) -> bool:
     failing: Array = scored.qualified & (scored.margins > _CLEAR)
     if not failing.any():
         return False

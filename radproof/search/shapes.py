@@ -16,7 +16,7 @@ from radproof.models.batched.values import Array
 from radproof.models.exact import Evaluator
 from radproof.models.model import Model
 from radproof.models.numbers import Undefined
-from radproof.search.problem import Problem
+from radproof.search.problem import SearchProblem
 from radproof.terms import subterms
 
 Pattern = Literal["labelings", "singletons", "complements", "thresholds", "pairs", "halves", "constants"]
@@ -83,7 +83,7 @@ def patterned(pattern: Pattern, members: int, points: int) -> Array:
 class Shapes:
     """The shapes that suit a problem."""
 
-    def __init__(self, problem: Problem) -> None:
+    def __init__(self, problem: SearchProblem) -> None:
         self.problem = problem
         self._admitted: dict[tuple[int, ...], bool] = {}
         numbers = (t.data for claim in problem.size_hypotheses for t in subterms(claim) if t.op == "num")

@@ -21,6 +21,8 @@ if TYPE_CHECKING:
 
 _FACTOR = var("factor", b.NONNEGATIVE, "unknown")
 
+Part = Literal["term", "exponent"]
+
 
 @dataclass(frozen=True)
 class Room:
@@ -30,7 +32,7 @@ class Room:
     """
 
     term: Term
-    kind: Literal["term", "exponent"]
+    kind: Part
     bracket: Bracket | None
 
     @property
@@ -59,7 +61,7 @@ class Sharpening:
     counterexample: Counterexample | None
 
 
-def _variants(claim: Term) -> Iterator[tuple[Term, Literal["term", "exponent"], Term]]:
+def _variants(claim: Term) -> Iterator[tuple[Term, Part, Term]]:
     """Each part of each bound, with the claim in which the factor acts on that part."""
     for found in inequalities(claim):
         larger = found.relation.args[1]
@@ -68,12 +70,9 @@ def _variants(claim: Term) -> Iterator[tuple[Term, Literal["term", "exponent"], 
         for part in [x for x in summands if x.free.isdisjoint(found.quantified)] or summands:
             if part == b.ZERO:
                 continue
-            variants: list[tuple[Term, Literal["term", "exponent"], Term]] = [
-                (part, "term", b.mul(_FACTOR, part))
-            ]
-            for power in (
-                x for x in (part.args if part.op == "mul" else (part,)) if x.op == "exp" and x.free
-            ):
+            variants: list[tuple[Term, Part, Term]] = [(part, "term", b.mul(_FACTOR, part))]
+            factors = part.args if part.op == "mul" else (part,)
+            for power in (x for x in factors if x.op == "exp" and x.free):
                 rate = power.args[0]
                 if rate.op == "mul" and any(x.op == "num" and x.data < 0 for x in rate.args):
                     variants.append((rate, "exponent", replace(part, {power: b.exp(b.div(rate, _FACTOR))})))

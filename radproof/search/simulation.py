@@ -25,10 +25,10 @@ from radproof.search.display import shown
 from radproof.search.findings import Counterexample
 from radproof.search.freezing import frozen
 from radproof.search.genes import Block
-from radproof.search.inequalities import Inequality, inequalities
+from radproof.search.inequalities import NestedInequality, inequalities
 from radproof.search.laws import Measured, is_unbiased, law_of, mean_of, quantile_of, rate_of
 from radproof.search.margins import Tail, tails
-from radproof.search.problem import Problem, is_scalar
+from radproof.search.problem import SearchProblem, is_scalar
 from radproof.search.saved import Source, model_for
 from radproof.search.shapes import LARGEST_SIZE, Pattern, Shape, Shapes
 from radproof.terms import Sequent, Term, bind, build as b
@@ -80,7 +80,7 @@ class Simulation:
     growth: Curve | None
 
 
-def _split(found: Inequality) -> tuple[Term, Term]:
+def _split(found: NestedInequality) -> tuple[Term, Term]:
     """A confidence statement's deviation, as the largest over its quantifiers, and the bound on that."""
     smaller, larger = found.relation.args
     moved, kept = list[Term](), list[Term]()
@@ -97,7 +97,7 @@ class _Simulator:
     def __init__(
         self, sequent: Sequent, instance: Callable[[dict[Term, float]], Batch], draws: int, seed: int
     ) -> None:
-        self.problem, self.instance, self.draws, self.seed = Problem(sequent), instance, draws, seed
+        self.problem, self.instance, self.draws, self.seed = SearchProblem(sequent), instance, draws, seed
         self.tail: Tail | None = next(iter(tails(self.problem.margin)), None)
         self.inequality = next(inequalities(unguarded(prepared(sequent.claim))), None)
 
@@ -149,7 +149,7 @@ class _Simulator:
         return self._estimate(bound, batch).value, self._estimate(deviation, batch)
 
 
-def _family(problem: Problem, name: str) -> Callable[[dict[Term, float]], Batch]:
+def _family(problem: SearchProblem, name: str) -> Callable[[dict[Term, float]], Batch]:
     if name not in FAMILIES:
         raise InputError(
             f"there is no family {name!r}: choose from {', '.join(FAMILIES)}.{suggestion(name, FAMILIES)}"
@@ -187,7 +187,7 @@ def _saved(sequent: Sequent, model: Model) -> Callable[[dict[Term, float]], Batc
     return instance
 
 
-def _held(problem: Problem, values: Mapping[str, float | Fraction]) -> dict[Term, float]:
+def _held(problem: SearchProblem, values: Mapping[str, float | Fraction]) -> dict[Term, float]:
     symbols = {variable.name: variable for variable in problem.variables if is_scalar(variable)}
     held = {}
     for name, value in values.items():
@@ -230,7 +230,7 @@ def simulate(
         raise InputError(f"{statement.name} has no value for {sequent.unknowns[0][0].name}")
     if not 1 <= draws <= MOST_DRAWS or not all(1 <= size <= LARGEST_SIZE for size in sizes):
         raise InputError(f"draws run from 1 to {MOST_DRAWS:,}, and sizes from 1 to {LARGEST_SIZE:,}")
-    problem = Problem(sequent)
+    problem = SearchProblem(sequent)
     saved = None if model is None else model_for(statement, sequent, model)
     simulator = _Simulator(
         sequent, _saved(sequent, saved) if saved else _family(problem, family), draws, seed

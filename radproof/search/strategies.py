@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 from fractions import Fraction
 from typing import Any
@@ -24,14 +24,13 @@ from radproof.search.building import Builder
 from radproof.search.certifying import admitted
 from radproof.search.encoding import encoded
 from radproof.search.freezing import frozen
-from radproof.search.genes import Block, Source, seeds
-from radproof.search.problem import Problem
+from radproof.search.genes import Block, GeneSource
+from radproof.search.problem import SearchProblem
 from radproof.search.shapes import PATTERNS, Shape, Shapes, members_of
-from radproof.terms import Sequent, Term, build as b, substitute, variables
+from radproof.terms import Sequent, Term, substitute, variables
 from radproof.threads import in_turn
 
 _GENES = (0, 1, 1 / 2, 1 / 4, 3 / 4, 1 / 3, 2 / 3, 1 / 10, 9 / 10, 1 / 100)
-_TRIES = 20
 _STEPS = 100_000
 
 
@@ -77,7 +76,7 @@ def drawn_shapes(shapes: Shapes, seed: int) -> Iterator[Shape | None]:
 
 
 @in_turn
-def _instance(problem: Problem, shape: Shape | None, source: Source) -> Model | None:
+def exact_model(problem: SearchProblem, shape: Shape | None, source: GeneSource) -> Model | None:
     """The model of these genes, if it certainly meets the declarations and the hypotheses."""
     if shape is None:
         return None
@@ -89,14 +88,14 @@ def _instance(problem: Problem, shape: Shape | None, source: Source) -> Model | 
     return None if admitted(problem.sequent, Evaluator(model, _STEPS)) else model
 
 
-class Instance:
+class ExactModel:
     """One model of a statement. `data` is its JSON, as in a counterexample."""
 
     def __init__(self, model: Model) -> None:
         self.model, self.data = model, encoded(model)
 
     def __repr__(self) -> str:
-        return f"Instance({self.data})"
+        return f"ExactModel({self.data})"
 
     @in_turn
     def _value(self, expression: Any) -> Any:
@@ -128,16 +127,16 @@ class Instance:
 
 def models(
     statement: Statement | Sequent, *, max_points: int = 3, max_functions: int = 3, max_size: int = 4
-) -> st.SearchStrategy[Instance]:
+) -> st.SearchStrategy[ExactModel]:
     """Exact models that meet a statement's declarations and hypotheses. They shrink to small, round ones.
 
     Sizes go up to `max_size`, or as far past it as the hypotheses require.
     """
-    problem = Problem(statement if isinstance(statement, Sequent) else statement.sequent)
+    problem = SearchProblem(statement if isinstance(statement, Sequent) else statement.sequent)
     shapes = Shapes(problem)
 
     @st.composite
-    def instances(draw: st.DrawFn) -> Instance:
+    def instances(draw: st.DrawFn) -> ExactModel:
         size, points, members, extra, turn = (
             draw(st.integers(least, most))
             for least, most in ((1, max_size), (1, max_points), (1, max_functions), (0, 1), (0, 30))
@@ -148,27 +147,9 @@ def models(
             drawn = draw(st.lists(genes, min_size=block.plain.size, max_size=block.plain.size))
             return np.array(drawn, dtype=float).reshape(*block.plain.shape, 1)
 
-        model = _instance(problem, shapes.of(size, points, members, points + extra, turn), source)
+        model = exact_model(problem, shapes.of(size, points, members, points + extra, turn), source)
         if model is None:
             reject()
-        return Instance(model)
+        return ExactModel(model)
 
     return instances()
-
-
-def random_models(
-    terms: Iterable[Term], given: Iterable[Term] = (), seed: int = 0, count: int = 20
-) -> list[Model]:
-    """Up to `count` small exact models of the terms' free variables, each of which meets `given`."""
-    whole = Term("tuple", [*terms, b.ZERO])
-    problem = Problem(Sequent(tuple(given), b.eq(whole, whole)))
-    shapes, random, found = Shapes(problem), np.random.default_rng(seed), []
-    for _ in range(count * _TRIES):
-        size, points, members, extra, turn = random.integers((1, 1, 1, 0, 0), (4, 4, 4, 2, 30)).tolist()
-        varied = seeds(random, 2, symmetric=False)
-        shape = shapes.of(size, points, members, points + extra, turn)
-        model = _instance(problem, shape, lambda block: np.round(varied(block)[..., 1:] * 12) / 12)  # noqa: B023
-        found += [model] if model else []
-        if len(found) == count:
-            break
-    return found

@@ -12,7 +12,7 @@ from hypothesis import given, settings, strategies as st
 from radproof import InputError, Setting, compare, derive, evaluate, load, simplify, solve
 from radproof.calculator import bounds, proofs
 from radproof.calculator.numbers import DOWN, UP, as_float, shown
-from radproof.calculator.scanning import Axis
+from radproof.calculator.scanning import NumberLine
 from radproof.language.inequalities import inequality_in
 from radproof.tactics import library
 from radproof.terms import build as b
@@ -254,7 +254,7 @@ def test_values_that_a_quantity_may_never_take_refute_nothing(stated):
 def test_a_threshold_that_only_the_grid_supports_is_no_answer(monkeypatch):
     dip = "(m - 123456)^2 >= 1"
     assert solve(dip, "m").value == 123457
-    monkeypatch.setattr(Axis, "runs", lambda self, claim: self._runs(claim, set(self.grid), {}))
+    monkeypatch.setattr(NumberLine, "runs", lambda self, claim: self._runs(claim, set(self.grid), {}))
     assert solve(dip, "m").value is None
     assert not compare("(m - 123456)^2 (m - 5)", "1/2").complete
 

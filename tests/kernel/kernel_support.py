@@ -3,12 +3,12 @@
 from functools import cache
 
 from kernel_terms import INDICES, UNIT, D, F, G, H, Q, S, V, X, c, e, g, over, phi, r, t, u, v
+from random_models import random_models
 
 from radproof import scalar
 from radproof.kernel.scope import arithmetic
 from radproof.kernel.theorem import enter
 from radproof.models.exact import holds
-from radproof.search.strategies import random_models
 from radproof.tactics.engine import Elementary
 from radproof.terms import Sequent, Term, build as b, sort_of, var, variables
 

@@ -13,7 +13,7 @@ from radproof.models.model import Model, Runs
 from radproof.search.building import Builder
 from radproof.search.freezing import frozen
 from radproof.search.genes import seeds
-from radproof.search.problem import Problem
+from radproof.search.problem import SearchProblem
 from radproof.search.shapes import Shapes
 from radproof.terms import Sequent, build as b, is_sample
 
@@ -21,7 +21,7 @@ STEPS = 40_000
 
 
 def batch_and_models(term, seed, size, points):
-    problem = Problem(Sequent((), b.le(term, m)))
+    problem = SearchProblem(Sequent((), b.le(term, m)))
     shape = Shapes(problem).of(size, points, 1 + seed % 3, points + seed % 2)
     varied = seeds(np.random.default_rng(seed), 3, symmetric=False)
     built = Builder(problem, shape, lambda block: np.round(varied(block) * 12) / 12, Run(Batch(3)), {})

@@ -25,7 +25,7 @@ from radproof.algebra.context import assuming
 from radproof.algebra.ledger import Ledger
 from radproof.algebra.polynomials import TooLarge
 from radproof.algebra.rules import Problem
-from radproof.scalar import Effort, plausible, prove
+from radproof.scalar import Effort, plausible, prove, tidy
 from radproof.scalar.numeric import BITS
 from radproof.scalar.planner import Planner
 from radproof.scalar.refuting import refute
@@ -68,6 +68,20 @@ def test_normal_forms_and_ranges_agree_with_values(seed=0, count=600):
             assert lo < span.hi or (lo == span.hi and not span.hi_open), (given, term, point)
             compared += 1
     assert compared > count * 0.8
+
+
+def test_a_tidied_term_keeps_its_value(seed=3, count=300):
+    changed = 0
+    for rng, point, _, _ in scenes(seed, count):
+        term = random_term(rng, 3)
+        try:
+            value = exact.ball(exact.evaluate(term, point))
+        except ArithmeticError:
+            continue
+        with contextlib.suppress(exact.Undecided):
+            assert value.overlaps(exact.ball(exact.evaluate(short := tidy(term), point))), (term, point)
+            changed += short != term
+    assert changed > count / 10
 
 
 def test_a_random_claim_that_fails_at_a_point_is_not_proved(seed=1, count=120):

@@ -14,7 +14,7 @@ from radproof.printing.tex import parse, tex, words
 from radproof.reports.counterexamples import OF_ONE_VALUE, abridged
 from radproof.reports.notes.blocks import Grid, Grids, Paragraph
 from radproof.reports.notes.breaking import width
-from radproof.search.findings import Comparison, Counterexample, Table
+from radproof.search.findings import Counterexample, FailedRelation, ModelTable
 from radproof.terms import Level, Term
 
 _OPPOSITES = {"<=": "greater than", "<": "not less than", ">=": "less than", ">": "not greater than"}
@@ -37,7 +37,7 @@ def _numbers(text: str) -> Box:
     return parse(re.sub(r"(?<![\d.])1\\times", "", source))
 
 
-def _grid(layout: Layout, table: Table) -> Grid:
+def _grid(layout: Layout, table: ModelTable) -> Grid:
     lines, note = abridged(table)
     rows = [[value(layout, cell) for cell in line] for line in lines]
     if table.kind in OF_ONE_VALUE:
@@ -59,7 +59,7 @@ def _side(layout: Layout, term: Term, amount: str) -> Box | Display:
     return row(box, number) if short else Display(row(layout.box(term, Level.SUM), number))
 
 
-def _failure(layout: Layout, failure: Comparison) -> Phrase:
+def _failure(layout: Layout, failure: FailedRelation) -> Phrase:
     layout.names.introduce([failure.left, failure.right])
     members: list[Phrase] = [
         [tex("#1 = #2", layout.names.spelt(x), value(layout, v))] for x, v in failure.where

@@ -15,7 +15,7 @@ import sympy
 from radproof import printing, scalar
 from radproof.algebra.lemmas import declared
 from radproof.algebra.rules import leaves, opposite
-from radproof.calculator.bounds import Bound, Setting, Subject, find_statement, judged, objection
+from radproof.calculator.bounds import NamedBound, Setting, Subject, find_statement, judged, objection
 from radproof.calculator.domains import inhabited, is_impossible, needs, plainly
 from radproof.calculator.numbers import UP, exactly, rational, to_decimal, truth
 from radproof.calculator.parsing import parse, spelt
@@ -27,13 +27,13 @@ from radproof.language.decimals import Exact
 from radproof.language.inequalities import inequality_in
 from radproof.language.lowering import is_parameter, lower
 from radproof.language.typed import as_typed
-from radproof.scalar.parts import summands
-from radproof.terms import Term, build as b, sort_of, substitute, unfold, var, variables
+from radproof.scalar.parts import linked
+from radproof.terms import Term, build as b, conjuncts, sort_of, substitute, summands, unfold, var, variables
 
 COUNTS = ("m", "n")
 
 
-class Scene:
+class Workspace:
     """`hypotheses` are arithmetic on the symbols. `provisos` are the rest, such as being Lipschitz."""
 
     def __init__(self, setting: Setting | None, values: Mapping[str, Any]) -> None:
@@ -42,12 +42,12 @@ class Scene:
         if len(self.written) < len(values):
             raise InputError(f"one symbol has two values among {', '.join(values)}")
         self.symbols = Symbols()
-        self.bounds: list[Bound] = []
+        self.bounds: list[NamedBound] = []
         self.provisos: list[Term] = []
         self.values: dict[Term, Term] = {}
         self._hypotheses: list[Term] = []
 
-    def read(self, *subjects: Subject | Verdict, beside: Sequence[Any] = ()) -> list[Bound]:
+    def read(self, *subjects: Subject | Verdict, beside: Sequence[Any] = ()) -> list[NamedBound]:
         """The bounds. It also takes in the setting's hypotheses, and checks the values against them all."""
         verdicts = self._verdicts(subjects)
         self._declare([verdict for verdict in verdicts if verdict is not None])
@@ -55,7 +55,9 @@ class Scene:
         stated = {k: self._stated(verdict) for k, verdict in enumerate(verdicts) if verdict is not None}
         for bound in stated.values():
             self._assume_conditions(bound)
-        self.bounds = [stated.get(k) or Bound(str(x), self.expression(x)) for k, x in enumerate(subjects)]
+        self.bounds = [
+            stated.get(k) or NamedBound(str(x), self.expression(x)) for k, x in enumerate(subjects)
+        ]
         for written in beside:
             self.expression(written)
         given = [self.setting.given] if isinstance(self.setting.given, str) else self.setting.given
@@ -96,14 +98,14 @@ class Scene:
                 self.symbols.new(spelt(x.name), NATURAL)
             self.symbols.parameter(x)
 
-    def _stated(self, verdict: Verdict) -> Bound:
+    def _stated(self, verdict: Verdict) -> NamedBound:
         sequent = verdict.sequent
         inequality = inequality_in(sequent.claim, frozenset(x.name for x in sequent.variables))
         if inequality is None:
             raise InputError(f"{verdict.name} is no inequality, so it has no bound")
-        return Bound(verdict.name, self.symbols.plain(inequality.relation.args[1]), verdict, inequality)
+        return NamedBound(verdict.name, self.symbols.plain(inequality.relation.args[1]), verdict, inequality)
 
-    def _assume_conditions(self, bound: Bound) -> None:
+    def _assume_conditions(self, bound: NamedBound) -> None:
         if bound.verdict is None or bound.inequality is None:
             return
         sequent, inequality = bound.verdict.sequent, bound.inequality
@@ -115,13 +117,11 @@ class Scene:
                 self.assume(claim)
 
     def assume(self, claim: Term) -> None:
-        if claim.op == "and":
-            for part in claim.args:
-                self.assume(part)
-        elif is_arithmetic(claim):
-            self._hypotheses.append(self.symbols.plain(positively(claim), long_names=False))
-        else:
-            self.provisos.append(self.symbols.shared(claim))
+        for part in conjuncts(claim):
+            if is_arithmetic(part):
+                self._hypotheses.append(self.symbols.plain(positively(part), long_names=False))
+            else:
+                self.provisos.append(self.symbols.shared(part))
 
     @property
     def hypotheses(self) -> list[Term]:
@@ -146,7 +146,7 @@ class Scene:
         def fits(claim: Term) -> bool:
             return name not in map(spelt, self.setting.real) and bool(truth(claim))
 
-        count = name in COUNTS and fits(b.conjunction(b.le(1, value), b.eq(Term("floor", (value,)), value)))
+        count = name in COUNTS and fits(b.conjunction(b.le(1, value), b.eq(b.floor(value), value)))
         whole = count or name in map(spelt, self.setting.whole)
         x = self.symbols.new(name, NATURAL if whole else b.POSITIVE if fits(b.lt(0, value)) else b.REALS)
         if name == "delta" and fits(b.le(value, 1)):
@@ -176,7 +176,7 @@ class Scene:
             if is_impossible([self.at(claim)]):
                 self._refuse(claim, printing.text(symbols.restored(claim)))
         for x, value in self.values.items():
-            if is_whole(x) and not truth(b.eq(Term("floor", (value,)), value)):
+            if is_whole(x) and not truth(b.eq(b.floor(value), value)):
                 self._refuse(x, f"{printing.name(x.name)} to be a whole number")
         if is_impossible(self.given):
             self._refuse(b.conjunction(*self.hypotheses), "; ".join(map(printing.text, self.hypotheses)))
@@ -236,12 +236,8 @@ class Scene:
     def is_attained(self, *terms: Term) -> bool:
         """Whether all values of the terms' symbols that meet the hypotheses do occur. Those of a quantity may
         not, nor those of a symbol that a proviso, or a hypothesis on a quantity, speaks of."""
-        linked = {x for t in terms for x in t.free}
-        for _ in self.given:
-            linked.update(*(h.free for h in self.given if not linked.isdisjoint(h.free)))
-        return linked.isdisjoint(self.symbols.meanings) and all(
-            linked.isdisjoint(t.free) for t in self.provisos
-        )
+        reached = {x for t in (*terms, *linked(terms, self.given)) for x in t.free}
+        return all(map(reached.isdisjoint, (self.symbols.meanings, *(t.free for t in self.provisos))))
 
     def set_aside(self, term: Term, kept: Iterable[Term] = ()) -> tuple[Term, Term]:
         """A sum's terms that have a quantity with no value and none of the `kept` symbols, and the others."""
