@@ -140,6 +140,14 @@ def test_solve_inverts_a_logarithm(a, b):
     )
 
 
+def test_unlike_terms_share_the_target():
+    found = solve("a/m + exp(-m)", "m")
+    least = found.closed_form.subs(
+        {x: {"a": 3, "epsilon": 0.1}[x.name] for x in found.closed_form.free_symbols}
+    )
+    assert least == pytest.approx(60)
+
+
 def test_solve_finds_a_greatest_value_or_says_that_none_serves(cli):
     found = solve("sqrt(d/m)", "d", m=1000, target=0.1)
     assert (found.value, found.extreme.rising) == (10, False)

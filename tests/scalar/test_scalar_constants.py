@@ -54,6 +54,11 @@ def test_the_sharpest_constant_is_exact(given, claim, allowed, expected):
     assert same(sharpest(terms(*GIVEN, *given), lower(claim), lower(C), terms(*allowed)), expected)
 
 
+def test_each_allowed_variable_gets_its_own_constant():
+    found = sharpest([], lower(B / m + L * log(m) / sqrt(m) + v * exp(-m) <= C), lower(C), terms(B, L, v))
+    assert same(found, B + Rational(7355, 10000) * L + v * exp(-1))
+
+
 @pytest.mark.parametrize(
     ("claim", "allowed"),
     [(w(2) <= C * w(1), []), (1 / sqrt(m) <= C / m, []), (L * span <= C, [lo, hi])],
