@@ -12,7 +12,8 @@ from pathlib import Path
 
 from radproof.language import Lemma, Statement
 from radproof.language.errors import deferring
-from radproof.tactics import attempt, library
+from radproof.prover.attempts import attempt
+from radproof.prover.shelf import statements as library
 
 CASES = Path(__file__).parent / "cases"
 

@@ -25,8 +25,9 @@ from radproof.language import Statement  # noqa: E402
 from radproof.language.errors import IllFormed, deferring  # noqa: E402
 from radproof.language.lowering import node  # noqa: E402
 from radproof.language.proofs import Auto, By  # noqa: E402
+from radproof.prover import proving, shelf  # noqa: E402
+from radproof.prover.attempts import attempt  # noqa: E402
 from radproof.search import search  # noqa: E402
-from radproof.tactics import attempt, attempts, library  # noqa: E402
 from radproof.terms import build as b, unfold  # noqa: E402
 
 # A wrong proof is as likely to be short as long, so many statements are worth more than patience.
@@ -51,7 +52,10 @@ def written():
     paths = [ROOT / "benchmarks" / "cases" / f"{name}.py" for name in FILES]
     with deferring():
         spaces = [runpy.run_path(str(path)) for path in (*paths, *sorted(ROOT.glob("examples/*.py")))]
-    found = [*library(), *(x for space in spaces for x in space.values() if isinstance(x, Statement))]
+    found = [
+        *shelf.statements(),
+        *(x for space in spaces for x in space.values() if isinstance(x, Statement)),
+    ]
     return [x for x in dict.fromkeys(found) if not x.slip and not x.sequent.unknowns]
 
 
@@ -68,7 +72,7 @@ def mutated(terms):
         given += terms.pick([], [terms.mutant(changed)])
     else:
         claim = terms.mutant(claim)
-    if original in library() and original.expect is None:
+    if shelf.in_library(original) and original.expect is None:
         return lemma(given, claim, by(original))
     return lemma(given, claim, original.proof if isinstance(original.proof, By | Auto) else by())
 
@@ -101,7 +105,7 @@ def outcome(statement, seed):
 def trial(seed, number):
     terms, trace = Terms(f"{seed} {number}"), ""
     is_written = number % WRITTEN_EVERY == WRITTEN_EVERY - 1
-    attempts.BY_STEPS = attempts.AUTO_STEPS = WRITTEN_STEPS if is_written else INVENTED_STEPS
+    proving.BY_STEPS = proving.AUTO_STEPS = WRITTEN_STEPS if is_written else INVENTED_STEPS
     try:
         statement = mutated(terms) if is_written else invented(terms)
         sequent = statement.sequent

@@ -45,6 +45,11 @@ def with_checksum(content: str | bytes) -> bytes:
     return blank.replace(MARK.encode(), _checksum(blank))
 
 
+def is_as_written(content: bytes) -> bool:
+    seal = _CHECKSUM.search(content)
+    return seal is not None and seal[0] == _checksum(content.replace(seal[0], MARK.encode()))
+
+
 def check_writable(path: str | Path, *, force: bool = False) -> None:
     """Refuse to replace a file, unless it is empty or just as we wrote it."""
     target = Path(path)
@@ -56,9 +61,8 @@ def check_writable(path: str | Path, *, force: bool = False) -> None:
     if force or size == 0:
         return
     content = target.read_bytes() if size <= LARGEST_OUTPUT else b""
-    found = _CHECKSUM.search(content)
-    if found is None or found[0] != _checksum(content.replace(found[0], MARK.encode())):
-        state = "exists" if found is None else "holds changes that radproof did not write"
+    if not is_as_written(content):
+        state = "exists" if _CHECKSUM.search(content) is None else "holds changes that radproof did not write"
         raise InputError(f"{path} {state}: choose another name, or pass --force to replace it")
 
 

@@ -20,7 +20,7 @@ from radproof.errors import InputError
 from radproof.language.inequalities import inequality_in
 from radproof.language.lowering import is_parameter, to_sympy
 from radproof.language.statements import Statement
-from radproof.tactics.outcome import Attempt, Step
+from radproof.prover.outcome import Attempt, Step
 from radproof.terms import Term, build as b, summands, unfold, var
 
 

@@ -19,8 +19,8 @@ from radproof.calculator.symbols import is_arithmetic
 from radproof.calculator.workspace import Workspace
 from radproof.check import Verdict
 from radproof.language.inequalities import inequality_in
+from radproof.prover.outcome import Share
 from radproof.scalar.numeric import Compiler
-from radproof.tactics.outcome import Share
 from radproof.terms import Term, build as b, substitute, summands
 
 # The shares are multiples of the failure probability over this many, times the number of shares.

@@ -6,6 +6,7 @@ key and the engine's source, so an entry that is damaged, edited, moved or stale
 
 from __future__ import annotations
 
+import dataclasses
 import hmac
 import json
 import os
@@ -25,15 +26,18 @@ import platformdirs
 from radproof import files
 from radproof.check.advice import library_folder
 from radproof.check.catalogue import Catalogue
-from radproof.check.codec import decode, digest, encode
 from radproof.check.tasks import Outcome, Prove, Search, Task
 from radproof.check.verdict import Verdict
+from radproof.codec import Reader, digest
 from radproof.errors import InputError
 from radproof.language.statements import Statement
-from radproof.search import Counterexample
+from radproof.prover.outcome import Attempt, Share, Split, Step
+from radproof.search import Counterexample, findings
 
 LARGEST_ENTRY = 1 << 24
 ENGINES_KEPT = 4
+_RECORDS: list[Any] = [Outcome, Attempt, Share, Split, Step]
+_RECORDS += filter(dataclasses.is_dataclass, vars(findings).values())
 _DEPENDENCIES = ("hypothesis", "numpy", "python-flint", "sympy", "z3-solver")
 
 
@@ -119,7 +123,7 @@ class Cache:
         warnings.warn(f"results are not kept for the next run: {error}", CacheWarning, stacklevel=1)
 
     def _entry(self, task: Task) -> Path:
-        return self._root / f"results-{engine_digest()}" / digest(encode(task, self._catalogue.key))
+        return self._root / f"results-{engine_digest()}" / digest(self._catalogue.encode(task))
 
     def _last(self, statement: Statement) -> Path:
         return self._root / "counterexamples" / digest(statement.place.file, statement.name)
@@ -135,7 +139,8 @@ class Cache:
         except InputError:
             signature = body = ""
         if hmac.compare_digest(signature.encode(), self._signature(path, body).encode()):
-            return decode(body, self._catalogue.statement)
+            table, value = json.loads(body)
+            return Reader(table).value(value, _RECORDS, self._catalogue.statement)
         warnings.warn(f"ignored damaged entries of the cache in {self._root}", CacheWarning, stacklevel=1)
         with suppress(OSError):
             path.unlink()
@@ -143,7 +148,7 @@ class Cache:
 
     def _write(self, path: Path, value: object) -> None:
         try:
-            body = encode(value, self._catalogue.key)
+            body = self._catalogue.encode(value)
             if len(signed := f"{self._signature(path, body)}\n{body}") <= LARGEST_ENTRY:
                 files.replace(path, signed.encode())
         except (InputError, TypeError) as error:

@@ -4,13 +4,15 @@ from __future__ import annotations
 
 import importlib
 import io
+import json
 import pickle
 from collections.abc import Iterable
 from typing import Any
 
+from radproof.certificates.saved import path_for
 from radproof.check.advice import LIBRARY
-from radproof.check.codec import digest, encode
 from radproof.check.loading import defined_in, in_library
+from radproof.codec import Writer, digest
 from radproof.language.proofs import Auto, By, Cited
 from radproof.language.statements import Statement, StepLine
 
@@ -21,6 +23,7 @@ def _premises(statement: Statement) -> list[Statement]:
     named = [premise for proof in proofs if isinstance(proof, By) for premise in proof.premises]
     if any(isinstance(proof, Auto) for proof in proofs):
         named += statement.earlier
+    named += [other for other in statement.earlier if other.triggers]
     return [premise.parent if isinstance(premise, StepLine) else premise for premise in named]
 
 
@@ -57,11 +60,19 @@ class Catalogue:
             (
                 (part.name, part.kind, part.label, part.title, part.expect, getattr(part, "relation", None)),
                 part.sequent,
+                part.triggers,
                 part.proof if isinstance(part.proof, By | Cited) else type(part.proof).__name__,
             )
             for part in (statement, *statement.lines)
         ]
-        return digest(statement.module, encode(parts, self.key), *map(self.key, premises))
+        saved = path_for(statement.place.file)
+        proofs = str((saved.stat().st_mtime_ns, saved.stat().st_size)) if saved.is_file() else ""
+        return digest(statement.module, self.encode(parts), proofs, *map(self.key, premises))
+
+    def encode(self, value: object) -> str:
+        writer = Writer(self.key)
+        body = writer.plain(value)
+        return json.dumps([writer.table, body], separators=(",", ":"))
 
     def key(self, statement: Statement) -> str:
         if isinstance(statement, StepLine):

@@ -17,8 +17,8 @@ from radproof.check.verdict import Status, Verdict
 from radproof.language.proofs import Auto, Cited
 from radproof.language.statements import Statement, StepLine
 from radproof.printing import text
+from radproof.prover.outcome import Attempt
 from radproof.search import Finding, SearchEffort
-from radproof.tactics.outcome import Attempt
 
 T = TypeVar("T")
 Need = Task | Statement
@@ -55,6 +55,7 @@ class Judge:
             own,
             warnings=(
                 *own.warnings,
+                *attempt.warnings,
                 *(f"the search for brackets {o.failure}" for o in bracketing if o.failure),
             ),
             false_premises=false_premises,

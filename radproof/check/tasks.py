@@ -15,7 +15,7 @@ from radproof.terms import Sequent, Term
 from radproof.threads import in_turn
 
 if TYPE_CHECKING:
-    from radproof.tactics.outcome import Attempt
+    from radproof.prover.outcome import Attempt
 
 
 @dataclass(frozen=True)
@@ -24,7 +24,7 @@ class Prove:
     distrusted: frozenset[Statement] = frozenset()
 
     def run(self) -> Attempt:
-        from radproof.tactics import attempt
+        from radproof.prover.attempts import attempt
 
         return attempt(self.statement, distrusted=self.distrusted)
 

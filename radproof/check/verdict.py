@@ -15,7 +15,7 @@ from radproof.search import Bracket, Counterexample, Finding
 from radproof.terms import Sequent
 
 if TYPE_CHECKING:
-    from radproof.tactics.outcome import Attempt
+    from radproof.prover.outcome import Attempt
 
 Status = Literal["proved", "cited", "refuted", "gap", "open", "error"]
 

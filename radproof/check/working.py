@@ -5,8 +5,8 @@ from __future__ import annotations
 from dataclasses import replace
 
 from radproof.printing.polish import polished
+from radproof.prover.outcome import Attempt, Step
 from radproof.scalar import tidy
-from radproof.tactics.outcome import Attempt, Step
 from radproof.terms import Sequent, Term, build as b, subterms
 
 

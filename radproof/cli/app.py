@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from radproof.cli import browse, calculator, checking, estimate, publish, search
+from radproof.cli import browse, calculator, checking, estimate, publish, search, verify
 from radproof.cli.output import own_process, reporting
 
 
@@ -40,7 +40,7 @@ def _with_file_options(command: click.Command, args: list[str]) -> list[str]:
 app = _Commands(
     help="Prove, refute and typeset learning-theory bounds.",
     commands=[
-        *(checking.check, browse.explain, browse.list_results, browse.new),
+        *(checking.check, verify.verify, browse.explain, browse.list_results, browse.new),
         *(calculator.derive, calculator.simplify, calculator.evaluate, calculator.solve, calculator.compare),
         *(search.replay, search.sharpen, search.simulate, publish.latex, publish.report, estimate.estimate),
     ],

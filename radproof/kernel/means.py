@@ -135,7 +135,7 @@ def _integral(chain: tuple[Term, ...], factors: Monomial) -> Poly:
         # Flattening has brought equal factors together.
         return plus(scaled(_integral(chain, m), c) if m else constant(c) for m, c in reduced.items())
     chain = tuple(x for x in chain if x in body.free)
-    return atom(min((averaged(order, body) for order in _orders(chain)), key=_shape))
+    return atom(min((averaged(order, body) for order in _orders(chain)), key=shape))
 
 
 def _orders(chain: tuple[Term, ...]) -> Iterator[list[Term]]:
@@ -145,7 +145,7 @@ def _orders(chain: tuple[Term, ...]) -> Iterator[list[Term]]:
         return
 
     def rank(x: Term) -> tuple[bool, bool, bytes]:
-        return x.domain.op != "power", x.domain.args[:1] == (b.SIGN,), _shape(x.domain)
+        return x.domain.op != "power", x.domain.args[:1] == (b.SIGN,), shape(x.domain)
 
     groups = [list(group) for _, group in itertools.groupby(sorted(chain, key=rank), rank)]
     for choice in itertools.product(*map(itertools.permutations, groups)):
@@ -153,7 +153,7 @@ def _orders(chain: tuple[Term, ...]) -> Iterator[list[Term]]:
 
 
 @lru_cache(maxsize=1 << 15)
-def _shape(t: Term) -> bytes:
+def shape(t: Term) -> bytes:
     """A key that does not depend on which variables stand for the binders around the term."""
     opened_for_binders = (x for x in t.free if x.kind in ("local", "fixed"))
     return replace(t, dict.fromkeys(opened_for_binders, b.PI)).key

@@ -2,7 +2,8 @@
 
 A number becomes a polynomial over atoms, by these laws and no others:
 
-- those of a commutative ring, with x/x = 1, 1(p)^2 = 1(p), |x|^2 = x^2 and |v|^2 = v.v;
+- those of a commutative ring, with x/x = 1, 1(p)^2 = 1(p), |x|^2 = x^2, |v|^2 = v.v and, for x > 0,
+  x^(p + q) = x^p x^q;
 - a function of two-valued quantities is a polynomial in them;
 - means are linear and commute (`means.py`); the inner product is bilinear;
 - a constant shift or factor leaves a supremum, and a linear supremum over a ball is a dual norm.
@@ -13,6 +14,7 @@ The laws of means and suprema hold for bounded terms, which `defined.py` ensures
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
+from fractions import Fraction
 from functools import lru_cache, reduce
 
 from radproof.kernel import means
@@ -53,6 +55,7 @@ from radproof.terms import (
     replace,
     sort_of,
     space_of,
+    subterms,
     widened,
 )
 
@@ -180,6 +183,18 @@ def _square(t: Term) -> Poly | None:
 
 def _power(base: Poly, exponent: Poly) -> Poly:
     k = value_of(exponent)
+    if (
+        k is None
+        and sign(as_term(base)) == POSITIVE
+        and all(c.denominator == 1 and abs(c) < 9 for c in exponent.values())
+    ):
+        way = -1 if (number := value_of(base)) and number.numerator == 1 < number.denominator else 1
+        plain = b.num(1 / number) if number and way < 0 else as_term(base)
+        parts = (
+            _power(atom(Term("pow", (plain, product_term(m)))) if m else poly(plain), constant(way * c))
+            for m, c in exponent.items()
+        )
+        return reduce(times, parts)
     if k is None or abs(k.numerator) > 1000 or k.denominator > 2:
         return atom(Term("pow", (as_term(base), as_term(exponent))))
     n = k.numerator
@@ -229,6 +244,11 @@ def _choice(test: Term, then: Term, otherwise: Term) -> Poly:
 def _maximum(options: list[Poly]) -> Poly:
     numbers = [value for p in options if (value := value_of(p)) is not None]
     options = [p for p in options if value_of(p) is None] + ([constant(max(numbers))] if numbers else [])
+    monomials = [set(monomial) for p in options for monomial in p]
+    shared = set.intersection(*monomials) if monomials else set()
+    if factor := merged((t, k) for t, k in shared if t.op == "var" and sign(t) == POSITIVE):
+        inverse = {merged((t, -k) for t, k in factor): Fraction(1)}
+        return times({factor: Fraction(1)}, _maximum([times(p, inverse) for p in options]))
     size = content(
         {(*monomial, (b.num(k), 0)): c for k, p in enumerate(options) for monomial, c in p.items()}
     )
@@ -314,6 +334,10 @@ def gradient(p: Poly, w: Term) -> Term | None:
     return b.vadd(*parts) if parts else None
 
 
+def _plainness(vector: Term) -> tuple[int, bytes]:
+    return sum(t.op == "num" and t.data < 0 for t in subterms(vector)), means.shape(vector)
+
+
 def _norm(p: Poly, w: Term, order: int | str) -> Poly | None:
     """The norm of the v for which the polynomial is w.v."""
     if not p:
@@ -322,6 +346,7 @@ def _norm(p: Poly, w: Term, order: int | str) -> Poly | None:
     vector = gradient(rest, w)
     if vector is None:
         return None
+    vector = min(vector, gradient(scaled(rest, -1), w) or vector, key=_plainness)
     return times(_maximum([factor, scaled(factor, -1)]), atom(b.norm(vector, order)))
 
 
@@ -344,6 +369,11 @@ def _claim(t: Term, holds: bool) -> Term:
             op, value = "le" if (t.op == "le") == holds else "lt", value_of(p)
             if value is not None:
                 return b.TRUE if value < 0 or (value == 0 and op == "le") else b.FALSE
+            events = {x for monomial in p for x, _ in monomial}
+            if len(events) == 1 and b.is_indicator(event := events.pop()) and p.keys() <= {(), ((event, 1),)}:
+                ends = p.get((), Fraction(0)), sum(p.values())
+                fails, occurs = (end < 0 or (end == 0 and op == "le") for end in ends)
+                return _claim(event.args[0], occurs) if fails != occurs else b.TRUE if fails else b.FALSE
             return Term(op, (as_term(scaled(p, 1 / content(p))), b.ZERO))
         case "forall" | "exists":
             universal = t.op == "forall"

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 from radproof.kernel import evident
 from radproof.kernel.defined import (
     check_inhabited,
@@ -12,9 +14,9 @@ from radproof.kernel.defined import (
     replaced,
     supersets,
 )
-from radproof.kernel.normal import DUAL, normal
-from radproof.kernel.scope import Fact, Scope, leaving, require, variable_of
-from radproof.terms import Term, bind, binder, build as b, carrier, fresh, sort_of, space_of
+from radproof.kernel.normal import normal
+from radproof.kernel.scope import Fact, Scope, assumption, leaving, require, rule, variable_of
+from radproof.terms import Term, bind, binder, build as b, carrier, fresh, replace, sort_of, space_of
 
 
 def _axiom(scope: Scope, claim: Term, *parents: Fact) -> Fact:
@@ -36,6 +38,7 @@ def _shaped(scope: Scope, t: Term, *ops: str) -> Term:
 # ---- Declarations and quantifiers ----
 
 
+@rule
 def declared(scope: Scope, t: Term) -> Fact:
     """What the declarations say of a variable or of a function's value, and a term's evident sign."""
     t = scope.admit(t)
@@ -48,6 +51,7 @@ def declared(scope: Scope, t: Term) -> Fact:
     return _axiom(scope, b.conjunction(*claims))
 
 
+@rule
 def defining(scope: Scope, t: Term) -> Fact:
     """A `growth`, `sensitivity` or `lipschitz` is what its definition says."""
     t = scope.admit(t)
@@ -57,12 +61,14 @@ def defining(scope: Scope, t: Term) -> Fact:
     return _axiom(scope, b.eq(t, meaning))
 
 
+@rule
 def specialize(scope: Scope, claim: Term, member: Term) -> Fact:
     """A universal claim implies its instance."""
     claim = _shaped(scope, claim, "forall")
     return _axiom(scope, b.implies(claim, claim.at(_member(scope, member, claim.domain))))
 
 
+@rule
 def forget(inner: Scope, fact: Fact) -> Fact:
     """A fact that does not mention the scope's variable holds without it, if its domain has a member."""
 
@@ -73,6 +79,20 @@ def forget(inner: Scope, fact: Fact) -> Fact:
     return leaving(inner, fact, conclude)
 
 
+@rule
+def forget_witness(inner: Scope, fact: Fact) -> Fact:
+    """A fact needs no assumption `q and (some y has p) -> p(x)` on a variable x that it doesn't mention."""
+    said, fixed = assumption(inner).claim, inner.parent or inner
+    x = variable_of(fixed)
+    require(said.op == "implies" and x not in said.args[0].free, "{0} names no witness", said)
+    conditions = normal(said.args[0])
+    some = normal(bind("exists", x, said.args[1]))
+    parts = [t.args if t.op == "and" else (t,) for t in (some, conditions)]
+    require(set(parts[0]) <= {b.TRUE, *parts[1]} or conditions == b.FALSE, "{0} names no witness", said)
+    return forget(fixed, leaving(inner, fact, lambda _: fact.claim))
+
+
+@rule
 def congruent(scope: Scope, function: Term, first: Term, second: Term) -> Fact:
     """A function has equal values at equal arguments."""
     return _axiom(
@@ -80,9 +100,23 @@ def congruent(scope: Scope, function: Term, first: Term, second: Term) -> Fact:
     )
 
 
+@rule
+def branch(scope: Scope, t: Term, choice: Term) -> Fact:
+    """In any term, a choice may be replaced by the branch that its test selects."""
+    require(choice.op == "ite" and not choice.loose, "{0} is no choice", choice)
+    return _axiom(scope, branches(t, choice))
+
+
+def branches(t: Term, choice: Term) -> Term:
+    test, *options = choice.args
+    cases = zip((test, b.negation(test)), options, strict=True)
+    return b.conjunction(*(b.implies(case, b.eq(t, replace(t, {choice: option}))) for case, option in cases))
+
+
 # ---- Suprema and means ----
 
 
+@rule
 def upper_bound(scope: Scope, supremum: Term, member: Term) -> Fact:
     """A supremum is at least its value at any member."""
     # Not unfolded first: that may take the supremum to another domain.
@@ -90,6 +124,7 @@ def upper_bound(scope: Scope, supremum: Term, member: Term) -> Fact:
     return _axiom(scope, b.le(supremum.at(_member(scope, member, scope.admit(supremum.domain))), supremum))
 
 
+@rule
 def least_bound(inner: Scope, fact: Fact, factor: Term, body: Term, bound: Term) -> Fact:
     """From factor * body <= bound for each value of the scope's variable, the same for the supremum.
 
@@ -107,6 +142,48 @@ def least_bound(inner: Scope, fact: Fact, factor: Term, body: Term, bound: Term)
     return leaving(inner, fact, conclude)
 
 
+@rule
+def approached(scope: Scope, function: Term, extreme: Term) -> Fact:
+    """Where a continuous function of a supremum or an infimum is positive, it is so at some member."""
+    require(extreme.op in ("sup", "inf"), "{0} is no supremum", extreme)
+    scope.admit(extreme)
+    require(function.op == "lam" and not function.loose, "{0} is no function", function)
+    require(_is_continuous(*function.open()), "{0} may not be continuous", function)
+    near = binder("exists", extreme.name, extreme.domain, lambda x: b.lt(0, function.at(extreme.at(x))))
+    return _axiom(scope, b.implies(b.lt(0, function.at(extreme)), near))
+
+
+def _is_continuous(x: Term, t: Term) -> bool:
+    """Whether the term is continuous in x, on the set where it is defined."""
+    continuous = t.op in ("add", "mul", "pow", "exp", "log", "abs", "max", "min")
+    return x not in t.free or t == x or (continuous and all(_is_continuous(x, arg) for arg in t.args))
+
+
+@rule
+def attained(scope: Scope, extreme: Term) -> Fact:
+    """A supremum or an infimum over finitely many members is the value at one of them."""
+    require(extreme.op in ("sup", "inf"), "{0} is no supremum", extreme)
+    require(is_finite(scope, scope.admit(extreme.domain)), "{0} may not be attained", extreme)
+    return _axiom(
+        scope, binder("exists", extreme.name, extreme.domain, lambda x: b.eq(extreme.at(x), extreme))
+    )
+
+
+@rule
+def typical_point(scope: Scope, average: Term, others: Sequence[Term]) -> Fact:
+    """Some point reaches a mean. Each of the other non-negative terms is zero there, if its mean is."""
+    require(all(t.op == "mean" and not t.loose for t in (average, *others)), "{0} is no mean", average)
+    require(all(t.domain == average.domain and evident.sign(t) for t in others), "a term may be negative")
+    return _axiom(scope, typical(average, others))
+
+
+def typical(average: Term, others: Sequence[Term]) -> Term:
+    x = fresh(average.name, average.domain)
+    vanish = [b.implies(b.le(t, 0), b.le(t.at(x), 0)) for t in others]
+    return bind("exists", x, b.conjunction(b.le(average, average.at(x)), *vanish))
+
+
+@rule
 def integrate(inner: Scope, fact: Fact) -> Fact:
     """An inequality or equality that holds at each point of a law holds between the means."""
     require(fact.claim.op in ("le", "lt", "eq"), "{0} is no relation", fact.claim)
@@ -114,6 +191,7 @@ def integrate(inner: Scope, fact: Fact) -> Fact:
     return leaving(inner, fact, lambda _: fact.claim.with_args(sides))
 
 
+@rule
 def point_mass(scope: Scope, average: Term, member: Term) -> Fact:
     """One non-negative term of a finite sum is at most the sum."""
     average = _shaped(scope, average, "mean")
@@ -124,37 +202,22 @@ def point_mass(scope: Scope, average: Term, member: Term) -> Fact:
     return _axiom(scope, b.le(average.at(_member(scope, member, members)), b.mul(b.card(members), average)))
 
 
+@rule
 def split_sum(scope: Scope, average: Term, first: Term) -> Fact:
     """A sum over indices is that of its first terms plus that of the rest."""
     average = _shaped(scope, average, "mean")
     require(
         average.domain.op == "uniform" and carrier(average.domain).op == "indices", "{0} is no sum", average
     )
+    return _axiom(scope, sum_in_two(average, scope.admit(first)))
+
+
+def sum_in_two(average: Term, first: Term) -> Term:
     size = carrier(average.domain).args[0]
-    rest = normal(scope.admit(b.sub(size, first)))
+    rest = normal(b.sub(size, first))
     early = binder("mean", "i", b.uniform(b.indices(first)), average.at)
     late = binder("mean", "i", b.uniform(b.indices(rest)), lambda i: average.at(b.add(first, i)))
-    return _axiom(scope, b.eq(b.mul(size, average), b.add(b.mul(first, early), b.mul(rest, late))))
-
-
-# ---- Probability ----
-
-
-def union_bound(scope: Scope, fact: Fact, count: int) -> Fact:
-    """If some events imply another, it fails only where one of them does: the union bound, pointwise."""
-    events, goal = [], fact.claim
-    for _ in range(count):
-        require(goal.op == "implies", "{0} is no implication", goal)
-        events.append(goal.args[0])
-        goal = goal.args[1]
-    return _axiom(scope, b.le(fails(goal), b.add(*map(fails, events))), fact)
-
-
-def finite_union(scope: Scope, claim: Term) -> Fact:
-    """A claim about all members of a finite set fails only where it fails for one."""
-    claim = _shaped(scope, claim, "forall")
-    each = binder("mean", claim.name, b.uniform(claim.domain), lambda x: fails(claim.at(x)))
-    return _axiom(scope, b.le(fails(claim), b.mul(b.card(claim.domain), each)))
+    return b.eq(b.mul(size, average), b.add(b.mul(first, early), b.mul(rest, late)))
 
 
 def fails(claim: Term) -> Term:
@@ -170,6 +233,7 @@ def _over_sample(scope: Scope, expectation: Term) -> tuple[Term, Term, Term]:
     return expectation, expectation.domain.args[0], expectation.domain.args[1]
 
 
+@rule
 def resample(scope: Scope, expectation: Term, index: Term) -> Fact:
     """Drawing one point of a sample afresh keeps its law."""
     t, law, size = _over_sample(scope, expectation)
@@ -180,6 +244,7 @@ def resample(scope: Scope, expectation: Term, index: Term) -> Fact:
     return _axiom(scope, b.eq(t, again))
 
 
+@rule
 def flip(scope: Scope, expectation: Term, signs: Term) -> Fact:
     """Multiplying signs, or Gaussians, by a fixed sequence of signs keeps their law."""
     t, law, size = _over_sample(scope, expectation)
@@ -192,6 +257,7 @@ def flip(scope: Scope, expectation: Term, signs: Term) -> Fact:
     return _axiom(scope, b.eq(t, binder("mean", t.name, t.domain, flipped)))
 
 
+@rule
 def swap(scope: Scope, expectation: Term, signs: Term) -> Fact:
     """Exchanging the points of two samples of one law, wherever a fixed sign is negative, keeps their law."""
     t = _over_sample(scope, expectation)[0]
@@ -217,6 +283,7 @@ def halves(sample: Term, first: Term, second: Term) -> tuple[Term, Term]:
     return early, binder("lam", "i", b.indices(second), lambda i: b.app(sample, b.add(first, i)))
 
 
+@rule
 def split_sample(scope: Scope, function: Term, law: Term, first: Term, second: Term) -> Fact:
     """The first points of a sample and the rest are independent. `function` takes one, then the other."""
     apart = [b.draws(law, first), b.draws(law, second)]
@@ -228,6 +295,7 @@ def split_sample(scope: Scope, function: Term, law: Term, first: Term, second: T
     return _axiom(scope, b.eq(together, twice))
 
 
+@rule
 def split_sensitivity(
     scope: Scope, function: Term, law: Term, first: Term, second: Term, index: Term
 ) -> Fact:
@@ -254,29 +322,3 @@ def _applied(function: Term, first: Term, second: Term) -> Term:
     takes_two = function.op == "lam" and function.args[1].op == "lam" and not function.loose
     require(takes_two, "{0} is no function of two samples", function)
     return function.at(first).at(second)
-
-
-# ---- Counting and vectors ----
-
-
-def fewer(scope: Scope, members: Term) -> Fact:
-    """An image or a subset has no more members than its source, and a union no more than its parts."""
-    members = _shaped(scope, members, "image", "subset", "union", "product")
-    if members.op in ("image", "subset"):
-        return _axiom(scope, b.le(b.card(members), b.card(members.domain)))
-    join = b.add if members.op == "union" else b.mul
-    return _axiom(scope, b.le(b.card(members), join(*map(b.card, members.args))))
-
-
-def few_sequences(scope: Scope, members: Term, values: Term) -> Fact:
-    """A set of sequences of length m, with values in a finite set A, has at most |A|^m members."""
-    inner, x = scope.fix("v", _shaped(scope, members, "image").domain)
-    sequence = inner.admit(members.at(x))
-    require(sequence.op == "lam" and sequence.domain.op == "indices", "{0} is no set of sequences", members)
-    check_member(inner, sequence, b.maps(sequence.domain, scope.admit(values)))
-    return _axiom(scope, b.le(b.card(members), b.power(b.card(values), sequence.domain.args[0])))
-
-
-def hoelder(scope: Scope, u: Term, v: Term, order: int | str) -> Fact:
-    """Hölder's inequality; for the 2-norm, Cauchy-Schwarz."""
-    return _axiom(scope, b.le(b.absolute(b.dot(u, v)), b.mul(b.norm(u, order), b.norm(v, DUAL[order]))))

@@ -9,12 +9,15 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import InitVar, dataclass
-from typing import Protocol
+from functools import wraps
+from typing import Any, Protocol, TypeVar, cast
 
-from radproof import scalar
+from radproof.algebra.ledger import REPLAY_STEPS, Derivation, derives
+from radproof.algebra.rules import Problem
 from radproof.kernel.evident import ARITHMETIC
 from radproof.kernel.normal import is_at_most_zero, normal, poly, times
 from radproof.kernel.polynomial import minus, plus
+from radproof.kernel.solver import excludes
 from radproof.terms import Relation, Sequent, Term, bind, build as b, sort_of, unfold, var
 
 _AS_WRITTEN = ARITHMETIC | {"le", "lt", "not", "and", "or", "implies"}
@@ -50,11 +53,28 @@ class Sealed:
 
 @dataclass(frozen=True, eq=False)
 class Fact(Sealed):
-    """`uses` are the sequents that it takes for granted: `conclude` asks for a theorem for each."""
+    """It holds if the `cited` sequents do. `step` is the name of the rule that made it, and the arguments."""
 
     scope: Scope
     claim: Term
-    uses: frozenset[Sequent]
+    cited: frozenset[Sequent]
+    step: tuple[Any, ...] = ()
+
+
+Rule = TypeVar("Rule", bound=Callable[..., Fact])
+RULES: dict[str, Callable[..., Fact]] = {}
+
+
+def rule(function: Rule) -> Rule:
+    """A rule takes a scope and plain data. Its name is a word of the stored format, so it never changes."""
+
+    @wraps(function)
+    def applied(*args: Any) -> Fact:
+        fact = function(*args)
+        return Fact(SEAL, fact.scope, fact.claim, fact.cited, (function.__name__, *args))
+
+    RULES[function.__name__] = applied
+    return cast(Rule, applied)
 
 
 class Prover(Protocol):
@@ -99,11 +119,14 @@ class Scope:
         child.parent = self
         return child
 
-    def fix(self, name: str, domain: Term) -> tuple[Scope, Term]:
-        """A scope with one more variable, for any member of a set or any point of a law's space."""
+    def fix(self, name: str, domain: Term, mark: str | None = None) -> tuple[Scope, Term]:
+        """A scope with one more variable, for any member of a set or any point of a law's space.
+
+        Variables are told apart by their depth, or by a `mark`, which gives one variable in several scopes.
+        """
         domain = self.admit(domain)
         require(sort_of(domain) in ("set", "law"), "{0} is no set", domain)
-        x = var(name, domain, "fixed", sum(scope.variable is not None for scope in self.chain()))
+        x = var(name, domain, "fixed", mark or sum(scope.variable is not None for scope in self.chain()))
         require(x not in self.variables, "{0} is taken", x)
         child = self._children.get(x) or self._child(x, x)
         child.variable = x
@@ -113,7 +136,7 @@ class Scope:
         """A scope with one more assumption, and that assumption as a fact."""
         claim = self.admit_claim(claim)
         child = self._children.get(claim) or self._child(claim)
-        child.assumption = child.assumption or child.establish(claim)
+        child.assumption = child.assumption or Fact(SEAL, child, claim, frozenset(), ("assumption", child))
         return child, child.assumption
 
     def admit(self, term: Term) -> Term:
@@ -131,13 +154,12 @@ class Scope:
         return claim
 
     def demand(self, claim: Term, cause: str, *terms: Term) -> Fact:
-        """A side condition: the prover must show it, from no other result."""
+        """A side condition: the prover must show it, from no cited result."""
         for scope in self.chain():
             if claim in scope._shown:
                 return scope._shown[claim]
-        trivial = is_trivial(claim)
-        fact = self.establish(self.admit_claim(claim)) if trivial else self.setting.prover.prove(self, claim)
-        if fact is None or fact.uses or not self.sees(fact) or normal(fact.claim) != normal(claim):
+        fact = restate(self, claim, ()) if is_trivial(claim) else self.setting.prover.prove(self, claim)
+        if fact is None or fact.cited or not self.sees(fact) or normal(fact.claim) != normal(claim):
             raise Refused(cause, *terms, duty=claim, scope=self)
         self._shown[claim] = fact
         return fact
@@ -149,8 +171,8 @@ class Scope:
     def sees(self, fact: Fact) -> bool:
         return any(scope is fact.scope for scope in self.chain())
 
-    def establish(self, claim: Term, *parents: Fact, uses: Iterable[Sequent] = ()) -> Fact:
-        return Fact(SEAL, self, claim, frozenset(uses).union(*(parent.uses for parent in parents)))
+    def establish(self, claim: Term, *parents: Fact, cited: frozenset[Sequent] = frozenset()) -> Fact:
+        return Fact(SEAL, self, claim, cited.union(*(parent.cited for parent in parents)))
 
     def derive(self, claim: Term, *parents: Fact) -> Fact:
         require(all(map(self.sees, parents)), "a fact is used outside its scope")
@@ -166,18 +188,49 @@ def for_arithmetic(t: Term) -> Term:
     return normal(t)
 
 
-def arithmetic(scope: Scope, claim: Term, facts: Sequence[Fact], effort: scalar.Effort) -> Fact:
-    """A claim that follows from the facts by normal forms and modus ponens, or by the scalar prover."""
+@rule
+def assumption(scope: Scope) -> Fact:
+    if scope.assumption is None:
+        raise Refused("this scope assumes nothing")
+    return scope.assumption
+
+
+@rule
+def restate(scope: Scope, claim: Term, facts: Sequence[Fact]) -> Fact:
+    """A claim that follows from the facts by normal forms and modus ponens."""
     claim = scope.admit_claim(claim)
+    require(restates(claim, facts), "{0} does not follow", claim)
+    return scope.derive(claim, *facts)
+
+
+def restates(claim: Term, facts: Sequence[Fact]) -> bool:
     known = {part for fact in facts for part in _conjuncts(fact.claim)}
     for fact in facts:
         step = fact.claim
         while step.op == "implies" and known.issuperset(_conjuncts(step.args[0])):
             step = step.args[1]
             known.update(_conjuncts(step))
-    if not known.issuperset(_conjuncts(claim)):
-        hypotheses = [for_arithmetic(fact.claim) for fact in facts]
-        require(scalar.prove(hypotheses, for_arithmetic(claim), effort), "{0} does not follow", claim)
+    return known.issuperset(_conjuncts(claim))
+
+
+def problem_of(claim: Term, facts: Sequence[Fact]) -> Problem:
+    return Problem((), for_arithmetic(claim)).given(*(for_arithmetic(fact.claim) for fact in facts))
+
+
+@rule
+def analysis(scope: Scope, claim: Term, facts: Sequence[Fact], derivation: Derivation) -> Fact:
+    """A claim that follows from the facts by the rules for real functions in `scalar/trusted`."""
+    claim = scope.admit_claim(claim)
+    require(derives(derivation, problem_of(claim, facts)), "{0} does not follow", claim)
+    return scope.derive(claim, *facts)
+
+
+@rule
+def algebra(scope: Scope, claim: Term, facts: Sequence[Fact]) -> Fact:
+    """A claim that follows from the facts by logic and real algebra, as z3 finds."""
+    claim = scope.admit_claim(claim)
+    known = [b.negation(claim), *(fact.claim for fact in facts)]
+    require(excludes(known, REPLAY_STEPS), "{0} does not follow", claim)
     return scope.derive(claim, *facts)
 
 
@@ -192,6 +245,7 @@ def is_trivial(claim: Term) -> bool:
     return not _conjuncts(claim)
 
 
+@rule
 def by_cases(scope: Scope, first: Fact, second: Fact) -> Fact:
     """What follows from a claim, and from its negation too."""
     require(first.claim.op == second.claim.op == "implies", "the cases are no implications")
@@ -206,6 +260,7 @@ def is_relation(claim: Term) -> bool:
     return Relation.of(claim) is not None
 
 
+@rule
 def combine(scope: Scope, claim: Term, parts: Sequence[tuple[Term, Fact]]) -> Fact:
     """A sum of inequalities times non-negative factors, and of equalities times any."""
     claim = scope.admit_claim(claim)
@@ -237,14 +292,13 @@ def variable_of(inner: Scope) -> Term:
     return inner.variable
 
 
+@rule
 def discharge(inner: Scope, fact: Fact) -> Fact:
     """The scope's assumption implies the fact."""
-    assumption = inner.assumption
-    if assumption is None:
-        raise Refused("this scope assumes nothing")
-    return leaving(inner, fact, lambda _: b.implies(assumption.claim, fact.claim))
+    return leaving(inner, fact, lambda _: b.implies(assumption(inner).claim, fact.claim))
 
 
+@rule
 def generalize(inner: Scope, fact: Fact) -> Fact:
     """The fact holds for every value of the scope's variable."""
     return leaving(inner, fact, lambda _: bind("forall", variable_of(inner), fact.claim))

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from radproof.kernel.bounded import check_bounded, is_bounded
 from radproof.kernel.defined import assume_all, check, check_inhabited, check_member, is_kind, supersets
 from radproof.kernel.normal import normal
-from radproof.kernel.scope import SEAL, Fact, Prover, Scope, Sealed, Setting, require
+from radproof.kernel.scope import SEAL, Fact, Prover, Scope, Sealed, Setting, require, rule
 from radproof.terms import (
     BINDERS,
     Sequent,
@@ -42,26 +42,31 @@ def enter(sequent: Sequent, prover: Prover) -> Scope:
     return scope
 
 
-def cite(sequent: Sequent, prover: Prover) -> Theorem:
-    """Take a sequent on trust. It must still be defined."""
-    enter(sequent, prover)
+def cite(sequent: Sequent, scope: Scope) -> Theorem:
+    """Take a sequent on trust. It must still be defined, so it needs the scope that `enter` gave."""
+    require(scope.entered == sequent.unfolded, "the scope is of another sequent")
     return Theorem(SEAL, sequent, frozenset({sequent}))
 
 
-def conclude(sequent: Sequent, scope: Scope, fact: Fact, premises: Mapping[Sequent, Theorem]) -> Theorem:
-    """A fact that says the sequent's claim, in the scope that `enter` gave, with a theorem for each use."""
+def postulate(sequent: Sequent, scope: Scope) -> Theorem:
+    """An axiom: a theorem that rests on nothing. Only `theorems/axioms.py` has any."""
+    return Theorem(SEAL, cite(sequent, scope).sequent, frozenset())
+
+
+def conclude(sequent: Sequent, scope: Scope, fact: Fact) -> Theorem:
+    """A fact that says the sequent's claim, in the scope that `enter` gave."""
     require(scope.entered == sequent.unfolded and scope.sees(fact), "the fact is of another scope")
     require(normal(fact.claim) == normal(sequent.unfolded.claim), "the fact is not the claim")
-    proved = {theorem.sequent: theorem for theorem in premises.values()}
-    require(fact.uses <= proved.keys(), "a premise is unproved")
-    return Theorem(SEAL, sequent, frozenset().union(*(proved[used].cited for used in fact.uses)))
+    return Theorem(SEAL, sequent, fact.cited)
 
 
-def instantiate(scope: Scope, sequent: Sequent, values: Mapping[Term, Term]) -> Fact:
-    """The sequent's hypotheses imply its claim, at values that meet each variable's declaration.
+@rule
+def instantiate(scope: Scope, theorem: Theorem, pairs: Sequence[tuple[Term, Term]]) -> Fact:
+    """The theorem's hypotheses imply its claim, at values that meet each variable's declaration.
 
-    The values are terms of this scope, so none mentions what the sequent binds.
+    The values are terms of this scope, so none mentions what the theorem binds.
     """
+    sequent, values = theorem.sequent, dict(pairs)
     plain = sequent.unfolded
     require(not sequent.unknowns and set(values) == set(plain.variables), "each variable needs a value")
     values = {x: scope.admit(value) for x, value in values.items()}
@@ -74,7 +79,7 @@ def instantiate(scope: Scope, sequent: Sequent, values: Mapping[Term, Term]) -> 
         scope.admit(substitute(count, values))
     given = b.conjunction(*(substitute(hypothesis, values) for hypothesis in plain.given))
     return scope.establish(
-        scope.admit_claim(b.implies(given, substitute(plain.claim, values))), uses=[sequent]
+        scope.admit_claim(b.implies(given, substitute(plain.claim, values))), cited=theorem.cited
     )
 
 

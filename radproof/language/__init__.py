@@ -42,7 +42,22 @@ from radproof.language.objects import (
     indices,
     join,
 )
-from radproof.language.proofs import at_least, at_most, auto, by, cited, equals, have, steps
+from radproof.language.proofs import (
+    assume,
+    at_least,
+    at_most,
+    auto,
+    by,
+    cases,
+    cited,
+    equals,
+    fix,
+    have,
+    obtain,
+    steps,
+    when,
+    with_probability,
+)
 from radproof.language.statements import Corollary, Lemma, Proposition, Statement, Theorem
 from radproof.language.typed import watch as _watch
 from radproof.language.words import dot, growth, indicator, integral, kl, norm, vc_dimension

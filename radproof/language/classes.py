@@ -236,20 +236,28 @@ def nested(op: str, sources: Sequence[Any], names: Sequence[str], body: Callable
     """The binder `op` over each source in turn. Over a sample, it runs over the sample's points,
     and over `[sample]`, over all that the sample could be."""
 
-    def go(k: int, chosen: list[Any]) -> Term:
+    def go(k: int, picked: list[Any]) -> Term:
         if k == len(sources):
-            return body(chosen)
-        source, own = sources[k], names[len(chosen) : len(chosen) + width(sources[k])]
+            return body(picked)
+        source, own = sources[k], names[len(picked) : len(picked) + width(sources[k])]
         if isinstance(source, Class):
-            return source.over(op, own[0], lambda member: go(k + 1, [*chosen, member]))
+            return source.over(op, own[0], lambda member: go(k + 1, [*picked, member]))
         if isinstance(source, Law):
             raise IllFormed(f"{op} runs over a class, a space or a sample, and {source} is a distribution")
-        if isinstance(source, Points) and not isinstance(source, Indices):
-            i = fresh("i", b.indices(source.length))
-            return bind(op, i, go(k + 1, [*chosen, *map(surface, components(source.point(i), own))]))
-        if isinstance(source, list) and len(source) == 1 and isinstance(source[0], Points):
-            size = source[0].length
-            return binder(op, own[0], as_set(source), lambda x: go(k + 1, [*chosen, Points(x, size)]))
-        return binder(op, own[0], as_set(source), lambda x: go(k + 1, [*chosen, surface(x)]))
+        variable, members = chosen(source, own)
+        return bind(op, variable, go(k + 1, [*picked, *members]))
 
     return go(0, [])
+
+
+def chosen(source: Any, names: Sequence[str]) -> tuple[Term, list[Any]]:
+    """A new variable that picks a member of a source, and what a lambda is handed for that member."""
+    if isinstance(source, Image):
+        variable, member = source.choose()
+        return variable, [member]
+    if isinstance(source, Points) and not isinstance(source, Indices):
+        i = fresh("i", b.indices(source.length))
+        return i, list(map(surface, components(source.point(i), names)))
+    x = fresh(names[0], as_set(source))
+    is_sample = isinstance(source, list) and len(source) == 1 and isinstance(source[0], Points)
+    return x, [Points(x, source[0].length) if is_sample else surface(x)]

@@ -16,13 +16,12 @@ from radproof.language.errors import IllFormed
 from radproof.language.lowering import defers_errors, lower, node
 from radproof.language.objects import Declared, Gaussians, Law, Points, Sample, Signs, as_points
 from radproof.language.words import indicator
-from radproof.printing.glossary import UsersNotation
 from radproof.printing.tex import lost_command
 from radproof.terms import Term, build as b
 
 
 def _recorded(function: Any, name: str, latex: str) -> b.Notation:
-    return (b.Notation if function.__module__ == __name__ else UsersNotation)(name, latex)
+    return (b.Notation if function.__module__ == __name__ else b.UsersNotation)(name, latex)
 
 
 def _shown(argument: Any) -> Term:

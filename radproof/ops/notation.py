@@ -17,6 +17,10 @@ class Notation(NamedTuple):
     latex: str
 
 
+class UsersNotation(Notation):
+    """A notation that does not come with the language, so a reader must be given its definition."""
+
+
 def _placeholder(name: str, meaning: str, space: Callable[[Term], Term] = lambda t: REALS) -> ValueOp:
     return ValueOp(
         name,

@@ -29,10 +29,6 @@ from radproof.terms import (
 )
 
 
-class UsersNotation(b.Notation):
-    """A notation that does not come with the language, so a reader must be given its definition."""
-
-
 def is_standard(t: Term) -> bool:
     """Whether a notation, and each Python function that it is given, comes with the language."""
     return all(type(part.data) is b.Notation for part in (t, *(x for x in t.args[1:] if x.op == "label")))

@@ -15,10 +15,10 @@ from radproof.language.proofs import Cited
 from radproof.language.statements import Statement, StepLine
 from radproof.printing import sentences
 from radproof.printing.layout import Layout, closed
+from radproof.prover.outcome import Step
 from radproof.reports.json import as_json
 from radproof.reports.layout import Formula, indented, labelled
 from radproof.reports.terminal import STEP_WORDS, STYLES, show
-from radproof.tactics.outcome import Step
 from radproof.terms import build as b
 
 

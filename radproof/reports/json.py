@@ -48,6 +48,9 @@ def as_json(verdict: Verdict) -> dict[str, Any]:
         "false_premises": [premise.name for premise in verdict.false_premises],
         "reached": _text(attempt.reached),
         "missing": _text(attempt.missing),
+        "missing_is_false": attempt.is_false,
+        "stuck_at": _text(attempt.stuck_at),
+        "hints": list(attempt.hints),
         "script": attempt.script or None,
         "imports": verdict.imports,
         "search": finding

@@ -92,6 +92,11 @@ def _gap(verdict: Verdict, layout: Layout) -> Iterator[RenderableType]:
         yield labelled("reached", Formula(layout.text(attempt.reached)))
     if attempt.missing is not None:
         yield labelled("missing", Formula(layout.text(attempt.missing)), style="yellow")
+    if attempt.is_false:
+        yield labelled("", "That has a counterexample, so these premises can't close the gap this way.")
+    if attempt.stuck_at is not None:
+        yield labelled("stuck at", Formula(layout.text(attempt.stuck_at)), style="yellow")
+    yield from (labelled("also", hint) for hint in attempt.hints)
 
 
 def rounded(value: Fraction, digits: int = 3, up: bool = False) -> str:

@@ -2,9 +2,9 @@
 
 from radproof.scalar.constants import invert, sharpest
 from radproof.scalar.planner import Effort
-from radproof.scalar.proving import prove
+from radproof.scalar.proving import derive, prove
 from radproof.scalar.refuting import refute
 from radproof.scalar.sampling import plausible
 from radproof.scalar.writing import tidy
 
-__all__ = ["Effort", "invert", "plausible", "prove", "refute", "sharpest", "tidy"]
+__all__ = ["Effort", "derive", "invert", "plausible", "prove", "refute", "sharpest", "tidy"]

@@ -116,7 +116,7 @@ class Planner:
         if not plausible(*problem):
             return False
         self.fuel -= 4
-        return self.ledger.by_quick_solving(Denial(problem))
+        return self.ledger.by_quick_solving(problem)
 
     def focused(self, problem: Problem, work: Work) -> bool:
         """Try the smallest sets of hypotheses under which the goal is plausible."""

@@ -14,7 +14,7 @@ from radproof.calculator import bounds, proofs
 from radproof.calculator.numbers import DOWN, UP, as_float, shown
 from radproof.calculator.scanning import NumberLine
 from radproof.language.inequalities import inequality_in
-from radproof.tactics import library
+from radproof.prover.shelf import statements as library
 from radproof.terms import build as b
 
 STATEMENTS = """

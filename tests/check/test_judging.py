@@ -2,8 +2,8 @@ import pytest
 
 from radproof import InputError, check, check_files, find
 from radproof.check.tasks import Prove, Search
+from radproof.prover.outcome import Attempt
 from radproof.search import Finding
-from radproof.tactics.outcome import Attempt
 
 pytestmark = pytest.mark.usefixtures("light_search")
 FALSE_CITATION = """

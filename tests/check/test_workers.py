@@ -13,8 +13,8 @@ from radproof.check import Options, Run, processes, select, workers
 from radproof.check.catalogue import Catalogue
 from radproof.check.processes import Spawned
 from radproof.check.tasks import Prove
+from radproof.prover.outcome import Attempt
 from radproof.reports.json import as_json
-from radproof.tactics import Attempt
 
 pytestmark = pytest.mark.usefixtures("light_search")
 forks = pytest.mark.skipif(sys.platform != "linux", reason="only a forked worker sees a patch")

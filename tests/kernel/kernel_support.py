@@ -9,7 +9,7 @@ from radproof import scalar
 from radproof.kernel.scope import arithmetic
 from radproof.kernel.theorem import enter
 from radproof.models.exact import holds
-from radproof.tactics.engine import Elementary
+from radproof.prover.settle import Elementary
 from radproof.terms import Sequent, Term, build as b, sort_of, var, variables
 
 n = var("n", b.interval(1, b.INFINITY, whole=True))

@@ -23,7 +23,7 @@ from support import ROOT
 
 from radproof.kernel import Fact, Refused, Theorem, rules
 from radproof.kernel.theorem import cite, conclude, enter, instantiate
-from radproof.tactics.engine import Elementary
+from radproof.prover.search import Elementary
 from radproof.terms import Sequent, Term, build as b, var
 
 PROVER = Elementary()

@@ -37,8 +37,8 @@ from radproof import (
     total,
     variance,
 )
+from radproof.prover.attempts import attempt
 from radproof.search import search
-from radproof.tactics import attempt
 from radproof.theorems.classes import chaining, discretization, dudley, l1_ball
 from radproof.theorems.concentration import dvoretzky_kiefer_wolfowitz
 from radproof.theorems.learning import gibbs_gap, pac_bayes, prior

@@ -6,8 +6,9 @@ import pytest
 from support import ROOT
 
 from radproof.language.proofs import Cited
+from radproof.prover.attempts import attempt
+from radproof.prover.shelf import statements as library
 from radproof.search import search
-from radproof.tactics import attempt, library
 from radproof.theorems.classes import l1_ball
 from radproof.theorems.concentration import (
     maximal_inequality,

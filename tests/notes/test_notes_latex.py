@@ -12,12 +12,12 @@ from radproof.check import Verdict, load, select
 from radproof.printing.glyphs import ACCENTS, CHARACTERS, COMMANDS, FONTS
 from radproof.printing.sentences import Display
 from radproof.printing.tex import parse
+from radproof.prover.outcome import Attempt
 from radproof.reports.html.mathml import math
 from radproof.reports.notes.blocks import Document, Prose
 from radproof.reports.notes.document import document
 from radproof.reports.notes.latex import article, slides
 from radproof.reports.notes.pdf import compile_pdf
-from radproof.tactics.outcome import Attempt
 
 HANDOUT = ROOT / "examples" / "handout.py"
 needs_tex = pytest.mark.needs(program="pdflatex")

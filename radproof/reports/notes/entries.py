@@ -104,7 +104,8 @@ def _faults(verdict: Verdict, layout: Layout, proofs: Proofs) -> list[Paragraph]
         if attempt.reached is not None:
             short += ["Its proof gives only this: ", *proofs.claim(attempt.reached), ". "]
         if attempt.missing is not None:
-            short += ["To close the gap, one would need that ", *proofs.claim(attempt.missing), "."]
+            short += ["To close the gap, one would need that ", *proofs.claim(attempt.missing)]
+            short += [", which is false." if attempt.is_false else "."]
         if short or not any(line.status != "proved" for line in verdict.lines):
             paragraphs.append(short or ["The reason: ", *proofs.reader.message(_sentence(verdict.message))])
     for name, least in verdict.at_least.items():

@@ -14,9 +14,9 @@ from radproof.printing.boxes import EMPTY, Box, row
 from radproof.printing.layout import Layout
 from radproof.printing.sentences import Display
 from radproof.printing.tex import tex
+from radproof.prover.outcome import Step
 from radproof.reports.notes.blocks import Chain, ChainLine, Paragraph, Reference, Styled
 from radproof.reports.notes.prose import ProseParser
-from radproof.tactics.outcome import Step
 from radproof.terms import Level, Sequent, Term, build as b
 
 _SIGNS = {"=": "=", "<=": r"\le", ">=": r"\ge"}

@@ -1,0 +1,115 @@
+"""The file that holds a theorem file's proofs: `bounds.proofs.json` beside `bounds.py`."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cached_property, lru_cache
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from radproof import files
+from radproof.algebra.ledger import Derivation
+from radproof.certificates.replay import Name, Ref, Transcript
+from radproof.codec import DAMAGE, Reader, Writer
+from radproof.errors import InputError
+from radproof.terms import Sequent, Term
+
+FORMAT, VERSION = "radproof proofs", 1
+LARGEST_FILE = 1 << 28
+_RECORDS = (Sequent, Transcript, Ref, Derivation)
+
+
+class Entry(NamedTuple):
+    """A statement as it was, with its `status`: "proved", "cited", "axiom", or "" if it has no transcript.
+
+    `about` has what a reader is told of the proof, and for the library what the prover must know of the
+    statement without running its file.
+    """
+
+    name: str
+    status: str
+    sequent: Sequent
+    constants: Mapping[str, Term]
+    transcript: Transcript | None
+    about: Mapping[str, Any]
+
+
+def path_for(source: str | Path) -> Path:
+    return Path(source).with_suffix(".proofs.json")
+
+
+def write(
+    path: Path, entries: Sequence[Entry], source: str, refer: Callable[[Any], Name], force: bool
+) -> None:
+    """A line for each statement, so that version control shows which changed."""
+    writer = Writer(refer)
+
+    def dumped(value: object) -> str:
+        return json.dumps(value, separators=(",", ":"), ensure_ascii=False)
+
+    rows = [
+        {key: writer.plain(value) for key, value in entry._asdict().items() if key != "about"}
+        | {"about": {key: writer.plain(value) for key, value in entry.about.items()}}
+        for entry in entries
+    ]
+    head = dumped({"format": FORMAT, "version": VERSION, "note": files.MARK, "source": source})[:-1]
+    body = ",\n".join(map(dumped, rows))
+    files.write(path, f'{head},\n"statements":[\n{body}\n],\n"terms":{dumped(writer.table)}}}\n', force=force)
+
+
+class Saved:
+    """One statement of a file. Its terms are built when they are asked for."""
+
+    def __init__(self, row: dict[str, Any], reader: Reader) -> None:
+        self._row, self._reader = row, reader
+        self.name, self.status = str(row["name"]), str(row["status"])
+
+    @cached_property
+    def sequent(self) -> Sequent:
+        return self._read("sequent")  # type: ignore[no-any-return]
+
+    @cached_property
+    def constants(self) -> dict[str, Term]:
+        return self._read("constants")  # type: ignore[no-any-return]
+
+    @property
+    def transcript(self) -> Transcript | None:
+        return self._read("transcript")  # type: ignore[no-any-return]
+
+    def _read(self, key: str) -> Any:
+        return self._reader.value(self._row[key], _RECORDS)
+
+    def about(self, key: str, records: Iterable[type] = (), resolve: Callable[[Name], Any] = tuple) -> Any:
+        return self._reader.value(self._row["about"].get(key), records, resolve)
+
+
+class SavedFile(NamedTuple):
+    source: str
+    statements: dict[str, Saved]
+
+
+def read(path: Path) -> SavedFile | None:
+    """None if there is no such file. Raises `InputError` if it can't be used."""
+    if not path.is_file():
+        return None
+    return _read(path, path.stat().st_mtime_ns, path.stat().st_size)
+
+
+@lru_cache(maxsize=64)
+def _read(path: Path, *version: int) -> SavedFile:
+    text = files.read_text(path, LARGEST_FILE)
+    try:
+        document = json.loads(text)
+        if document["format"] == FORMAT and document["version"] > VERSION:
+            raise InputError(f"{path} was saved by a later radproof")
+        if not files.is_as_written(text.encode()):
+            raise InputError(f"{path} is damaged: it is not as radproof wrote it")
+        reader = Reader(document["terms"])
+        return SavedFile(
+            document["source"], {row["name"]: Saved(row, reader) for row in document["statements"]}
+        )
+    except InputError:
+        raise
+    except DAMAGE:
+        raise InputError(f"{path} is damaged: it is no file of proofs") from None

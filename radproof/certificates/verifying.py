@@ -1,0 +1,76 @@
+"""Replay transcripts down to the axioms and the citations. Nothing here searches, or runs a theorem file."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from functools import cache, cached_property
+
+from radproof.certificates import library
+from radproof.certificates.replay import Name, replay
+from radproof.certificates.saved import Entry, Saved
+from radproof.codec import DAMAGE
+from radproof.errors import InputError
+from radproof.kernel import Refused, Theorem
+
+
+@dataclass(eq=False)
+class Certified:
+    """A statement with its transcript. `find` gives its premises; `note` says why it was searched again."""
+
+    name: Name
+    entry: Entry | Saved
+    find: Callable[[Name], Certified | None]
+    note: str = ""
+
+    @property
+    def premises(self) -> list[Certified]:
+        names = self.entry.transcript.premises if self.entry.transcript else ()
+        return list(filter(None, map(self.find, names)))
+
+    @cached_property
+    def theorem(self) -> Theorem | None:
+        entry = self.entry
+
+        def premise(name: Name) -> Theorem | None:
+            return found.theorem if (found := self.find(name)) else None
+
+        try:
+            if entry.transcript and (entry.transcript.fact is None) == (entry.status != "proved"):
+                is_axiom = entry.status == "axiom" and self.name[0] == library.AXIOMS
+                return replay(
+                    entry.sequent.solved(entry.constants), entry.transcript, premise, is_axiom
+                ).theorem
+        except (Refused, *DAMAGE):
+            self.note = "its saved proof does not replay"
+        return None
+
+    @property
+    def source(self) -> str:
+        return str(
+            self.entry.about("source") if isinstance(self.entry, Saved) else self.entry.about["source"]
+        )
+
+    @property
+    def status(self) -> str:
+        return self.entry.status if self.theorem else "not proved"
+
+
+@cache
+def shipped() -> dict[Name, Certified]:
+    built = library.built()
+    if built is None:
+        raise InputError("the library has changed since its proofs were saved: run `radproof verify --save`")
+    found: dict[Name, Certified] = {}
+    found |= {name: Certified(name, entry, found.get) for name, entry in built.items()}
+    return found
+
+
+def foundations(statements: Iterable[Certified]) -> list[Certified]:
+    """The axioms and the citations on which those that replay rest."""
+    seen, pending = set(), [s for s in statements if s.theorem]
+    while pending:
+        if (statement := pending.pop()) not in seen:
+            seen.add(statement)
+            pending += statement.premises
+    return sorted((s for s in seen if s.status in ("axiom", "cited")), key=lambda s: s.name)

@@ -1,0 +1,75 @@
+"""`radproof verify`."""
+
+from __future__ import annotations
+
+import sys
+import time
+from collections import Counter
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from radproof.cli import options
+from radproof.cli.output import emit, tell
+from radproof.errors import InputError
+
+if TYPE_CHECKING:
+    from radproof.certificates.verifying import Certified
+
+
+def _of_the_library() -> dict[Certified, bool]:
+    """Each statement and line, and whether it is meant to hold."""
+    from radproof.certificates.verifying import shipped
+
+    return {found: bool(found.entry.status) for found in shipped().values()}
+
+
+def _of_files(files: Sequence[Path], save: bool, afresh: bool, force: bool) -> dict[Certified, bool]:
+    from radproof.check import load
+    from radproof.prover.saving import Certifier
+
+    loaded, certifier = load(files), Certifier(afresh)
+    for slip in (slip for file in loaded for slip in file.slips):
+        raise InputError(str(slip))
+    for file in loaded if save else ():
+        tell(f"saved {certifier.save(file.statements, force)}")
+    wholes = [statement for file in loaded for statement in file.statements]
+    for statement in wholes:
+        if statement.slip is not None and statement.expect != "error":
+            raise InputError(str(statement.slip))
+    return {certifier.certified(s): s.expect in (None, "proved", "cited") for s in wholes if not s.slip}
+
+
+@click.command()
+@options.together(options.files, options.json)
+@options.flag("--save", help="Save each file's proofs beside it, as NAME.proofs.json.")
+@options.flag("--afresh", help="Search for every proof again, even one that is saved.")
+@options.force
+def verify(files: Sequence[Path], json: bool, save: bool, afresh: bool, force: bool) -> None:
+    """Replay each proof in the kernel, and list the axioms and citations under them all.
+
+    A proof that is not saved is searched for first. Exits 0 if all that is meant to hold replays.
+    """
+    from radproof.certificates.verifying import foundations
+
+    started = time.monotonic()
+    found = _of_files(files, save, afresh, force) if files or save or afresh else _of_the_library()
+    failed = [s for s, is_meant in found.items() if is_meant and not s.theorem]
+    under = foundations(found)
+    sources = {kind: {s.name[1]: s.source for s in under if s.status == kind} for kind in ("axiom", "cited")}
+    if json:
+        results = [{"name": s.name[1], "status": s.status, "note": s.note} for s in found]
+        emit({"version": 1, "results": results, "axioms": sources["axiom"], "citations": sources["cited"]})
+    else:
+        for s in (s for s in found if s in failed or (s.note and s.theorem)):
+            print(f"{s.name[1]}: {s.status}{': ' * bool(s.note)}{s.note}")
+        for title, listed in zip(("Axioms", "Citations"), sources.values(), strict=True):
+            print(f"{title} ({len(listed)})", *(f"  {n}: {source}" for n, source in listed.items()), sep="\n")
+        counts = Counter(s.status for s in found if s.theorem or s in failed)
+        print(
+            ", ".join(f"{n} {status}" for status, n in counts.items()),
+            f"({time.monotonic() - started:.1f} s)",
+        )
+    sys.exit(bool(failed))

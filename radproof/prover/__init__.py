@@ -1,0 +1,1 @@
+"""The search for proofs. It is untrusted: the kernel checks whatever it finds."""

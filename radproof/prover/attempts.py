@@ -1,0 +1,397 @@
+"""Give a statement's `proof=` its meaning: replay its saved proof, or else search."""
+
+from __future__ import annotations
+
+import gc
+import re
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from functools import cache, partial
+from typing import Any
+
+from radproof import printing, scalar
+from radproof.certificates import saved
+from radproof.certificates.library import AXIOMS, LAWS
+from radproof.certificates.replay import Name, replay
+from radproof.codec import DAMAGE
+from radproof.errors import InputError
+from radproof.kernel import Fact, Refused, Scope, Theorem
+from radproof.kernel.means import Unsupported
+from radproof.kernel.scope import is_trivial
+from radproof.kernel.theorem import cite, enter, postulate
+from radproof.language.proofs import Auto, By, Cited
+from radproof.language.statements import Statement, StepLine
+from radproof.prover.core.laws import Law
+from radproof.prover.forms import is_scalar
+from radproof.prover.gaps import report, said
+from radproof.prover.guiding import Guidance
+from radproof.prover.known import hypotheses
+from radproof.prover.outcome import Attempt, Share, Split, Step
+from radproof.prover.premise import Premise
+from radproof.prover.proving import Prover
+from radproof.prover.settle import Elementary, is_contradictory
+from radproof.prover.shelf import Result, in_library, name_of, shelf, shelved, source_of
+from radproof.terms import Sequent, Term, build as b
+
+
+@dataclass
+class Outcome:
+    """`tell` writes up the rest of the attempt, which only the statement that was asked about needs."""
+
+    attempt: Attempt
+    theorem: Theorem | None = None
+    uses: Sequence[Result] = ()
+    tell: Callable[[], dict[str, Any]] = dict
+    proof: tuple[Scope, Fact | None] | None = field(default=None, repr=False)
+
+
+def attempt(statement: Statement, *, distrusted: frozenset[Statement] = frozenset()) -> Attempt:
+    """Try the statement's proof, and those of its premises. No `distrusted` statement is used."""
+    # A search makes millions of small objects that live on in caches, so frequent collection is wasted.
+    thresholds = gc.get_threshold()
+    gc.set_threshold(200_000, 50, 100)
+    try:
+        return _checker(distrusted).attempt(statement)
+    finally:
+        gc.set_threshold(*thresholds)
+
+
+@cache
+def _checker(distrusted: frozenset[Statement]) -> Checker:
+    return Checker(distrusted)
+
+
+class Checker:
+    """With `afresh`, saved proofs are not used."""
+
+    def __init__(self, distrusted: frozenset[Statement] = frozenset(), afresh: bool = False) -> None:
+        self.afresh = afresh
+        self._results: dict[Statement, Result] = {}
+        self._outcomes: dict[Result, Outcome] = {}
+        self._premises: dict[tuple[Result, bool], Premise | None] = {}
+        self._laws: dict[Result, list[Law]] = {}
+        self.behind: dict[Theorem, Result] = {}
+        self.distrusted = frozenset(map(self.result, distrusted))
+
+    def result(self, statement: Statement) -> Result:
+        own = shelved().get(name_of(statement)) if in_library(statement) else None
+        if own is not None and (statement.slip or own.sequent == statement.sequent):
+            return own
+        return self._results.setdefault(statement, Result(name_of(statement), lambda: statement))
+
+    def attempt(self, statement: Statement) -> Attempt:
+        outcome = self.outcome(self.result(statement))
+        uses = [used.statement for used in self._named(outcome.uses)]
+        cited = [used.statement for used in self._cited(self.result(statement), set())]
+        is_found = isinstance(statement.proof, Auto) and outcome.theorem is not None
+        return replace(
+            outcome.attempt,
+            uses=tuple(uses),
+            rests_on=tuple(cited),
+            script=f"by({', '.join(s.name for s in uses)})" * is_found,
+            lines=tuple(map(self.attempt, statement.lines)),
+            **outcome.tell(),
+        )
+
+    def _named(self, uses: Sequence[Result]) -> dict[Result, None]:
+        """The results that a reader should be told of: those behind a line, and no elementary law."""
+        found: dict[Result, None] = {}
+        for used in uses:
+            if not used.is_elementary:
+                found |= (
+                    self._named(self.outcome(used).uses)
+                    if isinstance(used.statement, StepLine)
+                    else {used: None}
+                )
+        return found
+
+    def _cited(self, result: Result, seen: set[Result]) -> Iterator[Result]:
+        outcome = self.outcome(result)
+        if result not in seen and outcome.theorem is not None and outcome.theorem.cited:
+            seen.add(result)
+            yield from [result] * (outcome.attempt.status == "cited")
+            for used in outcome.uses:
+                yield from self._cited(used, seen)
+
+    def theorem(self, result: Result | None) -> Theorem | None:
+        return None if result is None or result in self.distrusted else self.outcome(result).theorem
+
+    def outcome(self, result: Result) -> Outcome:
+        if result not in self._outcomes:
+            self._outcomes[result] = Outcome(Attempt("gap", "its proof rests on itself"))
+            try:
+                outcome = self._outcomes[result] = self._shipped(result) or self._try(result.statement)
+            except BaseException:
+                del self._outcomes[result]
+                raise
+            if outcome.theorem is not None:
+                self.behind[outcome.theorem] = result
+        return self._outcomes[result]
+
+    # ---- Saved proofs ----
+
+    def _shipped(self, result: Result) -> Outcome | None:
+        if result.saved is None or self.afresh:
+            return None
+        if not result.saved.status:
+            uses = [shelved()[name] for name in result.saved.about("uses")]
+            return Outcome(result.saved.about("attempt", [Attempt, Step], _shelved_statement), uses=uses)
+        with suppress(Refused):
+            return self._replayed(result, result.saved, shelved().get)
+        return None
+
+    def _replayed(self, result: Result, entry: saved.Saved, find: Callable[[Name], Result | None]) -> Outcome:
+        try:
+            constants, transcript = entry.constants, entry.transcript
+            if transcript is None:
+                raise Refused("it is damaged")
+            uses = [used for name in entry.about("uses") if (used := find(name))]
+            solved = result.sequent.solved(constants)
+            is_axiom = entry.status == "axiom" and result.name[0] == AXIOMS
+            found = replay(solved, transcript, lambda name: self.theorem(find(name)), is_axiom)
+        except DAMAGE:
+            raise Refused("it is damaged") from None
+        if (found.fact is None) != (entry.status != "proved") or not self._is_as_declared(result, constants):
+            raise Refused("it is damaged")
+
+        def tell() -> dict[str, Any]:
+            with suppress(*DAMAGE):
+                return dict(entry.about("told", [Step, Split, Share], lambda name: find(name).statement))  # type: ignore[union-attr]
+            return {}
+
+        uses = list(
+            dict.fromkeys([*uses, *(r for r in map(find, transcript.premises) if r and not r.is_elementary)])
+        )
+        return Outcome(
+            Attempt("proved" if found.fact else "cited", constants=constants),
+            found.theorem,
+            uses,
+            tell,
+            found[1:],
+        )
+
+    def _saved(self, statement: Statement) -> Outcome | str | None:
+        """Its saved proof, or why that can't be used."""
+        try:
+            file = None if self.afresh else saved.read(saved.path_for(source_of(statement)))
+            entry = file and file.statements.get(statement.name)
+            if (
+                not entry
+                or not entry.status
+                or (entry.status != "proved") != isinstance(statement.proof, Cited)
+            ):
+                return None
+            if entry.sequent.unfolded != statement.sequent.unfolded:
+                return "its saved proof is of another statement"
+            allowed = {
+                r.name: r
+                for r in (*self._elementary(statement), *self._usable(statement), *self._before(statement))
+            }
+            return self._replayed(self.result(statement), entry, allowed.get)
+        except InputError as error:
+            return str(error)
+        except (Refused, *DAMAGE):
+            return "its saved proof does not replay"
+
+    # ---- What a proof may use ----
+
+    def _elementary(self, statement: Statement) -> list[Result]:
+        """The laws: the library's, and those that its own file has stated or imported before it."""
+        whole = statement.parent if isinstance(statement, StepLine) else statement
+        modules = () if whole.module == AXIOMS else (AXIOMS,) if whole.module == LAWS else (AXIOMS, LAWS)
+        own = map(self.result, (other for other in whole.earlier if other.triggers))
+        found = dict.fromkeys((*(r for module in modules for r in shelf(module)), *own))
+        return [r for r in found if r.triggers and r.is_usable and r not in self.distrusted]
+
+    def _usable(self, statement: Statement) -> list[Result]:
+        """The premises named or, for `auto`, the library and the file's earlier statements."""
+        if isinstance(statement.proof, By):
+            return list(map(self.result, statement.proof.premises))
+        if not isinstance(statement.proof, Auto):
+            return []
+        whole = statement.parent if isinstance(statement, StepLine) else statement
+        earlier = (s for s in whole.earlier if s.proof or s.module == whole.module)
+        earlier = (s for s in earlier if s.slip or not (s.sequent.unknowns and isinstance(s.proof, Auto)))
+        found = dict.fromkeys((*([] if in_library(whole) else shelf()), *map(self.result, earlier)))
+        return [r for r in found if r.is_usable and not r.is_elementary]
+
+    def _before(self, statement: Statement) -> list[Result]:
+        lines = (
+            statement.parent.lines[: statement.number - 1]
+            if isinstance(statement, StepLine)
+            else statement.lines
+        )
+        return list(map(self.result, lines))
+
+    def premise(self, result: Result, named: bool) -> Premise | None:
+        if (result, named) not in self._premises:
+            is_barred = result in self.distrusted or (not result.saved and result.statement.slip)
+            sequent = None if is_barred else result.sequent
+            if sequent is not None and sequent.unknowns:
+                sequent = theorem.sequent if (theorem := self.theorem(result)) else None
+            law = re.sub("^(The|A) ", lambda m: m[0].lower(), result.title) if result.is_elementary else None
+            shown = partial(self.theorem, result), lambda: result.statement
+            self._premises[result, named] = None if sequent is None else Premise(sequent, *shown, named, law)
+        return self._premises[result, named]
+
+    def laws(self, statement: Statement, cited: bool = False) -> list[Law]:
+        """Those that rest on no citation, as the kernel wants of a side condition, or else the others."""
+        found: list[Law] = []
+        for result in self._elementary(statement):
+            if result not in self._laws and (premise := self.premise(result, False)):
+                self._laws[result] = [Law(premise, t.terms, t.effort) for t in result.triggers if t.terms]
+            theorem = None if result.is_elementary else self.theorem(result)
+            found += self._laws.get(result, ()) if cited == bool(theorem and theorem.cited) else ()
+        return found
+
+    def _guidance(self, statement: Statement) -> Guidance:
+        proof = statement.proof if isinstance(statement.proof, By) else By(())
+        is_named = not isinstance(statement.proof, Auto)
+        pinned = [premise for premise, _ in proof.pins]
+        free = [
+            r
+            for r in self._usable(statement)
+            if not is_named or proof.premises.count(r.statement) > pinned.count(r.statement)
+        ]
+        general = [r for r in self._elementary(statement) if not all(t.terms for t in r.triggers)]
+        shown = [r for r in self._before(statement) if self.theorem(r)]
+        return Guidance(
+            [
+                p
+                for p in (
+                    *(self.premise(r, is_named) for r in free),
+                    *(self.premise(r, False) for r in general),
+                )
+                if p
+            ],
+            [(p, dict(values)) for s, values in proof.pins if (p := self.premise(self.result(s), True))],
+            [p for r in shown if (p := self.premise(r, True))],
+            proof.values,
+            self.laws(statement, cited=True),
+            is_auto=not is_named,
+        )
+
+    # ---- Searching ----
+
+    def _try(self, statement: Statement) -> Outcome:
+        if statement.slip is not None:
+            return Outcome(Attempt("error", statement.slip.cause))
+        failed = [line for line in statement.lines if not self.theorem(self.result(line))]
+        found = None if failed else self._saved(statement)
+        if isinstance(found, Outcome):
+            return found
+        outcome = self._search(statement, failed)
+        warnings = (f"{found}, so it was searched again",) if found and not in_library(statement) else ()
+        return replace(outcome, attempt=replace(outcome.attempt, warnings=warnings))
+
+    def _search(self, statement: Statement, failed: Sequence[Statement]) -> Outcome:
+        sequent, proof = statement.sequent, statement.proof
+        try:
+            scope = _entered(sequent, Elementary(self.laws(statement)))
+        except (Refused, Unsupported) as refusal:
+            return Outcome(_undefined(statement, refusal))
+        if is_contradictory(scope):
+            return Outcome(Attempt("error", "its hypotheses contradict each other"))
+        if isinstance(proof, Cited):
+            if sequent.unknowns:
+                return Outcome(Attempt("error", "a cited result has no Unknown: give its constant"))
+            trust = postulate if proof.is_axiom and statement.module == AXIOMS else cite
+            return Outcome(Attempt("cited"), trust(sequent, scope), proof=(scope, None))
+        if proof is None and not all(map(is_scalar, (*sequent.unfolded.given, sequent.unfolded.claim))):
+            return Outcome(Attempt("open"))
+        if failed:
+            return Outcome(Attempt("gap", f"{failed[0].name.split(', ')[-1]} is not shown"))
+        prover = Prover(sequent, scope, self._guidance(statement))
+        found = prover.run()
+        if found is None:
+            return Outcome(Attempt("open")) if proof is None else self._gap(statement, prover)
+        constants = {x.name: value for x, value in found.constants.items()}
+        if found.theorem.sequent != sequent.solved(constants) or not self._is_as_declared(
+            self.result(statement), constants
+        ):
+            return Outcome(
+                Attempt("gap", "the constant that the proof gives is not one that the Unknown may be")
+            )
+        uses = list(map(self.behind.__getitem__, _theorems(found.fact)))
+        told = partial(prover.account, found)
+        return Outcome(
+            Attempt("proved", constants=constants), found.theorem, uses, told, (found.scope, found.fact)
+        )
+
+    def _is_as_declared(self, result: Result, constants: dict[str, Term]) -> bool:
+        """The kernel sees the sequent with its unknowns filled in. Each must be filled in as declared."""
+        sequent = result.sequent
+        if constants.keys() != {x.name for x, _ in sequent.unknowns}:
+            return False
+        with suppress(Refused):
+            for x, allowed in sequent.unknowns:
+                value = constants[x.name]
+                if not value.free <= set(allowed):
+                    return False
+                if not is_trivial(b.le(0, value)):
+                    elementary = Elementary(self.laws(result.statement))
+                    enter(sequent.solved(constants), elementary).demand(
+                        b.le(0, value), "{0} may be negative", value
+                    )
+            return True
+        return False
+
+    def _gap(self, statement: Statement, prover: Prover) -> Outcome:
+        attempt, fact = report(prover)
+        reasons = []
+        for named in statement.proof.premises if isinstance(statement.proof, By) else ():
+            if self.theorem(self.result(named)) is None:
+                state = "did not pass its check" if self.result(named) in self.distrusted else "is not proved"
+                reasons.append(f"it rests on {named.name}, which {state}")
+        uses = [self.behind[theorem] for theorem in _theorems(fact)] if fact else []
+        return Outcome(replace(attempt, message=(*reasons, attempt.message)[0]), uses=uses)
+
+
+def _shelved_statement(name: Name) -> Statement:
+    return shelved()[name].statement
+
+
+def _theorems(fact: Fact) -> dict[Theorem, None]:
+    """Those that a fact's steps instantiate, in the order of the proof."""
+    found: dict[Theorem, None] = {}
+    seen, pending = set(), list[Any]([fact])
+    while pending:
+        x = pending.pop()
+        if isinstance(x, Theorem):
+            found[x] = None
+        elif isinstance(x, Fact) and x not in seen:
+            seen.add(x)
+            pending += x.step[::-1]
+        elif type(x) in (tuple, list):
+            pending += x[::-1]
+    return found
+
+
+def _entered(sequent: Sequent, prover: Elementary) -> Scope:
+    """A sequent's scope. An unknown may have to be large for it to be defined: its value is checked later."""
+    for floor in ((), (0,), (1,)) if sequent.unknowns else ():
+        with suppress(Refused):
+            floors = [(b.le if least else b.lt)(least, x) for least in floor for x, _ in sequent.unknowns]
+            return enter(Sequent((*sequent.given, *floors), sequent.claim, sequent.unknowns), prover)
+    return enter(sequent, prover)
+
+
+def _undefined(statement: Statement, refusal: Refused | Unsupported) -> Attempt:
+    """An `error` if some allowed numbers leave a term undefined, and otherwise no verdict against it."""
+    if isinstance(refusal, Unsupported):
+        return Attempt("gap" if statement.proof else "open", str(refusal))
+    if refusal.scope is not None and refusal.duty is not None:
+        known = [own.claim for own in hypotheses(refusal.scope)]
+        known += [t for t in statement.sequent.unfolded.given if t not in known]
+        point = scalar.refute(known, refusal.duty) if all(map(is_scalar, (refusal.duty, *known))) else None
+        if point is not None:
+            values = ", ".join(
+                f"{printing.text(x)} = {value}" for x, value in point.items() if x in refusal.duty.free
+            )
+            where = f" at {values}" if values else ""
+            return Attempt("error", f"it is undefined{where}: {said(refusal)}. Add a hypothesis to `given`")
+    message = f"it is not shown to be defined: {said(refusal)}"
+    return Attempt(
+        "error" if isinstance(statement.proof, Cited) else "gap" if statement.proof else "open", message
+    )

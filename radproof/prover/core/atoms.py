@@ -1,0 +1,201 @@
+"""What the kernel's own rules say of a term: its declaration, its definition, its range and its equals."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from fractions import Fraction
+from functools import partial
+
+from radproof import scalar
+from radproof.algebra import exact
+from radproof.algebra.context import assuming
+from radproof.algebra.polynomials import TooLarge
+from radproof.kernel import Fact, Scope, rules
+from radproof.kernel.defined import definition, inside, is_finite, supersets
+from radproof.kernel.evident import READINGS, is_parametric, opened, sign
+from radproof.kernel.normal import normal, poly
+from radproof.kernel.scope import algebra, for_arithmetic, restate
+from radproof.prover import differences, samples
+from radproof.prover.core.instances import Pool
+from radproof.prover.core.witnesses import Literal, direction
+from radproof.prover.forms import atoms, chain_of, closed_parts, is_average, is_expectation, is_scalar
+from radproof.prover.known import QUICK, arithmetic, around, declarations, holds, hypotheses
+from radproof.prover.lemmas import Auxiliary, all_conditions, by_rule, conditions, pointwise
+from radproof.prover.outcome import Step
+from radproof.prover.ranges import by_shape, objects, span
+from radproof.terms import (
+    Term,
+    bind,
+    build as b,
+    fresh,
+    replace,
+    sort_of,
+    space_of,
+    subterms,
+    unfold,
+    widened,
+)
+
+DIGITS = 10**6
+
+
+def defining(t: Term) -> Auxiliary:
+    meaning = unfold(definition(t))
+    is_claim = t.op == "lipschitz"
+    claim = b.conjunction(b.implies(t, meaning), b.implies(meaning, t)) if is_claim else b.eq(t, meaning)
+    return by_rule(claim, rules.defining, t)
+
+
+def about(scope: Scope, t: Term, level: int, generation: int) -> Iterator[Auxiliary]:
+    scope = around(scope, t)
+    if t.op in READINGS:
+        stated = (
+            [members.at(t) for members in supersets(t.domain) if members.op == "subset"]
+            if t.op == "var"
+            else []
+        )
+        yield by_rule(unfold(b.conjunction(inside(t, space_of(t)), *stated)), rules.declared, t)
+    if t.op in ("mean", "sup") and generation <= level and t.free <= scope.variables and normal(t) == t:
+        for way, end in zip((-1, 1), by_shape(scope, t, objects(scope)), strict=True):
+            if end is not None:
+                claim = b.le(*(t, end)[::way])
+                yield Auxiliary(claim, partial(_within, t, end, way), conditions(claim))
+    if t.op not in ("num", "add", "mul") and sort_of(t) == "number" and sign(t) and not sign(normal(t)):
+        yield by_rule(b.le(0, t), rules.declared, t)
+    if t.op == "mean" and level and normal(t) == t:
+        yield from samples.union_bounds(scope, t)
+    if t.op == "mean" and t.domain.op == "uniform" and is_finite(scope, t.domain) and level:
+        inner, i = scope.fix(t.name, t.domain)
+        if sign(t) or (
+            not generation and (lo := span(inner, t.at(i), objects(inner))[0]) and holds(scope, b.le(0, lo))
+        ):
+            yield samples.terms_of(t)
+    if t.op in ("app", "dot", "norm") and sort_of(t) == "number":
+        choices = (u for u in closed_parts(t, "ite") if u.data == "pick" or sort_of(u) != "number")
+        yield from (by_rule(rules.branches(t, u), rules.branch, t, u) for u in itertools.islice(choices, 1))
+    if t.op == "mean":
+        yield from map(_square, _mean_vectors(t))
+    if is_expectation(t):
+        yield from samples.symmetries(scope, t, level)
+    if t.op in ("growth", "sensitivity"):
+        yield defining(t)
+    if t.op == "sensitivity" and (found := differences.sensitivity_bound(scope, t)) is not None:
+        claim, reason = b.le(t, found.value), "replace one point, and bound the change"
+        yield Auxiliary(claim, partial(differences.bounded, t=t), (), Step("rule", reason, claim))
+    if t.op in ("pi", "exp", "log", "pow", "factorial", "binomial") and sort_of(t) == "number":
+        yield from _enclosure(t) if not t.free else _rewritten(scope, t)
+
+
+def _within(t: Term, end: Term, way: int, scope: Scope) -> Fact:
+    """A bound on each of its terms is one on a mean or a supremum."""
+    inner, x = scope.fix(t.name, t.domain)
+    claim, own = (b.le(*(u, end)[::way]) for u in (t, t.at(x)))
+    each = pointwise(inner, own)
+    if t.op == "mean":
+        return restate(scope, claim, [rules.integrate(inner, each)])
+    if way > 0:
+        return restate(scope, claim, [rules.least_bound(inner, each, b.ONE, t.at(x), end)])
+    return rules.forget(inner, algebra(inner, claim, [each, rules.upper_bound(inner, t, x)]))
+
+
+def _square(v: Term) -> Auxiliary:
+    claim = b.le(0, b.dot(v, v))
+    return Auxiliary(claim, lambda scope: algebra(scope, claim, [rules.declared(scope, b.norm(v, 2))]))
+
+
+def _mean_vectors(t: Term) -> Iterator[Term]:
+    """Those of which a double mean of inner products may be the square."""
+    chain, body = chain_of(normal(t))
+    if len(chain) == 2 and chain[0].domain == chain[1].domain and len(poly(body)) == 1:
+        (x, y), (monomial,) = chain, poly(body)
+        weights = [b.power(u, k) for u, k in monomial if y not in u.free]
+        for vector in (v for u, _ in monomial if u.op == "dot" for v in u.args if y not in v.free):
+            yield bind("vmean", x, b.scale(b.mul(*weights), vector))
+
+
+def _enclosure(t: Term) -> Iterator[Auxiliary]:
+    with suppress(ArithmeticError, ValueError):
+        value = float(exact.evaluate(t, {}))
+        if 1e-4 < abs(value) < 1e9 and normal(t).op != "num":
+            middle = round(value * DIGITS)
+            claim = b.conjunction(
+                b.le(Fraction(middle - 1, DIGITS), t), b.le(t, Fraction(middle + 1, DIGITS))
+            )
+            yield Auxiliary(claim, partial(arithmetic, claim=claim, facts=(), effort=scalar.Effort.NORMAL))
+
+
+def _rewritten(scope: Scope, t: Term) -> Iterator[Auxiliary]:
+    """The term with its roots distributed, and its logarithms and exponentials split."""
+    if t.op == "pow" and t.args[1].op == "num" and t.args[1].data.denominator == 1:
+        return
+    known = [h.claim for h in hypotheses(scope) if is_scalar(h.claim) and not h.claim.free.isdisjoint(t.free)]
+    known += [h.claim for h in declarations(scope, atoms(t))]
+    guards = (*all_conditions([t, *known]), *known)
+    with suppress(TooLarge):
+        context = assuming(map(for_arithmetic, guards))
+        plain = context.term(context.value(for_arithmetic(t)))
+        if normal(plain) != normal(t) and all(
+            u.op != "pow" or u.args[1].op != "num" or abs(u.args[1].data.numerator) < 9
+            for u in subterms(plain)
+        ):
+            claim = b.eq(t, plain)
+
+            def prove(inner: Scope) -> Fact:
+                return arithmetic(
+                    inner, claim, [inner.assumption] if guards and inner.assumption else [], QUICK
+                )
+
+            yield Auxiliary(claim, prove, guards, is_analytic=True)
+
+
+def between(scope: Scope, pool: Pool, oldest: int, is_new: Callable[..., bool]) -> Iterator[Auxiliary]:
+    """Equal arguments give equal values, and a sum splits where another ends."""
+    for first, second in itertools.combinations(pool.having("app", oldest)[:24], 2):
+        if first.args[0] == second.args[0] and is_new("congruent", first, second):
+            slots = [t.args[1].args if t.args[1].op == "tuple" else t.args[1:] for t in (first, second)]
+            unlike = [(x, y) for x, y in zip(*slots, strict=False) if x != y]
+            if len(unlike) == 1 and sort_of(unlike[0][0]) == "number" and normal(b.eq(*unlike[0])) != b.FALSE:
+                yield from _substituted(first, *unlike[0])
+    wholes = [t for t, generation in pool.generation.items() if generation <= oldest and _is_opaque(t)]
+    for equation in pool.having("eq", 0)[:6]:
+        for old, new in (equation.args, equation.args[::-1]):
+            if old.op not in ("num", "add", "mul") and old not in subterms(new):
+                for t in wholes:
+                    if (
+                        t != old
+                        and old.free <= t.free
+                        and is_new("equal", t, old, new)
+                        and old in subterms(t)
+                    ):
+                        yield from _substituted(t, old, new)
+    sums = [t for t in pool.having("mean", oldest) if is_average(t)][:8]
+    yield from (lemma for t in sums for lemma in samples.splits(scope, t, sums) if is_new(lemma.claim))
+
+
+def _is_opaque(t: Term) -> bool:
+    return (
+        t.op not in ("var", "num", "add", "mul", "max", "min", "abs", "infinity") and sort_of(t) == "number"
+    )
+
+
+def _substituted(t: Term, old: Term, new: Term) -> Iterator[Auxiliary]:
+    x = fresh("x", widened(space_of(old)))
+    function = bind("lam", x, replace(t, {old: x}))
+    if not any(old.free & y.domain.free for y in t.free if old.op == "var") and normal(
+        function.at(new)
+    ) != normal(t):
+        yield by_rule(
+            b.implies(b.eq(old, new), b.eq(t, function.at(new))), rules.congruent, function, old, new
+        )
+
+
+def vanishing(literal: Literal, t: Term) -> list[Term]:
+    """A non-negative mean that the literal may force to be zero: this one, or that of the other event."""
+    x, body = opened(t)
+    if any(not is_parametric(part) for part in literal.parts if part != t):
+        return []
+    if direction(literal.value, t) < 0:
+        return [t]
+    return [bind("mean", x, rules.fails(body.args[0]))] if b.is_indicator(body) else []

@@ -1,0 +1,229 @@
+"""The values at which to use a universal claim or a law: those that bring in terms already there."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property, lru_cache
+
+from radproof.kernel import Fact, Scope, rules
+from radproof.kernel.evident import READINGS, local
+from radproof.kernel.normal import normal
+from radproof.kernel.polynomial import Poly, as_term, grouped, scaled
+from radproof.kernel.scope import assumption, restate
+from radproof.prover.core.patterns import Match, match, operations
+from radproof.prover.forms import difference, is_relation, quotient, size
+from radproof.prover.lemmas import Auxiliary, all_conditions, membership
+from radproof.terms import Term, bind, build as b, carrier, sort_of, substitute, subterms, var
+
+MOST_MATCHES = 24
+_TRANSPARENT = {
+    "add",
+    "mul",
+    "le",
+    "lt",
+    "eq",
+    "and",
+    "or",
+    "not",
+    "implies",
+    "ite",
+    "max",
+    "min",
+    "abs",
+    "tuple",
+}
+_TRANSPARENT |= {"vadd", "scale", "forall", "exists", "var", "proj"}
+
+
+class Pool:
+    """The closed terms met so far, each with its generation: how many instances it took to bring it in."""
+
+    def __init__(self) -> None:
+        self.goals: Sequence[Term] = ()  # the claim, and those that it was taken out of
+        self.generation: dict[Term, int] = {}
+        self.by_op: dict[str, list[Term]] = {}
+        self._open: set[Term] = set()
+
+    def add(self, t: Term, generation: int) -> None:
+        if t in self._open or self.generation.get(t, generation + 1) <= generation:
+            return
+        if t.loose:
+            self._open.add(t)
+        else:
+            if t not in self.generation:
+                self.by_op.setdefault(t.op, []).append(t)
+            self.generation[t] = generation
+            if t.op in ("le", "lt", "eq") and is_relation(t):
+                self.add(as_term(difference(t)), generation)
+        for arg in () if t.op == "var" else t.args:
+            self.add(arg, generation)
+
+    def having(self, op: str, oldest: int) -> list[Term]:
+        """The terms with this operation up to a generation, the earliest first."""
+        found = (t for t in self.by_op.get(op, ()) if self.generation[t] <= oldest)
+        return sorted(found, key=self.generation.__getitem__)
+
+
+@lru_cache(maxsize=1 << 15)
+def _matched(
+    values: tuple[tuple[Term, Term], ...], unknown: frozenset[Term], pattern: Term, target: Term
+) -> list[Match]:
+    return list(itertools.islice(match(Match(dict(values), unknown), pattern, target), 4))
+
+
+def joined(
+    start: Match, patterns: Sequence[Term], pool: Pool, oldest: int, taken: tuple[Term, ...] = ()
+) -> Iterator[tuple[Match, int]]:
+    """The ways to find all the patterns in the pool, each with the latest generation that it needs."""
+    if not patterns:
+        yield start, 0
+        return
+    for target in pool.having(patterns[0].op, oldest):
+        if not operations(patterns[0]) <= operations(target) or normal(target) in taken:
+            continue
+        for found in _matched(tuple(start.values.items()), start.open, patterns[0], target):
+            for whole, generation in joined(found, patterns[1:], pool, oldest, (*taken, normal(target))):
+                yield whole, max(generation, pool.generation[target])
+
+
+@dataclass(frozen=True)
+class Pattern:
+    """A claim for all values of some variables."""
+
+    variables: tuple[Term, ...]
+    body: Term
+
+    @cached_property
+    def triggers(self) -> list[Term]:
+        """The terms in it that can show the variables' values."""
+        parts = dict.fromkeys(t for form in (self.body, normal(self.body)) for t in subterms(form))
+        showing = (t for t in parts if not t.loose and t.op not in _TRANSPARENT)
+        found = [t for t in showing if not t.free.isdisjoint(self.variables) and sort_of(t) != "law"]
+        found = [t for t in found if sort_of(t) != "set" and (t.op != "pow" or t.args[1].op != "num")]
+        # A plain reading, such as f(x), settles the most. Arithmetic is only a last resort.
+        return sorted(found, key=lambda t: (t.op in ("exp", "log", "pow", "floor"), size(t)))[:12]
+
+    def matches(self, pool: Pool, oldest: int) -> list[Match]:
+        """Values for as many of the variables as the pool shows."""
+        start = Match.of(self.variables)
+        found: dict[tuple[Term, ...], Match] = {}
+        for trigger in self.triggers:
+            partial = sorted((m for m in found.values() if m.open), key=lambda m: len(m.open))
+            for m in (*partial[: 2 * MOST_MATCHES], start):
+                more = joined(m, [trigger], pool, oldest) if m.is_open(trigger) else ()
+                found |= {tuple(new.values.values()): new for new, _ in itertools.islice(more, MOST_MATCHES)}
+        whole = [m for m in found.values() if not m.open]
+        whole.sort(key=lambda m: (len(all_conditions(m.values.values())), sum(map(size, m.values.values()))))
+        return whole or sorted(found.values(), key=lambda m: len(m.open))[:MOST_MATCHES]
+
+    def completed(
+        self, m: Match, fallback: Callable[[Term, Term, Term], Iterable[Term]]
+    ) -> Iterator[list[Term]]:
+        """A match's values, with each `fallback` value for a variable, given its domain and the body."""
+        x = next((x for x in self.variables if x in m.open), None)
+        if x is None:
+            yield [m.values[x] for x in self.variables]
+            return
+        for value in dict.fromkeys(fallback(x, m.put(x.domain), substitute(self.body, m.values))):
+            if m.open.isdisjoint(value.free):
+                yield from self.completed(m.binding(x, value), fallback)
+
+
+@lru_cache(maxsize=1 << 12)
+def opened_up(claim: Term) -> Pattern:
+    variables: list[Term] = []
+    while claim.op == "forall":
+        variables.append(var(claim.name, claim.domain, "meta", f"instance {len(variables)}"))
+        claim = claim.at(variables[-1])
+    return Pattern(tuple(variables), claim)
+
+
+def members(x: Term, domain: Term, pool: Pool, oldest: int) -> list[Term]:
+    """The terms that are declared to lie in a set which is no set of real numbers."""
+    kind = carrier(domain)
+    if kind.op == "finite":
+        return list(kind.args)
+    found = [t for op in READINGS for t in pool.by_op.get(op, ()) if pool.generation[t] <= oldest]
+    if kind.op in ("interval", "indices"):
+        found = [
+            t
+            for t in found
+            if t.op == "var"
+            and (
+                carrier(t.domain).op == "indices" == kind.op
+                or (t.kind == "fixed" and carrier(t.domain) == kind)
+            )
+        ]
+    found = [t for t in found if membership(t, domain) is not None]
+    return [
+        *found,
+        *(b.scale(-1, t) for t in found if kind.op == "ball" and t.op == "var" and t.domain.op == "ball"),
+    ]
+
+
+def critical(x: Term, body: Term) -> Iterator[Term]:
+    """Where an inequality in the body is tight or has most room, if two powers of x decide that."""
+    for t in subterms(body):
+        if not t.loose and x in t.free and t.op in ("le", "lt", "eq") and is_relation(t):
+            groups = grouped(difference(t), lambda u: x not in u.free)
+            if all(not monomial or (len(monomial) == 1 and monomial[0][0] == x) for monomial in groups):
+                powers = {monomial[0][1] if monomial else 0: c for monomial, c in groups.items()}
+                yield from _roots({k - 1: scaled(c, k) for k, c in powers.items() if k})
+                yield from _roots(powers)
+            else:
+                yield from _inverse(x, groups)
+
+
+def _roots(powers: dict[int, Poly]) -> Iterator[Term]:
+    if len(powers) == 1 and min(powers) > 0:
+        yield b.ZERO
+    elif len(powers) == 2:
+        low, high = sorted(powers)
+        yield b.power(as_term(quotient(scaled(powers[low], -1), powers[high])), Fraction(1, high - low))
+
+
+def _inverse(x: Term, groups: dict[tuple[tuple[Term, int], ...], Poly]) -> Iterator[Term]:
+    """Solve c exp(u) + d = 0, or the same with a logarithm, for the x in u."""
+    moving = [monomial for monomial in groups if monomial]
+    if len(moving) == 1 and () in groups and len(moving[0]) == 1 and moving[0][0][1] == 1:
+        t, value = moving[0][0][0], as_term(quotient(scaled(groups[()], -1), groups[moving[0]]))
+        if t.op in ("exp", "log"):
+            yield from critical(x, b.eq(t.args[0], b.log(value) if t.op == "exp" else b.exp(value)))
+
+
+def integrated(claim: Term, law: Term) -> Auxiliary | None:
+    """That a relation which holds at each point holds between the means."""
+    x = local(claim.name, law, claim)
+    premise, relation = body.args if (body := claim.at(x)).op == "implies" else (b.TRUE, body)
+    if x in premise.free or not is_relation(relation):
+        return None
+    whole = relation.with_args([bind("mean", x, side) for side in relation.args])
+
+    def prove(scope: Scope) -> Fact:
+        inner, own = scope.fix(x.name, law)
+        facts = [assumption(scope), rules.specialize(inner, claim, own)]
+        return rules.integrate(inner, restate(inner, substitute(relation, {x: own}), facts))
+
+    return Auxiliary(whole, prove, (claim, premise))
+
+
+def instance(claim: Term, values: Sequence[Term]) -> Auxiliary | None:
+    """That a universal claim gives its body at these values, if they are members."""
+    body, guards = claim, list(all_conditions([claim, *values]))
+    for value in values:
+        inside = membership(value, body.domain)
+        if inside is None or any(normal(c) == b.FALSE for c in inside):
+            return None
+        body, guards = body.at(value), [*guards, *inside]
+
+    def prove(scope: Scope) -> Fact:
+        facts, rest = [], claim
+        for value in values:
+            facts.append(rules.specialize(scope, rest, value))
+            rest = rest.at(value)
+        return restate(scope, body, [scope.assumption, *facts] if scope.assumption else facts)
+
+    return Auxiliary(body, prove, (*dict.fromkeys(guards), claim))

@@ -1,0 +1,333 @@
+"""From a claim to a fact: take the claim apart, saturate, and have the kernel replay what z3 needed."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Any, TypeVar
+
+from radproof import scalar
+from radproof.kernel import Fact, Refused, Scope, rules
+from radproof.kernel.defined import definition
+from radproof.kernel.evident import is_parametric
+from radproof.kernel.means import Unsupported
+from radproof.kernel.normal import normal
+from radproof.kernel.scope import algebra, discharge, for_arithmetic, generalize, restate, restates
+from radproof.kernel.solver import Encoding, Linear, by_cells
+from radproof.prover.core import events
+from radproof.prover.core.laws import Law
+from radproof.prover.core.products import products
+from radproof.prover.core.saturation import Origin, Plan, Role, Saturation, Source
+from radproof.prover.core.witnesses import Literal
+from radproof.prover.forms import atoms, conjuncts, is_relation, negated
+from radproof.prover.known import NORMAL, arithmetic, hypotheses, per_scope, split
+from radproof.prover.lemmas import Auxiliary, all_conditions, guarded
+from radproof.prover.outcome import Step
+from radproof.search import looks_false as fails_in_a_model
+from radproof.terms import Sequent, Term, build as b, subterms, unfold
+
+PLANS = (
+    Plan(level=0, generations=1, lemmas=80),
+    Plan(level=1, generations=2, lemmas=140, sums=True),
+    Plan(level=2, generations=2, lemmas=220, sums=True, pairs=True),
+    Plan(level=2, generations=3, lemmas=320, sums=True, wide=True),
+)
+ROUNDS, RETRIES = 12, 8
+# z3's steps for one question, by the plan's level.
+STEPS, CURVED_STEPS = 1_000_000, (200_000, 500_000, 1_000_000)
+# The scalar prover is asked about this many inequalities of the goal, with at most this many others.
+ANALYSED, BESIDE = 4, 24
+# What the proofs that are being replayed deny. Their side conditions would only start those proofs over.
+_denied: list[Term] = []
+Made = TypeVar("Made")
+
+
+@dataclass
+class Core:
+    """`remarks` collects what a reader is told of the proofs found."""
+
+    laws: Sequence[Law]
+    plans: Sequence[Plan] = PLANS
+    source: Source | None = None
+    effort: scalar.Effort = NORMAL
+    facts: Sequence[Fact] = ()
+    values: Sequence[Term] = ()  # to try in each universal claim
+    remarks: list[Step] = field(default_factory=list)
+    refusals: list[tuple[Any, Refused]] = field(default_factory=list)  # each with its premise
+    applied: set[Any] = field(default_factory=set)  # the premises that had an instance
+    stuck_at: Term | None = None
+    taken_apart: list[Term] = field(default_factory=list)  # the universal claims
+
+    def prove(self, scope: Scope, claim: Term) -> Fact | None:
+        told = len(self.remarks)
+        try:
+            return self._whole(scope, scope.admit_claim(claim))
+        except (Refused, Unsupported):
+            del self.remarks[told:]
+            return None
+
+    def context(self, scope: Scope, claim: Term) -> list[Term]:
+        """What the hypotheses and the plainest laws say of a claim's quantities."""
+        attempt = _Attempt(self, scope, b.FALSE, PLANS[0], Encoding())
+        attempt.state.consider(negated(claim), Origin(Role.GOAL))
+        for _ in range(3):
+            attempt.state.round()
+        found = (t if t.free <= scope.variables else normal(t) for t in attempt.conclusions(analytic=False))
+        return attempt.certain([t for t in found if t.free <= scope.variables | claim.free])
+
+    def _whole(self, scope: Scope, claim: Term) -> Fact:
+        stated = [h for h in hypotheses(scope) if normal(h.claim) == normal(claim)][:1]
+        if restates(claim, ()) or stated:
+            return restate(scope, claim, [h.prove() for h in stated])
+        if claim.op == "not" and claim.args[0].op not in ("eq", "lipschitz"):
+            return restate(scope, claim, [self._whole(scope, negated(claim.args[0]))])
+        if claim.op == "and":
+            return restate(scope, claim, [self._whole(scope, part) for part in claim.args])
+        if claim.op == "implies":
+            inner = scope.assume(claim.args[0])[0]
+            return discharge(inner, self._whole(inner, claim.args[1]))
+        if claim.op == "forall":
+            self.taken_apart.append(claim)
+            inner, x = scope.fix(claim.name, claim.domain)
+            return generalize(inner, self._whole(inner, claim.at(x)))
+        if claim.op == "lipschitz":
+            meaning = self._whole(scope, unfold(definition(claim)))
+            return algebra(scope, claim, [meaning, rules.defining(scope, claim)])
+        if claim.op == "eq" and is_relation(claim):
+            sides = [self._whole(scope, b.le(*claim.args[::way])) for way in (1, -1)]
+            return algebra(scope, claim, sides)
+        encoding = Encoding()
+        for k, plan in enumerate(self.plans):
+            if k == 1 and looks_false(scope, claim, tuple(self.facts)):
+                break
+            if fact := _Attempt(self, scope, claim, plan, encoding).run():
+                return fact
+        self.stuck_at = claim
+        raise Refused("{0} is not shown", claim, duty=claim, scope=scope)
+
+
+@per_scope
+def looks_false(scope: Scope, claim: Term, facts: Sequence[Fact] = ()) -> bool:
+    """Whether a small finite model fails the claim. That can lose a proof, but never make one."""
+    given = [known.claim for known in hypotheses(scope)] + [fact.claim for fact in facts]
+    return fails_in_a_model(Sequent(tuple(given), claim))
+
+
+class _Attempt:
+    def __init__(self, core: Core, scope: Scope, claim: Term, plan: Plan, encoding: Encoding) -> None:
+        self.core, self.scope, self.claim, self.plan, self.encoding = core, scope, claim, plan, encoding
+        self.denial, denied = scope.assume(negated(claim))
+        self.state = Saturation(self.denial, plan, core.laws, core.source, core.values)
+        self.state.state(Auxiliary(denied.claim, lambda _: denied), Origin(Role.GOAL))
+        given = [known for known in hypotheses(scope) if known.claim not in _denied]
+        for known in (*given, *(part for fact in core.facts for part in split(scope, fact))):
+            self.state.state(Auxiliary(known.claim, lambda _, known=known: known.prove()), Origin(Role.GIVEN))  # type: ignore[misc]
+        self.state.pool.goals = list(dict.fromkeys([claim, *core.taken_apart]))
+        self.state.is_hopeless = lambda t: looks_false(scope, negated(t), tuple(core.facts))
+        self.refused: set[Auxiliary] = set()
+        self.linear = Linear(encoding)
+        self.has_model = False  # even with the products
+        self.multiples: dict[Term, Auxiliary] = {}
+
+    def run(self) -> Fact | None:
+        state, fact = self.state, None
+        for _ in range(ROUNDS):
+            if not state.round() and _ and not self._pursue() and not self._relate_events():
+                break
+            if fact := self._decide():
+                break
+        fact = fact or self._decide(curved=True) or self._multiply() or self._analyse()
+        self.core.applied |= {lemma.source for lemma in state.lemmas.values()}
+        return fact
+
+    def _pursue(self) -> bool:
+        """Premises that can't hold beside the lemmas become goals."""
+        failing = self.certain([negated(t) for t in self.state.premises])
+        wanted = [t for t in self.state.premises if negated(t) in failing and not restates(negated(t), ())]
+        for premise in wanted[:3]:
+            self.state.pursue(premise)
+        return bool(wanted)
+
+    def _relate_events(self) -> bool:
+        """Where events under one law can only occur in some patterns, relate their probabilities."""
+        found = False
+        for probabilities, indicators in self.state.events() if self.plan.level else ():
+            tests = [self.encoding.claim(b.lt(0, t)) for t in indicators]
+            known, patterns = list(self._named()), list[list[bool]]()
+            while len(patterns) < 2 ** len(tests) and self.linear.solve(known, STEPS, tests).has_model:
+                patterns.append(self.linear.holding(tests))
+                same = (
+                    b.lt(0, t) if truth else b.le(t, 0)
+                    for t, truth in zip(indicators, patterns[-1], strict=True)
+                )
+                known.append(self.encoding.claim(b.negation(b.conjunction(*same))))
+            for weights, most in events.relations(patterns):
+                total = b.add(*(b.mul(c, t) for c, t in zip(weights, probabilities, strict=True) if c))
+                self.state.consider(b.lt(most, total), Origin(Role.GOAL, 2, is_sum=True))
+                found = True
+        return found
+
+    def _multiply(self) -> Fact | None:
+        if self.has_model:
+            return None
+        goals = [literal.claim for literal, origin in self.state.literals.items() if origin.role == Role.GOAL]
+        relations = [t for t in self.conclusions() if is_relation(t) and not restates(t, ())]
+        try:
+            for found in products(goals, relations):
+                self.multiples |= {lemma.guarded: lemma for lemma in found}
+                if found and (fact := self._decide()):
+                    return fact
+            return None
+        finally:
+            self.multiples = {}
+
+    def _named(self) -> dict[str, Auxiliary]:
+        found = {}
+        for lemma in (self.state.lemmas | self.multiples).values():
+            with suppress(OverflowError, Unsupported):
+                if lemma not in self.refused:
+                    found[self.encoding.claim(lemma.guarded)] = lemma
+        return found
+
+    def _decide(self, curved: bool = False) -> Fact | None:
+        """If a lemma that z3 needs can't be proved after all, ask again without it."""
+        for _ in range(RETRIES):
+            lemmas = self._named()
+            needed = self._by_cells(list(lemmas)) if curved else self.linear.solve(list(lemmas), STEPS).needed
+            if needed is None:
+                return None
+            denied = conjuncts(negated(self.claim))
+            _denied.extend(denied)
+            try:
+                return self._replay([lemmas[name] for name in needed])
+            except _Unproved as failure:
+                self.refused.add(failure.lemma)
+                self.core.refusals.append((failure.lemma.source, failure.refusal))
+            except Refused:
+                return None
+            finally:
+                del _denied[-len(denied) :]
+        return None
+
+    def _by_cells(self, names: list[str]) -> list[str] | None:
+        """This procedure gives no core, so ever shorter runs of lemmas are left out to find one."""
+        self.has_model = self.encoding.curved.keys().isdisjoint(self.encoding.reach(names))
+        if self.has_model:
+            return None
+        needed, self.has_model = by_cells(self.encoding, names, CURVED_STEPS[self.plan.level])
+        run = len(names)
+        while needed and run > 1:
+            run = (run + 1) // 2
+            for end in range(len(needed), 0, -run):
+                rest = needed[: max(end - run, 0)] + needed[end:]
+                needed = by_cells(self.encoding, rest, CURVED_STEPS[1]).needed or needed
+        return needed
+
+    def _replay(self, lemmas: Sequence[Auxiliary]) -> Fact:
+        mentioned = frozenset().union(*(lemma.guarded.free for lemma in lemmas))
+        scope, facts, undo = self.denial, {}, []
+        for witness in (w for w in self.state.witnesses.values() if w.variable in mentioned):
+            x, chosen = witness.variable, witness.chosen
+            scope = scope.fix(x.name, x.domain, x.data.label)[0]
+            if chosen is not None and chosen in lemmas:
+                scope, facts[chosen] = _or_blame(chosen, partial(scope.assume, chosen.guarded))
+            undo.append(partial(rules.forget_witness if chosen in facts else rules.forget, scope))
+        proved = [facts.get(lemma) or _or_blame(lemma, partial(guarded, scope, lemma)) for lemma in lemmas]
+        fact = algebra(scope, b.FALSE, proved)
+        for leave in reversed(undo):
+            fact = leave(fact)
+        self.core.remarks += (step for lemma in lemmas for step in lemma.told)
+        return restate(self.scope, self.claim, [discharge(self.denial, fact)])
+
+    # ---- What z3 can't do with logarithms, exponentials and roots ----
+
+    def _analyse(self) -> Fact | None:
+        goals = [
+            _plainest(literal) for literal, origin in self.state.literals.items() if origin.role == Role.GOAL
+        ]
+        goals = goals or [self.denial.assumption.claim]  # type: ignore[union-attr]
+        certain = self.certain(self.conclusions(analytic=False))
+        for goal in (*goals[:1], *goals[:0:-1])[:ANALYSED]:
+            for beside in _neighbourhoods(goal, certain):
+                claim = b.implies(b.conjunction(*beside), negated(goal))
+                effort = self.core.effort if self.plan == PLANS[2] else min(self.core.effort, NORMAL)
+                if _is_curved(claim) and scalar.prove((), for_arithmetic(claim), effort):
+                    prove = partial(arithmetic, claim=claim, facts=(), effort=effort)
+                    self.state.add(
+                        Auxiliary(claim, prove, all_conditions([goal, *beside])), Origin(Role.LAW, 9), False
+                    )
+                    if fact := self._decide() or self._decide(curved=True):
+                        return fact
+                    break
+        return None
+
+    def conclusions(self, analytic: bool = True) -> list[Term]:
+        lemmas = (lemma for lemma in self.state.lemmas.values() if analytic or not lemma.is_analytic)
+        return list(dict.fromkeys(t for lemma in lemmas for t in _conclusions(lemma.claim)))
+
+    def certain(self, claims: Sequence[Term]) -> list[Term]:
+        """Those of the claims that follow from the lemmas: each model of the lemmas rules some out."""
+        lemmas, left = self._named(), dict.fromkeys(claims)
+        while left:
+            doubt = self.encoding.claim(b.negation(b.conjunction(*left)))
+            if not self.linear.solve([*lemmas, doubt], STEPS).has_model:
+                break
+            left = dict.fromkeys(
+                itertools.compress(left, self.linear.holding(list(map(self.encoding.claim, left))))
+            )
+        return list(left)
+
+
+class _Unproved(Exception):
+    def __init__(self, lemma: Auxiliary, refusal: Refused) -> None:
+        self.lemma, self.refusal = lemma, refusal
+
+
+def _or_blame(lemma: Auxiliary, step: Callable[[], Made]) -> Made:
+    try:
+        return step()
+    except Refused as refusal:
+        raise _Unproved(lemma, refusal) from None
+    except Unsupported as cause:
+        raise _Unproved(lemma, Refused(str(cause))) from None
+
+
+def _plainest(literal: Literal) -> Term:
+    """As written, unless some of its quantities cancel."""
+    return min(
+        literal.claim, literal._replace(value=normal(literal.value)).claim, key=lambda t: len(atoms(t))
+    )
+
+
+def _conclusions(claim: Term) -> Iterator[Term]:
+    for part in conjuncts(claim):
+        if part.op == "implies":
+            yield from _conclusions(part.args[1])
+        elif part.op not in ("forall", "exists", "lipschitz"):
+            yield part
+
+
+def _neighbourhoods(goal: Term, claims: Sequence[Term]) -> Iterator[list[Term]]:
+    """The claims on the goal's own quantities, and then those that share one with these."""
+    own = {t: {u for u in atoms(t) if not is_parametric(u) or u.kind == "fixed"} for t in (goal, *claims)}
+    reached, count = own[goal], -1
+    for _ in range(3):
+        close = [t for t in claims if t.free and own[t] <= reached and normal(t) != normal(goal)]
+        if count < len(close) <= BESIDE:
+            yield close
+            # The scalar prover may lose its way among several bounds on one quantity.
+            bounds = [t for t in close if own[t] and _is_curved(t)]
+            yield from (
+                [u for u in close if u == t or u not in bounds] for t in bounds if 1 < len(bounds) <= 4
+            )
+        count = len(close)
+        reached = reached.union(*(own[t] for t in claims if own[t] & reached))
+
+
+def _is_curved(claim: Term) -> bool:
+    return any(
+        t.op in ("exp", "log", "pow", "mul", "floor", "binomial", "factorial") for t in subterms(claim)
+    )

@@ -1,0 +1,292 @@
+"""Moves that take a claim apart, or go inside its suprema and means, to where a premise applies."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Iterator
+from functools import partial
+
+from radproof.kernel import Fact, Scope, rules
+from radproof.kernel.defined import is_finite
+from radproof.kernel.means import averaged
+from radproof.kernel.normal import normal, poly, times
+from radproof.kernel.polynomial import Poly, as_term, atom, constant, minus, plus, scaled
+from radproof.kernel.scope import discharge, generalize
+from radproof.prover import samples
+from radproof.prover.core.witnesses import outermost
+from radproof.prover.forms import (
+    as_supremum,
+    conjuncts,
+    difference,
+    fixed_in,
+    is_average,
+    is_expectation,
+    is_relation,
+    is_scalar,
+    means_in,
+    mentioning,
+    negated,
+    part,
+    quantities,
+    quotient,
+    rotations,
+    sides,
+    sole,
+)
+from radproof.prover.goals import Goal, Move, Replay, bounded_by, by_rule
+from radproof.prover.known import decided, hypotheses, instances_at, restate, sign_of
+from radproof.prover.lemmas import Auxiliary, guarded
+from radproof.prover.settle import settle
+from radproof.terms import Term, bind, build as b, is_law, is_sample, replace, subterms
+
+# ---- Logic ----
+
+
+def from_parts(goal: Goal, *parts: Term, cost: float = 0.0) -> Move:
+    """The goal follows from these claims by easy arithmetic."""
+
+    def build(replay: Replay, scope: Scope) -> Fact:
+        return restate(scope, replay.put(goal.claim), *[replay.next(scope) for _ in parts])
+
+    return Move(tuple(map(goal.then, parts)), build, cost)
+
+
+def assuming(goal: Goal, assumption: Term, claim: Term, cost: float = 0.0) -> Move:
+    """The goal says that the assumption implies the claim."""
+
+    def build(replay: Replay, scope: Scope) -> Fact:
+        inner = scope.assume(replay.put(assumption))[0]
+        return restate(scope, replay.put(goal.claim), discharge(inner, replay.next(inner)))
+
+    return Move((goal.then(claim, goal.scope.assume(assumption)[0]),), build, cost)
+
+
+def _for_each(goal: Goal) -> Move:
+    claim = goal.claim
+    inner, x = goal.scope.fix(claim.name, claim.domain)
+
+    def build(replay: Replay, scope: Scope) -> Fact:
+        inner = scope.fix(claim.name, claim.domain)[0]
+        return restate(scope, replay.put(claim), generalize(inner, replay.next(inner)))
+
+    return Move((goal.then(claim.at(x), inner),), build)
+
+
+def logic(goal: Goal) -> Iterator[Move]:
+    claim = goal.claim
+    match claim.op:
+        case "and":
+            yield from_parts(goal, *claim.args)
+        case "implies" if claim.args[0].free <= goal.scope.variables:
+            yield assuming(goal, claim.args[0], claim.args[1])
+        case "forall":
+            yield _for_each(goal)
+        case "not" if claim.args[0].op not in ("eq", "lipschitz"):
+            yield from_parts(goal, negated(claim.args[0]))
+        case "or":
+            for k, main in enumerate(claim.args):
+                others = b.conjunction(*(negated(arg) for arg in claim.args if arg != main))
+                yield assuming(goal, others, main, 0.1 * (len(claim.args) - k) + is_scalar(main))
+        case "eq" if is_relation(claim):
+            yield from_parts(goal, b.le(*claim.args), b.ge(*claim.args))
+        case "not" if is_relation(claim.args[0]):
+            yield from_parts(goal, b.gt(*claim.args[0].args), cost=0.2)
+            yield from_parts(goal, b.lt(*claim.args[0].args), cost=0.4)
+
+
+# ---- Moves that lose nothing ----
+
+
+def forced(goal: Goal) -> Iterator[Move]:
+    """Put an expectation or a sum in its plainest form, so that equal ones cancel. It loses nothing."""
+    if not is_relation(goal.claim):
+        return
+    residual, scope = difference(goal.claim), goal.scope
+    for t in (u for side in goal.claim.args for u in outermost(side) if u.free <= scope.variables):
+        joined = is_average(t) and goal.origin is None
+        found = (
+            samples.symmetries(scope, t, 0)
+            if is_expectation(t)
+            else samples.splits(scope, t, ())
+            if joined
+            else ()
+        )
+        for lemma in found:
+            yield _rewritten(goal, lemma)
+            return
+    if goal.claim.op == "eq":
+        return
+    if (simpler := decided(scope, residual)) != residual and quantities(residual):
+        yield Move((goal.leaving(simpler),), lambda r, inner: settle(inner, r.put(goal.claim), r.next(inner)))
+        return
+    for t in (
+        u for monomial in residual for u, _ in monomial if is_expectation(u) and u.free <= scope.variables
+    ):
+        for lemma in samples.symmetries(scope, t, 0):
+            if move := next(by_lemma(goal, lemma, 0.0), None):
+                yield move
+                return
+
+
+def _proved(lemma: Auxiliary, replay: Replay, scope: Scope) -> Fact:
+    fact = guarded(scope, lemma)
+    return settle(scope, lemma.claim, fact) if lemma.guards else fact
+
+
+def by_lemma(goal: Goal, lemma: Auxiliary, cost: float) -> Iterator[Move]:
+    return by_rule(
+        goal, lemma.claim, partial(_proved, lemma), cost, "".join(step.reason for step in lemma.told)
+    )
+
+
+def _rewritten(goal: Goal, lemma: Auxiliary) -> Move:
+    def build(replay: Replay, scope: Scope) -> Fact:
+        replay.steps += lemma.told
+        return restate(scope, replay.put(goal.claim), _proved(lemma, replay, scope), replay.next(scope))
+
+    claim = replace(goal.claim, dict([lemma.claim.args]))  # type: ignore[list-item]
+    return Move((Goal(goal.scope, claim, goal.chance, goal.origin),), build)
+
+
+def signed_atoms(goal: Goal) -> Iterator[tuple[Term, Poly, int]]:
+    """Each atom that enters the inequality linearly, with its coefficient and that one's sign."""
+    for monomial, c in quantities(difference(goal.claim)).items():
+        if (t := sole(monomial)) and t.free <= goal.scope.variables and (way := sign_of(goal.scope, c)):
+            yield t, c, way
+
+
+def _swapped(goal: Goal, t: Term, c: Poly, value: Term) -> Poly:
+    return plus((difference(goal.claim), times(c, minus(poly(value), atom(t)))))
+
+
+def _each_option(goal: Goal, t: Term, c: Poly) -> Move:
+    def build(replay: Replay, scope: Scope) -> Fact:
+        return settle(scope, replay.put(goal.claim), *[replay.next(scope) for _ in t.args])
+
+    return Move(tuple(goal.leaving(_swapped(goal, t, c, option)) for option in t.args), build, 0.3)
+
+
+def _fix_member(goal: Goal, t: Term, supremum: Term, c: Poly) -> Move:
+    inner, x = goal.scope.fix(supremum.name, supremum.domain)
+    bound = as_term(minus(times(c, atom(t)), difference(goal.claim)))
+
+    def build(replay: Replay, scope: Scope) -> Fact:
+        inner, put = scope.fix(supremum.name, supremum.domain)[0], replay.put
+        replay.tell("rule", "take any {0} in {1}", None, x, supremum.domain)
+        fact = rules.least_bound(inner, replay.next(inner), put(as_term(c)), put(supremum.at(x)), put(bound))
+        return restate(scope, put(goal.claim), fact)
+
+    return Move((goal.leaving(_swapped(goal, t, c, supremum.at(x)), inner),), build, 0.3)
+
+
+def lossless(goal: Goal) -> Iterator[Move]:
+    """Go into the first maximum or supremum that is to be small."""
+    for t, c, way in signed_atoms(goal):
+        supremum = as_supremum(t)
+        if way > 0 and t.op == "max":
+            yield _each_option(goal, t, c)
+            return
+        if way > 0 and supremum and (goal.claim.op == "le" or is_finite(goal.scope, supremum.domain)):
+            yield _fix_member(goal, t, supremum, c)
+            return
+
+
+def lifts(goal: Goal) -> Iterator[Move]:
+    """Bound all that depends on a fixed member by its supremum, which is what premises speak of."""
+    for x in reversed(fixed_in(goal.scope)):
+        own = as_term(mentioning(difference(goal.claim), [x]))
+        is_member = (
+            x in own.free and not is_law(x.domain) and all(quantities({m: c}) for m, c in poly(own).items())
+        )
+        if is_member and own.free <= goal.scope.variables and not any(x in y.domain.free for y in own.free):
+            supremum = bind("sup", x, own)
+
+            def prove(replay: Replay, scope: Scope, x: Term = x, supremum: Term = supremum) -> Fact:
+                return rules.upper_bound(scope, replay.put(supremum), x)
+
+            yield from bounded_by(goal, b.le(own, supremum), prove, 0.1, factor=constant(1))
+
+
+# ---- Moves that may lose something ----
+
+
+def others(goal: Goal) -> Iterator[Move]:
+    yield from _by_hypotheses(goal)
+    if goal.origin is None and (relaxed := _with_ties(goal.claim)) != goal.claim:
+        yield Move(
+            (goal.then(relaxed),), lambda r, inner: settle(inner, r.put(goal.claim), r.next(inner)), 0.2
+        )
+    if any(lossless(goal)):
+        return  # That comes before the rest.
+    for t, c, way in signed_atoms(goal):
+        supremum = as_supremum(t) if way < 0 else None
+        below = (
+            t.args if t.op == "max" else instances_at(goal.scope, supremum, goal.claim) if supremum else ()
+        )
+        for value in below:
+            lower = b.le(value, t)
+            reason = "a supremum is at least its value at a member" * bool(supremum)
+            yield from by_rule(goal, lower, partial(_settled, lower), 0.6, reason, factor=scaled(c, -1))
+        for lemma in samples.symmetries(goal.scope, t, 1) if is_expectation(t) else ():
+            yield from by_lemma(goal, lemma, 0.6)
+    yield from _integrate(goal)
+
+
+def _with_ties(claim: Term) -> Term:
+    """The inequality with a tie allowed in each strict event on its smaller side, as most results have it."""
+    events = (t.args[0] for t in subterms(claim.args[0]) if b.is_indicator(t) and t.args[0].op == "lt")
+    return claim.with_args([replace(claim.args[0], {t: Term("le", t.args) for t in events}), claim.args[1]])
+
+
+def _settled(claim: Term, replay: Replay, scope: Scope) -> Fact:
+    return settle(scope, replay.put(claim))
+
+
+def _integrate(goal: Goal) -> Iterator[Move]:
+    """Prove the inequality at each point of a law, with all its means under that law taken at that point."""
+    residual = difference(goal.claim)
+    means = [(t, c) for t, c in means_in(residual) if not part(c, lambda u: u.op == "mean")]
+    is_random = bool(goal.chance and mentioning(residual, goal.chance.samples))
+    for first in {t.domain: t for t, _ in reversed(means)}.values():
+        inner, x = goal.scope.fix(first.name, first.domain)
+        choices = [[(t, c, u) for u in rotations(t) if u.domain == first.domain] for t, c in means]
+        for k, chosen in enumerate(itertools.islice(itertools.product(*filter(None, choices)), 4)):
+            changes = (times(c, minus(poly(u.at(x)), atom(t))) for t, c, u in chosen)
+            cost = 0.4 + 0.2 * k + 0.5 * (len(chosen) < len(means)) + 1.5 * is_random
+            yield Move(
+                (goal.leaving(plus((residual, *changes)), inner),), partial(_integrated, goal, x), cost
+            )
+
+
+def _integrated(goal: Goal, x: Term, replay: Replay, scope: Scope) -> Fact:
+    inner = scope.fix(x.name, x.domain)[0]
+    if is_sample(x):
+        replay.tell("rule", "argue for each {0}, and then take the expectation", None, x)
+    return restate(scope, replay.put(goal.claim), rules.integrate(inner, replay.next(inner)))
+
+
+def _by_hypotheses(goal: Goal) -> Iterator[Move]:
+    pending = [known.claim for known in hypotheses(goal.scope)]
+    for claim in pending:
+        if claim.op == "forall" and len(pending) < 60:
+            pending += [
+                c for body in instances_at(goal.scope, claim, normal(goal.claim)) for c in conjuncts(body)
+            ]
+        elif is_relation(claim) and quantities(difference(claim)):
+            for side in sides(claim):
+                factor = _in_expectation(goal, side)
+                cost = 0.3 if factor is None else -2.0
+                yield from by_rule(goal, side, partial(_settled, side), cost, "by hypothesis", factor=factor)
+
+
+def _in_expectation(goal: Goal, relation: Term) -> Poly | None:
+    """The factor by which a hypothesis on the sample would cancel a true mean, if the sample were typical."""
+    own, p = quantities(difference(goal.claim)), difference(relation)
+    if goal.chance is None or not own.keys().isdisjoint(quantities(p)):
+        return None
+    for monomial, c in quantities(poly(averaged(goal.chance.samples, as_term(p)))).items():
+        if monomial in own:
+            factor = quotient(own[monomial], c)
+            if relation.op == "eq" or sign_of(goal.scope, factor) == 1:
+                return factor
+    return None

@@ -1,0 +1,435 @@
+"""Moves that use a premise."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Iterator, Sequence
+
+from radproof.kernel import Fact, Refused, Scope
+from radproof.kernel.defined import inside, is_finite
+from radproof.kernel.evident import is_parametric
+from radproof.kernel.means import Unsupported
+from radproof.kernel.normal import normal
+from radproof.kernel.polynomial import as_term
+from radproof.kernel.rules import fails
+from radproof.kernel.scope import discharge
+from radproof.prover.blocks import Joined
+from radproof.prover.core.instances import Pool
+from radproof.prover.core.laws import with_ranges
+from radproof.prover.core.saturation import COUNTS
+from radproof.prover.forms import (
+    atoms,
+    conjuncts,
+    difference,
+    fixed_in,
+    is_relation,
+    is_scalar,
+    mentioning,
+    part,
+    quantities,
+    size,
+    sole,
+)
+from radproof.prover.goals import Chance, Goal, Move, Replay, bounded_by, with_uses
+from radproof.prover.known import NORMAL, follows, holds, hypotheses, plainly_known, restate
+from radproof.prover.lemmas import Auxiliary
+from radproof.prover.outcome import Step
+from radproof.prover.premise import Event, Instance, Premise
+from radproof.prover.premises.fitting import Fitting, Misfit
+from radproof.prover.premises.matching import match_key, match_others
+from radproof.prover.premises.rules import Key, Rule, likely_event, marks, rules_of, topics, written_rules
+from radproof.prover.premises.substitutions import Substitution, pair_sample
+from radproof.prover.settle import settle
+from radproof.terms import Term, build as b, is_law, replace, substitute, subterms, unfold, var
+
+MOST_GUESSES = 4
+
+# An instance, the relation that it gives, and the conditions under which it does.
+Found = tuple[Instance, Term, list[Term]]
+
+
+def is_share(x: Term) -> bool:
+    return x.kind == "share"
+
+
+class Applier:
+    """Finds the instances of premises that bear on a goal. `unmet` keeps why some did not apply."""
+
+    def __init__(self, root: Goal, premises: Sequence[Premise]) -> None:
+        self.topics = (
+            topics(root.claim, *(fact.claim for fact in hypotheses(root.scope))) if premises else frozenset()
+        )
+        self._matches: dict[object, list[Substitution]] = {}
+        self.premises = premises
+        self.unmet: dict[Premise, Term] = {}
+        self.events: dict[Term, Event] = {}  # by their shares
+        self.work = 0.0
+        self._found: dict[object, list[Found]] = {}
+
+    def backward_moves(self, goal: Goal) -> Iterator[Move]:
+        """Start from what the goal has on its larger side, or use a premise on another topic."""
+        return self.moves(goal, backward=True)
+
+    def moves(self, goal: Goal, backward: bool = False) -> Iterator[Move]:
+        # Goals that differ in their numbers alone have the same instances.
+        key = (
+            goal.scope,
+            goal.chance,
+            backward,
+            as_term(part(difference(goal.claim), lambda t: not is_parametric(t))),
+        )
+        if key not in self._found:
+            self._found[key] = [
+                found for rule in self._rules(goal) for found in self._of_rule(goal, rule, backward)
+            ]
+        seen, alike = set(), [] if backward else self._alike(goal)
+        for instance, relation, conditions in (*alike, *self._found[key]):
+            if (instance.key, normal(relation)) not in seen:
+                seen.add((instance.key, normal(relation)))
+                yield from _applied(
+                    goal, instance, relation, conditions, any(instance is own[0] for own in alike)
+                )
+        if goal.chance is not None and not backward:
+            yield from _likely_hypotheses(goal, goal.chance)
+
+    def _rules(self, goal: Goal) -> Iterator[Rule]:
+        """The rules of the premises that speak of something in the goal."""
+        is_random = goal.chance is not None and not goal.claim.free.isdisjoint(goal.chance.samples)
+        # Of two results that give the same, the one with the plainer hypotheses makes the plainer proof.
+        for premise in sorted(self.premises, key=lambda premise: sum(map(size, premise.given))):
+            yield from (
+                r for r in rules_of(premise) if not r.likely or is_random or (goal.chance and r.conditions)
+            )
+
+    def _of_rule(self, goal: Goal, rule: Rule, backward: bool) -> list[Found]:
+        present = marks(normal(goal.claim))
+        is_remote = not rule.premise.named and not rule.topics <= self.topics
+        keys = [
+            key for key in rule.keys if (key.is_backward or is_remote) == backward and key.marks <= present
+        ]
+        for by_index in (False, True) if keys and rule.is_for_each_sample else (False,):
+            guesses = self._guesses(goal, rule, keys, by_index)
+            if found := [found for guess in guesses for found in self._instances(goal, rule, guess)]:
+                return found
+        return []
+
+    def _alike(self, goal: Goal) -> list[Found]:
+        """The instances whose terms stand in the goal, or in its hypotheses, just as the premise has them."""
+        if goal not in self._found and goal.origin is None:
+            pool, random = Pool(), goal.chance.samples if goal.chance else ()
+            for t in (goal.claim, *(known.claim for known in hypotheses(goal.scope))):
+                pool.add(t, 0)
+            present = marks(b.conjunction(*map(normal, pool.having("le", 0)), normal(goal.claim)))
+            found: list[Found] = []
+            rules = (rule for premise in self.premises for rule in written_rules(premise))
+            for rule in (rule for rule in rules if random or not rule.likely):
+                is_marked = any(key.marks and key.marks <= present for key in rule.keys)
+                is_specific = is_marked and rule.topics <= self.topics
+                for m in rule.shape.matches(pool, 0)[:2] if is_specific or rule.members else ():
+                    values = {x: t for x, t in with_ranges(goal.scope, m).values.items() if x != t}
+                    drawn = [values.get(x) for x in rule.likely.samples] if rule.likely else []
+                    if set(drawn) <= set(random):
+                        guess = Substitution(goal.scope, hidden=frozenset(filter(None, drawn)), values=values)
+                        found += self._instances(goal, rule, guess)
+            self._found[goal] = found
+        return self._found.get(goal, [])
+
+    def _guesses(self, goal: Goal, rule: Rule, keys: Sequence[Key], by_index: bool) -> Iterator[Substitution]:
+        residual, drawn = difference(goal.claim), rule.likely.samples if rule.likely else ()
+        start = Substitution(
+            goal.scope, goal.chance.samples if goal.chance and drawn else (), drawn, by_index
+        )
+        for monomial, way, *_ in keys:
+            for direction in (way, -way) if rule.relation.op == "eq" else (way,):
+                # Many premises have the same left side.
+                key = goal, monomial, direction, drawn, by_index
+                if key not in self._matches:
+                    self.work += size(goal.claim) / 200
+                    guesses = match_key(start, monomial, direction, residual, whole=False)
+                    self._matches[key] = list(itertools.islice(guesses, MOST_GUESSES))
+                for guess in self._matches[key]:
+                    for whole in itertools.islice(match_others(guess, rule.pattern, residual), 2):
+                        yield _with_conditions(goal, rule, whole)
+
+    def _instances(self, goal: Goal, rule: Rule, guess: Substitution) -> Iterator[Found]:
+        for stretched in (False, True):
+            fitting = Fitting(goal.scope, rule, guess, stretched)
+            self.work += 0.5 + size(goal.claim) / 100
+            try:
+                fitting.settle()
+                for values in fitting.completions(difference(goal.claim)):
+                    yield from self._instance(goal, rule, fitting, values)
+            except (Misfit, Refused, Unsupported):
+                return
+            if not fitting.has_slack:
+                return
+
+    def _instance(
+        self, goal: Goal, rule: Rule, fitting: Fitting, values: dict[Term, Term]
+    ) -> Iterator[Found]:
+        guess, likely, share = fitting.guess, rule.likely, None
+        if not all(
+            t.free <= goal.scope.variables for x, t in values.items() if x in rule.premise.metas.values()
+        ):
+            return
+        if likely and goal.chance and likely.parameter and likely.parameter not in values:
+            # An event that two branches of a proof use is one event, with one share.
+            event_now = normal(unfold(substitute(_at_blocks(guess, likely.good), values)))
+            identity = Term(
+                "tuple", [event_now, normal(substitute(likely.failure, values)), goal.chance.good]
+            )
+            share = values[likely.parameter] = var(
+                likely.parameter.name, likely.parameter.domain, "share", identity.key.hex()
+            )
+        own = {x: values[x] for x in rule.premise.metas.values()}
+        if any(
+            x.domain.op == "classes" and x.domain.args[0] in own and t.op == "image" for x, t in own.items()
+        ):
+            return  # A class of other functions is no subclass.
+        members = {x: _member(fitting, x) for x in rule.members}
+        if None in members.values() or (likely and not values.keys() >= set(likely.samples)):
+            return
+        everything = values | {x: t for x, t in members.items() if t}
+        conditions = [
+            c
+            for x, t in own.items()
+            if is_parametric(x)
+            for c in conjuncts(inside(t, substitute(x.domain, own)))
+        ]
+        conditions += [c for t in rule.premise.given for c in conjuncts(unfold(substitute(t, own)))]
+        needs = self._needs(goal.scope, rule.premise, [c for c in conditions if share not in c.free])
+        if needs is None:
+            return
+        for count in rule.premise.counts:
+            goal.scope.admit(substitute(count, own))
+
+        def put(t: Term) -> Term:
+            return substitute(_at_blocks(guess, t), everything)
+
+        relation, shown, event, joined = unfold(put(rule.relation)), put(rule.shown), None, None
+        if likely and goal.chance:
+            good, failure = put(likely.good), _without_idle_means(unfold(put(likely.failure)))
+            if guess.blocks is not None:
+                joined = Joined(guess.blocks, fails(unfold(good)), failure)
+                relation, shown, good, failure = (
+                    replace(t, joined.rewrites) for t in (relation, shown, good, failure)
+                )
+            samples = tuple(x for x in goal.chance.samples if x in guess.hidden)
+            local = [x for t in own.values() for x in t.free - goal.chance.scope.variables if x != share]
+            over = local[0] if local else None
+            if len(set(local)) > 1 or (
+                over
+                and (is_law(over.domain) or over in failure.free or not is_finite(goal.scope, over.domain))
+            ):
+                return
+            event = Event(
+                samples, unfold(good), failure, share, over, tuple(c for c in conditions if share in c.free)
+            )
+            self.events |= {share: event} if share else {}
+        yield (
+            Instance(rule.premise, own, shown, needs, event, joined),
+            relation,
+            [unfold(put(c)) for c in rule.conditions],
+        )
+
+    def _needs(self, scope: Scope, premise: Premise, conditions: Sequence[Term]) -> tuple[Term, ...] | None:
+        """The conditions on numbers that fail only in an edge case, or None if one fails more often."""
+        needs = []
+        for c in conditions:
+            if not is_scalar(c) or holds(scope, c) or follows(plainly_known(scope, c), c, NORMAL):
+                continue
+            fixed = set(fixed_in(scope))
+            if (
+                c.op != "lt"
+                or normal(c) == b.FALSE
+                or not fixed.isdisjoint(c.free)
+                or not holds(scope, b.le(*c.args))
+            ):
+                self.unmet.setdefault(premise, c)
+                return None
+            needs.append(c)
+        return tuple(needs)
+
+    def lemmas(self, scope: Scope, claim: Term, inner_only: bool = False) -> Iterator[Auxiliary]:
+        """What the premises say of an inequality's quantities, also inside other functions."""
+        inner = [b.le(t, 0) for t in inner_quantities(claim)]
+        for t in (
+            (inner if inner_only and claim.args[0].op not in COUNTS else [claim, *inner])
+            if claim.free <= scope.variables
+            else ()
+        ):
+            for rule in (r for premise in self.premises for r in rules_of(premise) if not r.likely):
+                for backward in (False, True) if rule.premise.named else (False,):
+                    yield from (_as_lemma(*found) for found in self._of_rule(Goal(scope, t), rule, backward))
+
+    def curved_moves(self, goal: Goal) -> Iterator[Move]:
+        """Draw on an event, and leave it to the core how: its terms may enter the goal by a square, say."""
+        if goal.chance is None or goal.origin is not None:
+            return
+        found = list(self._alike(goal))
+        for t in _curved_parts(goal.claim, goal.chance.samples):
+            for side in (b.absolute(t), t, b.neg(t)):
+                own = Goal(goal.scope, b.le(side, 0), goal.chance)
+                for rule in (rule for rule in self._rules(own) if rule.likely):
+                    found += self._of_rule(own, rule, False)
+        for instance, relation, conditions in (own for own in found if own[0].event):
+            yield _on_event(
+                goal, instance, b.implies(b.conjunction(*conditions), relation) if conditions else relation
+            )
+
+
+def _curved_parts(claim: Term, samples: Sequence[Term]) -> list[Term]:
+    """The sums and means in a relation that depend on the samples, and that it is not linear in."""
+    linear = {sole(monomial) for monomial in quantities(difference(claim))}
+    arguments = (u for t in subterms(claim) if t.op in ("pow", "exp", "log", "mul") for u in t.args)
+    found = (
+        u.args[0] if u.op == "abs" else u for u in arguments if not u.loose and not u.free.isdisjoint(samples)
+    )
+    return [
+        u for u in dict.fromkeys(found) if u.op in ("add", "mean", "sup") and linear.isdisjoint(atoms(u))
+    ][:2]
+
+
+def inner_quantities(claim: Term) -> list[Term]:
+    """Those that an inequality is not linear in."""
+    linear = {sole(m) for m in quantities(difference(claim))} if is_relation(claim) else set()
+    return [
+        t for t in atoms(claim) if t not in linear and t.op in ("mean", "sup", "card", "growth", "covering")
+    ]
+
+
+def _as_lemma(instance: Instance, relation: Term, conditions: Sequence[Term]) -> Auxiliary:
+    claim = b.implies(b.conjunction(*conditions), relation) if conditions else relation
+
+    def prove(scope: Scope) -> Fact:
+        return settle(scope, claim, instance.fact(scope, lambda t: t), effort=NORMAL)
+
+    return Auxiliary(
+        claim,
+        prove,
+        instance.needs,
+        lambda: instance.premise.remark(instance.shown) if instance.premise else None,
+        instance.premise,
+    )
+
+
+def _with_conditions(goal: Goal, rule: Rule, guess: Substitution) -> Substitution:
+    """Settle what only a rule's conditions and hypotheses mention, from the goal's hypotheses."""
+    known = [
+        fact.claim for fact in hypotheses(goal.scope) if is_relation(fact.claim) and not is_scalar(fact.claim)
+    ]
+    for condition in (c for t in rule.conditions for c in conjuncts(t) if is_relation(c)):
+        if not guess.is_settled(condition):
+            options = (g for t in known for g in match_others(guess, difference(condition), difference(t)))
+            guess = next((g for g in options if g.is_settled(condition)), guess)
+    for sample in guess.drawn:
+        if sample not in guess.values:
+            guess = next((g for x in guess.random for g in pair_sample(guess, sample, x)), guess)
+    return guess
+
+
+def _at_blocks(guess: Substitution, t: Term) -> Term:
+    """A function of the long sample is the goal's own term."""
+    if guess.blocks is None:
+        return t
+    return replace(
+        t, {u: guess.blocks.value for u in subterms(t) if u.op == "app" and u.args[1] in guess.drawn}
+    )
+
+
+def _without_idle_means(t: Term) -> Term:
+    """A mean of a constant is that constant. Its normal form would have it multiplied out."""
+    return replace(t, {u: u.args[1] for u in subterms(t) if u.op == "mean" and not u.args[1].loose})
+
+
+def _member(fitting: Fitting, x: Term) -> Term | None:
+    """The value of a variable that the premise quantifies over."""
+    if x not in fitting.guess.members:
+        return fitting.guess.values.get(x)
+    solution = fitting.guess.functions.get(x.domain)
+    if solution is None or len(solution.choices) != len(fitting.guess.members[x]):
+        return None
+    return substitute(
+        fitting.moved[x.domain], dict(zip(solution.choices, fitting.guess.members[x], strict=True))
+    )
+
+
+def _tell_constants(replay: Replay, scope: Scope, instance: Instance, relation: Term) -> None:
+    """The bounded differences and Lipschitz constants that were computed for a premise."""
+    stated = {fact.claim.args[1] for fact in hypotheses(scope) if fact.claim.op == "lipschitz"}
+    for hypothesis in instance.premise.given if instance.premise else ():
+        claim = substitute(hypothesis, instance.values)
+        while claim.op == "forall":
+            claim = claim.open()[1]
+        if claim.op == "lipschitz" and claim.args[1] not in stated:
+            replay.tell("rule", "each summand is Lipschitz with constant {0}", None, claim.args[1])
+        elif claim.op == "le" and claim.args[0].op == "sensitivity":
+            value = claim.args[0].args[0]
+            if instance.event is not None:
+                value = as_term(mentioning(difference(relation), instance.event.samples))
+            replay.tell("rule", "replacing one point changes {0} by at most {1}", None, value, claim.args[1])
+
+
+def _tell(replay: Replay, scope: Scope, instance: Instance, relation: Term, multiplier: Term | None) -> None:
+    event = instance.event
+    told = instance.premise.remark(instance.shown) if instance.premise else Step("premise", "by hypothesis")
+    reason, statement = (told.reason, told.premise) if told else ("by an elementary law", None)
+    if event and event.over:
+        reason += " for each member, and the union bound"
+    _tell_constants(replay, scope, instance, relation)
+    kind, share = ("inverted", replay.put(event.total_failure)) if event else ("premise", None)
+    replay.tell(kind, reason, instance.shown, premise=statement, share=share, multiplier=multiplier)
+
+
+def _applied(
+    goal: Goal, instance: Instance, relation: Term, conditions: Sequence[Term], is_alike: bool
+) -> Iterator[Move]:
+    event = instance.event
+
+    def prove(replay: Replay, scope: Scope) -> Fact:
+        met = [replay.next(scope) for _ in conditions]
+        facts = [] if event else [instance.fact(scope, replay.put)]
+        return settle(scope, replay.put(relation), *facts, *met, effort=NORMAL)
+
+    def tell(replay: Replay, multiplier: Term) -> None:
+        _tell(replay, goal.scope, instance, relation, multiplier)
+
+    detours = bool(instance.blocks) + bool(event and event.over)
+    cost = 0.5 + len(instance.needs) + 0.3 * detours - is_alike
+    moves = bounded_by(
+        goal, relation, prove, cost, tell, conditions=tuple(Goal(goal.scope, c) for c in conditions)
+    )
+    return with_uses(moves, instance)
+
+
+def _likely_hypotheses(goal: Goal, chance: Chance) -> Iterator[Move]:
+    """Draw on the event of a hypothesis such as `P(event) >= 1 - delta`."""
+    for fact in hypotheses(chance.scope):
+        likely = likely_event(fact.claim)
+        for samples in itertools.permutations(chance.samples, len(likely.samples)) if likely else ():
+            if likely and all(x.domain == y.domain for x, y in zip(samples, likely.samples, strict=True)):
+                good = substitute(likely.good, dict(zip(likely.samples, samples, strict=True)))
+                if good not in [known.claim for known in hypotheses(goal.scope)]:
+                    instance = Instance(
+                        None, {}, fact.claim, event=Event(samples, good, likely.failure, None, None, ())
+                    )
+                    yield _on_event(goal, instance, good)
+
+
+def _on_event(goal: Goal, instance: Instance, good: Term) -> Move:
+    """Assume what an event gives. While that has a share in it, it stays a part of the claim."""
+    is_open = any(map(is_share, good.free))
+
+    def build(replay: Replay, scope: Scope) -> Fact:
+        _tell(replay, goal.scope, instance, good, None)
+        inner = scope.assume(replay.put(good))[0]
+        fact = replay.next(scope) if is_open else discharge(inner, replay.next(inner))
+        return restate(scope, replay.put(goal.claim), settle(scope, replay.put(good)), fact)
+
+    if is_open:
+        return Move(
+            (Goal(goal.scope, b.implies(good, goal.claim), goal.chance, goal),), build, 0.0, (instance,)
+        )
+    return Move(
+        (Goal(goal.scope.assume(good)[0], goal.claim, goal.chance, goal.origin),), build, -1.0, (instance,)
+    )

@@ -1,0 +1,396 @@
+"""Best-first search over the moves. Its effort is counted in steps, so its outcome repeats."""
+
+from __future__ import annotations
+
+import heapq
+import itertools
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import partial
+
+from radproof import scalar
+from radproof.kernel import Fact, Refused, Scope
+from radproof.kernel.means import Unsupported
+from radproof.kernel.normal import normal
+from radproof.kernel.polynomial import as_term, minus, product_term
+from radproof.kernel.scope import for_arithmetic
+from radproof.prover import confidence, moves, settle
+from radproof.prover.core.proving import PLANS, Core, looks_false
+from radproof.prover.forms import (
+    chance_form,
+    difference,
+    is_relation,
+    is_scalar,
+    negated,
+    part,
+    quantities,
+    size,
+)
+from radproof.prover.goals import Goal, Move, Replay
+from radproof.prover.known import FULL, NORMAL, holds, hypotheses
+from radproof.prover.premise import Instance, Premise
+from radproof.prover.premises.applying import Applier, inner_quantities, is_share
+from radproof.prover.unknowns import Unknowns, context
+from radproof.terms import Term, build as b, substitute
+
+# What each costs, in steps of the search.
+CORE, WIDE_CORE, FULL_EFFORT = 3, 20, 6
+MOST_MOVES = 120
+LARGE = b.num(10**9)
+
+
+@dataclass(frozen=True)
+class Node:
+    goals: tuple[Goal, ...]
+    moves: tuple[Move, ...]
+    cost: float
+
+    @property
+    def uses(self) -> list[Instance]:
+        return [use for move in self.moves for use in move.uses]
+
+
+def _distance(goal: Goal) -> float:
+    """Roughly, how much there is left to do."""
+    if goal.closing:
+        return 0.0
+    if not is_relation(goal.claim) or chance_form(goal.claim):
+        return 3.0 + size(goal.claim) / 50
+    total = 0.0
+    for monomial, c in quantities(difference(goal.claim)).items():
+        length = size(product_term(monomial)) / 50
+        is_random = goal.chance is not None and not product_term(monomial).free.isdisjoint(
+            goal.chance.samples
+        )
+        is_slack = all(value < 0 for value in c.values()) and goal.claim.op != "eq"
+        if any(t.op == "max" for t, _ in monomial) and not is_slack:
+            total += 0.8
+        if is_random and goal.chance and not product_term(monomial).free <= goal.chance.scope.variables:
+            total += 0.6
+        total += 0.4 * is_random if is_slack else 0.8 + length + 0.3 * is_random
+    return total * (2 if goal.claim.op == "eq" else 1)
+
+
+class Search:
+    """Yields each list of moves that reduces a goal to deferred claims, most promising first."""
+
+    def __init__(self, root: Goal, premises: Sequence[Premise], unknowns: Unknowns, steps: int) -> None:
+        self.root, self.unknowns, self.steps = root, frozenset(unknowns), steps
+        self.applier = Applier(root, premises)
+        self.banned: set[object] = set()
+        self.near: list[tuple[float, Node]] = []
+        self.spent = 0.0
+        self.full_efforts = 1
+        self.largest = 400 + 6 * size(root.claim)
+        self._queue: list[tuple[float, int, Node, Callable[[], Iterator[Move]] | None]] = []
+        self._order = itertools.count()
+        self._leaves_closed: dict[tuple[Scope, Term], settle.Closed | None] = {}
+        self._seen: set[tuple[object, ...]] = set()
+        self._moves: dict[tuple[object, ...], list[Move]] = {}
+
+    def __iter__(self) -> Iterator[Node]:
+        self._push(0.0, Node((self.root,), (), 0.0))
+        while self._queue and self.effort < self.steps:
+            priority, _, node, later = heapq.heappop(self._queue)
+            if any(use.key in self.banned or use.premise in self.banned for use in node.uses):
+                continue
+            if later is not None:
+                self._extend(node, later, priority)
+            elif node.moves and (check := node.moves[-1].check) and not self._passes(check):
+                continue
+            elif node.goals:
+                self._expand(node, priority)
+            else:
+                yield node
+
+    @property
+    def effort(self) -> float:
+        return self.spent + self.applier.work / 2
+
+    def drop(self, premise: Premise) -> None:
+        self.banned.add(premise)
+        self.applier.premises = [other for other in self.applier.premises if other is not premise]
+
+    def _passes(self, check: Callable[[], bool]) -> bool:
+        self.spent += 0.5
+        with suppress(Refused, Unsupported):
+            return check()
+        return False
+
+    def _push(self, priority: float, node: Node, later: Callable[[], Iterator[Move]] | None = None) -> None:
+        heapq.heappush(self._queue, (priority, next(self._order), node, later))
+
+    def _extend(self, node: Node, make: Callable[[], Iterator[Move]], priority: float) -> None:
+        used = {use.key for use in node.uses}
+        premises = {use.premise for use in node.uses}
+        for move in make():
+            cost = move.cost
+            for use in move.uses:
+                # A premise that the user named is there to be used, and an event once paid for is free.
+                fresh_name = use.premise is not None and use.premise.named and use.premise not in premises
+                cost += (
+                    -0.5
+                    if fresh_name or (use.event and use.key in used)
+                    else 0.3 - 0.2 * bool(use.event and use.premise in premises)
+                )
+            # Once a goal is closed, what it cost no longer counts against the goals that wait.
+            spent = node.cost + cost if move.goals else min(node.cost, 0.0)
+            child = Node((*move.goals, *node.goals[1:]), (*node.moves, move), spent)
+            if any(size(goal.claim) > self.largest for goal in move.goals) or len(child.moves) > MOST_MOVES:
+                continue
+            with suppress(Refused, Unsupported):
+                key = self._key(child)
+                if move.check is not None or not child.goals:
+                    self._push(priority + cost, child)
+                elif key not in self._seen or cost < -1:
+                    self._seen.add(key)
+                    if any(use.event and use.premise and not use.premise.named for use in move.uses):
+                        child = replace(child, cost=child.cost + self._doubts(child))
+                    first, *waiting = map(_distance, child.goals)
+                    self._push(child.cost + first + 0.3 * sum(waiting), child)
+
+    def _doubts(self, node: Node) -> float:
+        """A cost for an event that gives what another did."""
+        goal = next((goal for goal in node.goals if goal.chance and goal.origin), None)
+        if goal is None or goal.chance is None or not self.unknowns.isdisjoint(goal.chance.level.free):
+            return 0.0
+        events = [use.event for use in node.uses if use.event and use.event.share]
+        values = {e.share: confidence.at_level(goal.chance.scope, e, goal.chance.level) for e in events}
+        claim = substitute(goal.claim, {x: t for x, t in values.items() if x and t})
+        key = normal(claim), tuple(use.key for use in node.uses[:-1]), len(node.goals)
+        is_repeat = key in self._seen
+        self._seen.add(key)
+        is_open = None in values.values() or not self.unknowns.isdisjoint(claim.free)
+        if is_repeat or is_open or not is_relation(claim):
+            return 2.0 * is_repeat
+        # What a further premise could bound is left out.
+        rest = minus(difference(claim), part(difference(claim), lambda t: t.op in ("mean", "sup")))
+        return 2.0 * self._is_beyond_arithmetic(goal.then(b.le(as_term(rest), 0)))
+
+    def _key(self, node: Node) -> tuple[object, ...]:
+        goals = tuple(
+            (
+                normal(g.claim) if g.origin else g.claim,
+                sum(outer.assumption is not None for outer in g.scope.chain()),
+                g.chance,
+                g.closing,
+            )
+            for g in node.goals
+        )
+        chosen = node.goals[0].scope if node.moves[-1].goals and _only_fixes(node) else None
+        waiting = tuple(leaf.claim for move in node.moves for leaf in move.deferred)
+        return goals, chosen, waiting, frozenset(use.key for use in node.uses if use.event)
+
+    def _remembered(self, goal: Goal, make: Callable[[Goal], Iterator[Move]]) -> Iterator[Move]:
+        key = (goal, make)
+        if key not in self._moves:
+            self._moves[key] = []
+            self.spent += 0.2 + size(goal.claim) / 200
+            with suppress(Refused, Unsupported):
+                self._moves[key].extend(make(goal))
+        return iter(self._moves[key])
+
+    def _expand(self, node: Node, priority: float) -> None:
+        goal = node.goals[0]
+
+        def add(make: Callable[[Goal], Iterator[Move]], delay: float = 0.0) -> None:
+            self._push(
+                priority + delay, replace(node, cost=node.cost + delay), partial(self._remembered, goal, make)
+            )
+
+        if goal.closing:
+            self._push(priority, node, partial(self._closings, node))
+            return
+        if (
+            goal.origin is not None
+            and node.uses
+            and is_relation(goal.claim)
+            and _has_moved(goal, goal.origin)
+        ):
+            named = {use.premise for use in node.uses if use.premise and use.premise.named}
+            self.near.append((2 * _distance(goal) + len(node.moves) / 4 - len(named), node))
+        said = (goal.claim, *(known.claim for known in hypotheses(goal.scope)))
+        is_settled = goal.chance is None or all(t.free.isdisjoint(goal.chance.samples) for t in said)
+        if node.moves and is_settled and not self._passes(partial(self._is_hopeful, goal)):
+            return
+        if forced := list(self._remembered(goal, moves.forced)):
+            self._extend(node, partial(iter, forced), priority)
+            return
+        has_premises = bool(self.applier.premises)
+        is_inequality = goal.claim.op in ("le", "lt")
+        is_chance = goal.chance is None and is_inequality and chance_form(goal.claim) is not None
+        # While a premise that was named is unused, or a random term is left, plain moves are unlikely to do.
+        used = {use.premise for use in node.uses}
+        is_early = any(premise.named and premise not in used for premise in self.applier.premises)
+        linear = (
+            as_term(part(difference(goal.claim), lambda t: t.op in ("mean", "sup")))
+            if is_inequality
+            else b.ONE
+        )
+        is_early |= (
+            goal.chance is not None and not linear.free.isdisjoint(goal.chance.samples) and has_premises
+        )
+        wait = 1.5 * (is_early and is_inequality and bool(quantities(difference(goal.claim))))
+        if not (is_chance and has_premises and not node.moves):  # The core has had its turn at that.
+            add(self._leaves, wait + is_chance)
+        if not is_inequality:
+            add(moves.logic)
+            return
+        if goal.origin is not None and node.uses and is_scalar(goal.claim) and not self.unknowns:
+            self._patience(node)
+        if goal.chance is None:
+            add(self._chances, 0.0 if has_premises else 0.5)
+        if has_premises or goal.chance is not None:
+            add(moves.lifts)
+            add(self.applier.moves, 2.0 * is_chance)
+            add(self.applier.backward_moves, 1.0 + 2.0 * is_chance)
+            add(self.applier.curved_moves, 1.0 + 2.0 * is_chance)
+        if is_chance and has_premises:
+            add(moves.others, 6.0)
+        else:
+            add(moves.lossless, 0.3)
+            add(moves.others, 0.1 + wait / 2)
+
+    def _patience(self, node: Node) -> None:
+        """Once the premises named have led to numbers alone, the proof that was meant has been found."""
+        named = {premise for premise in self.applier.premises if premise.named}
+        if named and len(node.goals) <= 2:
+            unused = len(named - {use.premise for use in node.uses})
+            self.steps = min(self.steps, int((2 + unused) * self.effort) + 60)
+
+    def _chances(self, goal: Goal) -> Iterator[Move]:
+        return confidence.moves(goal, self.unknowns)
+
+    def _leaves(self, goal: Goal) -> Iterator[Move]:
+        """Close the goal by the core, now or once its shares and unknowns have values."""
+
+        def build(replay: Replay, scope: Scope) -> Fact:
+            claim = replay.put(goal.claim)
+            if is_relation(claim) and not quantities(difference(claim)) and difference(claim):
+                replay.tell("arithmetic", "by arithmetic", claim)
+            found = self._closed(Goal(scope, claim), FULL) or self._by_premises(Goal(scope, claim))
+            replay.steps += found.remarks if found else ()
+            return found.fact if found else settle.settle(scope, claim)
+
+        left = _distance(goal) / 8 if is_relation(goal.claim) else 0.0
+        is_stated = normal(goal.claim) in (normal(fact.claim) for fact in hypotheses(goal.scope))
+        if any(is_share(x) or x in self.unknowns for x in goal.claim.free):
+            if goal.claim.op not in ("and", "forall") or is_scalar(goal.claim):
+                yield Move((), build, left, check=partial(self._is_hopeful, goal, True), deferred=(goal,))
+                yield Move((), build, left + 2.5, check=partial(self._is_doubtful, goal), deferred=(goal,))
+        elif is_stated or is_scalar(goal.claim):
+            yield Move((), build, left, check=partial(self._holds, goal))
+        elif goal.claim.op not in ("and", "forall", "implies"):
+            yield Move((), build, left, check=partial(self._holds, goal, 1))
+            yield Move((), build, left + 1.5, check=partial(self._holds, goal))
+            yield from [Move((), build, left + 2, check=partial(self._follows, goal))] * bool(goal.origin)
+
+    def _closed(self, goal: Goal, effort: scalar.Effort, plans: int = 2) -> settle.Closed | None:
+        key = goal.scope, goal.claim
+        if self._leaves_closed.get(key) is None:
+            self._leaves_closed[key] = settle.closed(*key, (), effort, plans)
+        return self._leaves_closed[key]
+
+    def _by_premises(self, goal: Goal) -> settle.Closed | None:
+        """The core again, with the premises' bounds on what stands inside other functions."""
+        core = Core(settle.laws_in(goal.scope), PLANS[1:2], partial(self.applier.lemmas, inner_only=True))
+        fact = core.prove(goal.scope, goal.claim)
+        self._leaves_closed[goal.scope, goal.claim] = settle.Closed(fact, core.remarks) if fact else None
+        return self._leaves_closed[goal.scope, goal.claim]
+
+    def _follows(self, goal: Goal) -> bool:
+        if not inner_quantities(goal.claim) or self._is_false(goal):
+            return False
+        self.spent += WIDE_CORE
+        return self._by_premises(goal) is not None
+
+    def _is_false(self, goal: Goal) -> bool:
+        if is_scalar(goal.claim):
+            return self._is_beyond_arithmetic(goal)
+        return looks_false(goal.scope, goal.claim)
+
+    def _is_beyond_arithmetic(self, goal: Goal) -> bool:
+        return not scalar.plausible(context(goal), for_arithmetic(goal.claim))
+
+    def _holds(self, goal: Goal, plans: int = 2) -> bool:
+        if not is_scalar(goal.claim):
+            if self._is_false(goal):
+                return False
+            self.spent += CORE if plans == 1 else WIDE_CORE
+        if self._closed(goal, NORMAL, plans):
+            return True
+        # The scalar prover's full effort can take seconds to fail, so a search may ask for it only so often.
+        if (
+            plans == 1
+            or not self.full_efforts
+            or not scalar.plausible(context(goal), for_arithmetic(goal.claim))
+        ):
+            return False
+        self.spent += FULL_EFFORT
+        if holds(goal.scope, negated(goal.claim)):
+            return False
+        found = self._closed(goal, FULL) is not None
+        self.full_efforts -= not found
+        return found
+
+    def _is_doubtful(self, goal: Goal) -> bool:
+        return self._is_hopeful(goal) and not self._is_hopeful(goal, True)
+
+    def _is_hopeful(self, goal: Goal, plainly: bool = False) -> bool:
+        """Whether the goal might hold with the whole level for each event, and any unknowns."""
+        events = [
+            self.applier.events[x] for x in sorted(filter(is_share, goal.claim.free), key=lambda x: x.key)
+        ]
+        cases = iter([[goal.claim]])
+        if goal.chance is not None and events:
+            cases = confidence.at_best(goal.chance, events, goal, self.unknowns)
+        return any(all(self._may_hold(goal.then(claim), plainly) for claim in claims) for claims in cases)
+
+    def _may_hold(self, goal: Goal, plainly: bool = False) -> bool:
+        """With `plainly`, by arithmetic on what is evident of its quantities."""
+        is_false = self._is_beyond_arithmetic if plainly and is_relation(goal.claim) else self._is_false
+        if self.unknowns.isdisjoint(goal.claim.free):
+            return not is_false(goal)
+        options = [substitute(goal.claim, dict.fromkeys(self.unknowns, value)) for value in (LARGE, b.ZERO)]
+        return is_scalar(goal.claim) or not all(is_false(goal.then(option)) for option in options)
+
+    def _closings(self, node: Node) -> Iterator[Move]:
+        chance = node.goals[0].chance
+        if chance is None:
+            return
+        inside = confidence.since(node.moves, chance)
+        sharings = confidence.sharings(chance, inside, self.unknowns, lambda goal: not self._may_hold(goal))
+        for k, (values, needs, goals) in enumerate(sharings):
+            now = [g for g in goals if self.unknowns.isdisjoint(g.claim.free)]
+            later = tuple(g for g in goals if g not in now)
+            yield Move(
+                (), _nothing, k / 10, (), partial(self._all_hold, now), later, values, needs, closes=chance
+            )
+
+    def _all_hold(self, goals: Sequence[Goal]) -> bool:
+        return all(map(self._holds, goals))
+
+    def deferred(self, node: Node) -> list[Goal]:
+        """The claims that a finished node leaves to the unknowns."""
+        goals = (goal for move in node.moves for goal in move.deferred)
+        return [goal for goal in goals if not any(map(is_share, goal.claim.free))]
+
+
+def _has_moved(goal: Goal, origin: Goal) -> bool:
+    """Whether all that the first inequality wanted bounded has been replaced, by what is on neither side."""
+    own = difference(goal.claim)
+    return all(
+        own.get(monomial, 0) <= 0
+        for monomial, c in difference(origin.claim).items()
+        if c > 0 and quantities({monomial: c})
+    )
+
+
+def _only_fixes(node: Node) -> bool:
+    """Whether the last move brought in a member and left the claim as it was."""
+    return len(node.moves) < 2 or any(g.claim == node.goals[0].claim for g in node.moves[-2].goals)
+
+
+def _nothing(replay: Replay, scope: Scope) -> Fact:
+    raise Refused("a closing move has no fact of its own")

@@ -1,0 +1,100 @@
+"""The statements that a proof may use. The library's are known from its built files, and loaded on demand."""
+
+from __future__ import annotations
+
+import importlib
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache, cached_property, partial
+from pathlib import Path
+
+from radproof.certificates import library
+from radproof.certificates.library import AXIOMS, LAWS, LIBRARY
+from radproof.certificates.replay import Name
+from radproof.certificates.saved import Saved
+from radproof.language.proofs import Trigger
+from radproof.language.statements import DEFINED, Statement, StepLine
+from radproof.terms import Sequent
+
+
+@dataclass(eq=False)
+class Result:
+    """A statement. With `saved`, all that the prover needs of it is there, and its file need not be run."""
+
+    name: Name
+    load: Callable[[], Statement]
+    saved: Saved | None = None
+
+    @cached_property
+    def statement(self) -> Statement:
+        return self.load()
+
+    @property
+    def sequent(self) -> Sequent:
+        return self.saved.sequent if self.saved else self.statement.sequent
+
+    @cached_property
+    def triggers(self) -> tuple[Trigger, ...]:
+        return self.saved.about("triggers", [Trigger]) or () if self.saved else self.statement.triggers
+
+    @property
+    def title(self) -> str:
+        return (self.saved.about("title") if self.saved else self.statement.title) or ""
+
+    @property
+    def is_usable(self) -> bool:
+        """Whether `auto` may try it: it is meant to hold."""
+        if self.saved:
+            return bool(self.saved.status and self.saved.about("is_usable"))
+        return not self.statement.slip and self.statement.expect in (None, "proved", "cited")
+
+    @property
+    def is_elementary(self) -> bool:
+        return self.name[0] in (AXIOMS, LAWS)
+
+
+def in_library(statement: Statement) -> bool:
+    return statement.module.startswith(f"{LIBRARY}.")
+
+
+def name_of(statement: Statement) -> Name:
+    return statement.module if in_library(statement) else "", statement.name
+
+
+def _defined(module: str) -> dict[str, Statement]:
+    statements = vars(importlib.import_module(module)).get(DEFINED, ())
+    return {part.name: part for statement in statements for part in (statement, *statement.lines)}
+
+
+def _loaded(name: Name) -> Statement:
+    return _defined(name[0])[name[1]]
+
+
+@cache
+def shelved() -> dict[Name, Result]:
+    """The library's statements and their lines, in order."""
+    built = library.built()
+    if built is None:
+        names = [(module, name) for module in library.topics() for name in _defined(module)]
+        return {name: Result(name, partial(_loaded, name)) for name in names}
+    return {name: Result(name, partial(_loaded, name), saved) for name, saved in built.items()}
+
+
+def statements() -> list[Statement]:
+    """Every whole statement that ships with radproof, file by file."""
+    found = (result.statement for result in shelved().values())
+    return [statement for statement in found if not isinstance(statement, StepLine)]
+
+
+def shelf(module: str | None = None) -> list[Result]:
+    """The whole statements of the library, or of one of its modules, that are meant to hold."""
+    found = (result for name, result in shelved().items() if module in (None, name[0]))
+    return [
+        r
+        for r in found
+        if r.is_usable and (r.saved or (r.statement.proof and not isinstance(r.statement, StepLine)))
+    ]
+
+
+def source_of(statement: Statement) -> Path:
+    return library.topics()[statement.module] if in_library(statement) else Path(statement.place.file)

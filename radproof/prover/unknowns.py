@@ -1,0 +1,86 @@
+"""The sharpest values of the unknowns for which a proof's last inequalities hold."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+
+from radproof import scalar
+from radproof.kernel.evident import is_parametric
+from radproof.kernel.polynomial import Monomial, as_term
+from radproof.kernel.scope import for_arithmetic
+from radproof.prover import settle
+from radproof.prover.forms import difference, is_relation
+from radproof.prover.goals import Goal
+from radproof.prover.known import FULL, NORMAL
+from radproof.terms import Term, build as b, substitute
+
+Unknowns = Mapping[Term, tuple[Term, ...]]
+
+
+def context(goal: Goal) -> list[Term]:
+    # The search assumes an unknown large enough for the claim to be defined. Its value may not rest on that.
+    return [t for t in settle.context(goal.scope, goal.claim) if not _is_floor(t)]
+
+
+def _is_floor(claim: Term) -> bool:
+    return len(claim.free) == 1 and all(x.kind == "unknown" for x in claim.free)
+
+
+def _own_part(claim: Term, unknown: Term, unknowns: Unknowns) -> Term:
+    """With several unknowns in one inequality, each answers for the terms that look like its own."""
+    if not is_relation(claim) or len(claim.free.intersection(unknowns)) == 1:
+        return claim
+    allowed = {unknown, *unknowns[unknown]}
+
+    def shape(monomial: Monomial) -> frozenset[tuple[Term, int]]:
+        quantities = [(t, k) for t, k in monomial if not is_parametric(t)]
+        return frozenset(
+            quantities
+            or [
+                (x, k)
+                for t, k in monomial
+                if t.op == "var" or t.args[0].op == "var"
+                for x in t.free - allowed
+            ]
+        )
+
+    p = difference(claim)
+    own = {shape(monomial) for monomial in p if any(unknown in t.free for t, _ in monomial)}
+    return Term(claim.op, (as_term({m: c for m, c in p.items() if shape(m) in own}), b.ZERO))
+
+
+def solve(goals: Sequence[Goal], unknowns: Unknowns) -> dict[Term, Term] | None:
+    values: dict[Term, Term] = {}
+    for unknown, allowed in unknowns.items():
+        options = []
+        for goal in goals:
+            claim = _own_part(substitute(goal.claim, values), unknown, unknowns)
+            if unknown in claim.free:
+                value = scalar.sharpest(context(goal.then(claim)), for_arithmetic(claim), unknown, allowed)
+                if value is None:
+                    return None
+                options.append(value)
+        options = list(dict.fromkeys(options)) or [b.ZERO]
+        if len(options) > 1:
+            ready = [g for g in goals if g.claim.free.intersection(unknowns) <= {unknown, *values}]
+            candidates = (*options, b.maximum(*options))
+            options = [
+                next((c for c in candidates if _all_hold(ready, values | {unknown: c})), candidates[-1])
+            ]
+        values[unknown] = options[0]
+    return values if len(unknowns) == 1 or _all_hold(goals, values) else None
+
+
+def _all_hold(goals: Sequence[Goal], values: Mapping[Term, Term]) -> bool:
+    return all(settle.closed(goal.scope, substitute(goal.claim, values), (), FULL, 2) for goal in goals)
+
+
+def may_improve(goals: Sequence[Goal], best: Mapping[Term, Term]) -> bool:
+    """Whether a proof that leaves these goals would give the best values so far too."""
+    return all(
+        scalar.plausible(context(g), for_arithmetic(substitute(g.claim, best))) for g in goals
+    ) and _all_hold(goals, best)
+
+
+def are_equal(root: Goal, values: Mapping[Term, Term], best: Mapping[Term, Term]) -> bool:
+    return all(settle.closed(root.scope, b.eq(values[x], best[x]), (), NORMAL, 1) for x in values)

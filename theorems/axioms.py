@@ -1,0 +1,234 @@
+"""Axioms
+
+Definitions, and basic facts of counting, measure and linear algebra. With the kernel's rules, they are all
+that a proof takes for granted. Each is searched for a counterexample like any other claim.
+"""
+
+from sympy import And, Eq, Equivalent, FiniteSet, Implies, Interval, Or, Reals, exp, oo, sqrt, symbols
+
+from radproof import (
+    Ball,
+    Distribution,
+    E,
+    FunctionClass,
+    Lemma,
+    Map,
+    P,
+    Point,
+    Sample,
+    Space,
+    Vectors,
+    card,
+    covering_number,
+    dot,
+    exists,
+    forall,
+    growth,
+    image,
+    indicator,
+    indices,
+    join,
+    mean,
+    norm,
+    total,
+    vc_dimension,
+    when,
+)
+from radproof.language.proofs import axiom
+
+m, n, d = symbols("m n d", integer=True, positive=True)
+a, b = symbols("a b", real=True)
+r, s = symbols("r s", positive=True)
+X, Y, T = Space("X"), Space("Y"), Space("T")
+D = Distribution("D", X)
+S = Sample("S", D, m)
+f, g, A = Map("f", X, Reals), Map("g", X, Reals), Map("A", X, FiniteSet(0, 1))
+
+# ---- Sums and means ----
+
+level = Map("a", Reals, Reals)
+
+telescoping = Lemma(
+    title="A telescoping sum",
+    claim=Eq(total(indices(n), lambda j: level(j) - level(j - 1)), level(n) - level(0)),
+    proof=axiom("the definition of a sum"),
+)
+
+
+def mixed(function, x, y, weight):
+    return weight * function(x) + (1 - weight) * function(y)
+
+
+two_points = Lemma(
+    title="A law on two points with the same mean",
+    claim=exists(
+        X,
+        X,
+        Interval(0, 1),
+        lambda x, y, w: And(Eq(mixed(f, x, y, w), mean(D, f)), mixed(g, x, y, w) <= mean(D, g)),
+    ),
+    proof=axiom("a mean lies in the convex hull of the values"),
+)
+
+every_draw, exponential_sum = P(forall(S, lambda x: A(x) > 0)), E(exp(mean(S, f)))
+
+independent_events = Lemma(
+    title="The independence of the draws",
+    claim=Eq(every_draw, mean(D, lambda x: indicator(A(x) > 0)) ** m),
+    proof=axiom("the definition of a product law"),
+    law=when(every_draw),
+)
+
+independent_factors = Lemma(
+    title="The independence of the draws",
+    claim=Eq(exponential_sum, mean(D, lambda x: exp(f(x) / m)) ** m),
+    proof=axiom("the definition of a product law"),
+    law=when(exponential_sum, effort=1),
+)
+
+# ---- Norms ----
+
+V, sized = Vectors("V"), Vectors("V", d)
+u, z = Point("u", V), Point("u", sized)
+
+
+def attained(p, q):
+    return exists(Ball(V, 1, q), lambda e: Eq(dot(e, u), norm(u, p)))
+
+
+norms_are_attained = Lemma(
+    claim=And(attained(1, oo), attained(2, 2), attained(oo, 1)),
+    proof=axiom("a ball in finite dimension is compact"),
+)
+
+unit_balls = Lemma(
+    title="The comparison of norms",
+    claim=And(norm(u, oo) <= norm(u), norm(u) <= norm(u, 1)),
+    proof=axiom("the definitions of the norms"),
+    law=[when(norm(u, p), effort=1) for p in (1, oo)],
+)
+
+coordinates = Lemma(
+    title="The comparison of norms",
+    claim=And(
+        norm(z) <= sqrt(d) * norm(z, oo), norm(z, 1) <= sqrt(d) * norm(z), norm(z, 1) <= d * norm(z, oo)
+    ),
+    proof=axiom("the definitions of the norms"),
+    law=[when(norm(z, p), effort=1) for p in (1, oo)],
+)
+
+# ---- Counting ----
+
+Z, T2 = Space("Z"), Space("U")
+F, G = FunctionClass("F", X, Y), FunctionClass("G", X, Y)
+part = FunctionClass("G", within=F)
+phi, psi, chi = Map("phi", [T, X], Y), Map("psi", [T, X], Z), Map("chi", [T2, X], Y)
+two_valued = Map("phi", [T, X], Interval(a, b))
+
+
+def family(function, parameters=T, on=X):
+    return image(parameters, lambda t: lambda x: function(t, x), on=on)
+
+
+def agree(first, t, second, u):
+    return forall(X, lambda x: Eq(first(t, x), second(u, x)))
+
+
+size_of_an_image = Lemma(
+    claim=card(family(phi)) <= card(T), proof=axiom("counting"), law=when(card(family(phi)))
+)
+size_of_a_part = Lemma(claim=card(part) <= card(F), proof=axiom("counting"), law=when(card(part)))
+restrictions_of_a_part = Lemma(
+    claim=card(part, S) <= card(F, S), proof=axiom("counting"), law=when(card(part, S))
+)
+more = Sample("T", D, n)
+restrictions_in_two_parts = Lemma(
+    claim=card(F, join(S, more)) <= card(F, S) * card(F, more),
+    proof=axiom("counting"),
+    law=when(card(F, join(S, more))),
+)
+size_of_a_union = Lemma(
+    claim=And(card(F) <= card(F | G), card(G) <= card(F | G), card(F | G) <= card(F) + card(G)),
+    proof=axiom("counting"),
+    law=when(card(F | G)),
+)
+size_of_a_product = Lemma(
+    claim=Eq(card([X, Y]), card(X) * card(Y)), proof=axiom("counting"), law=when(card([X, Y]))
+)
+size_of_all_functions = Lemma(claim=card(F) <= card(Y) ** card(X), proof=axiom("counting"), law=when(card(F)))
+size_with_two_values = Lemma(
+    given=[forall(T, X, lambda t, x: Or(Eq(two_valued(t, x), a), Eq(two_valued(t, x), b)))],
+    claim=card(family(two_valued)) <= 2 ** card(X),
+    proof=axiom("counting"),
+    law=when(card(family(two_valued)), effort=1),
+)
+pigeonholes = Lemma(
+    title="The pigeonhole principle",
+    given=[forall(T, T, lambda t, u: Implies(agree(psi, t, psi, u), agree(phi, t, phi, u)))],
+    claim=card(family(phi)) <= card(family(psi)),
+    proof=axiom("counting"),
+    law=when(card(family(phi)), card(family(psi)), effort=1),
+)
+inclusion = Lemma(
+    given=[forall(T, lambda t: exists(T2, lambda u: agree(phi, t, chi, u)))],
+    claim=card(family(phi)) <= card(family(chi, T2)),
+    proof=axiom("counting"),
+    law=when(card(family(phi)), card(family(chi, T2)), effort=2),
+)
+
+H = FunctionClass("H", X, FiniteSet(a, b))
+
+more_points = Lemma(
+    given=[m <= n],
+    claim=growth(H, m) <= growth(H, n),
+    proof=axiom("counting"),
+    law=when(growth(H, m), growth(H, n)),
+)
+two_parts = Lemma(
+    claim=growth(H, m + n) <= growth(H, m) * growth(H, n),
+    proof=axiom("counting"),
+    law=when(growth(H, m), growth(H, n), effort=1),
+)
+shattering = Lemma(
+    title="The definition of the VC dimension",
+    given=[a < b],
+    claim=Equivalent(m <= vc_dimension(H), growth(H, m) >= 2**m),
+    proof=axiom("the definition of the VC dimension"),
+    law=when(vc_dimension(H), growth(H, m)),
+)
+
+# ---- Covers ----
+
+places = indices(m)
+values = Map("phi", [T, places], Reals)
+
+
+def covers(radius, p):
+    return covering_number(family(values, on=places), places, radius, p)
+
+
+def coarser(p, q):
+    return {
+        "given": [r <= s],
+        "claim": covers(s, p) <= covers(r, q),
+        "proof": axiom("the definition of a cover"),
+        "law": when(covers(s, p), covers(r, q)),
+    }
+
+
+def centres(p):
+    return covers(r, p) <= card(family(values, on=places))
+
+
+cover_1_1 = Lemma(**coarser(1, 1))
+cover_1_2 = Lemma(**coarser(1, 2))
+cover_1_oo = Lemma(**coarser(1, oo))
+cover_2_2 = Lemma(**coarser(2, 2))
+cover_2_oo = Lemma(**coarser(2, oo))
+cover_oo_oo = Lemma(**coarser(oo, oo))
+
+all_as_centres = Lemma(
+    claim=And(centres(1), centres(2), centres(oo)),
+    proof=axiom("the definition of a cover"),
+    law=[when(covers(r, p)) for p in (1, 2, oo)],
+)
