@@ -255,6 +255,15 @@ triangle_under_a_supremum = Lemma(**subadditive(abs))
 reached = mean(D, lambda x: indicator(f(x) >= a))
 passed = mean(D, lambda x: indicator(f(x) > a))
 
+
+def markov(beyond):
+    chance = mean(D, lambda x: indicator(beyond(positive(x), a)))
+    claim = a * chance <= mean(D, positive)
+    return {"title": "Markov's inequality", "claim": claim, "proof": by(), "law": when(chance, effort=2)}
+
+
+markov_method = Lemma(**markov(lambda y, level: y >= level))
+strict_markov_method = Lemma(**markov(lambda y, level: y > level))
 chebyshev_method = Lemma(
     title="Chebyshev's inequality",
     given=[a >= 0],

@@ -6,9 +6,10 @@ import pytest
 
 from radproof import check_files, find
 from radproof.check import cache
-from radproof.check.codec import decode, encode
 from radproof.check.tasks import Search
+from radproof.codec import Reader, Writer
 from radproof.reports.json import as_json
+from radproof.terms import Sequent
 
 pytestmark = pytest.mark.usefixtures("light_search")
 FILE = """
@@ -98,15 +99,21 @@ def test_the_last_counterexample_is_tried_first_and_cannot_refute_a_mended_claim
     assert mended.status == "open"
 
 
+def encoded(value):
+    writer = Writer(lambda statement: "key")
+    return json.dumps([writer.plain(value), writer.table])
+
+
 def test_the_codec_keeps_terms_and_their_printed_names(theorem_file):
     statement = find("mine", theorem_file("mine = Lemma(claim=mean(D, lambda odd: g(odd)) >= x)"))
     value = {"terms": (statement.sequent, statement), 1: [Fraction(1, 10**5000), None, 0.1, frozenset("ab")]}
-    copy = decode(encode(value, lambda s: "key"), {"key": statement}.get)
+    plain, table = json.loads(encoded(value))
+    copy = Reader(table).value(plain, [Sequent], {"key": statement}.get)
     assert copy == value
-    assert encode(copy, repr) == encode(value, repr) and '"odd"' in encode(copy, repr)
+    assert encoded(copy) == encoded(value) and '"odd"' in encoded(copy)
 
 
-@pytest.mark.parametrize("tag", ["builtins:print", "radproof.files:Path"])
-def test_the_codec_builds_nothing_but_records(tag):
-    with pytest.raises(ValueError, match="no record"):
-        decode(json.dumps([[], [tag, "x"]]), str)
+@pytest.mark.parametrize("tag", ["builtins:print", "Path", "Sequent"])
+def test_the_codec_builds_nothing_but_the_records_asked_for(tag):
+    with pytest.raises(KeyError, match=tag):
+        Reader([]).value([tag, "x"])

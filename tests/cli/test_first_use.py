@@ -130,7 +130,7 @@ def test_a_definition_brings_in_no_other_before_its_time(cli, theorem_file):
 def test_the_calculator_uses_the_proof_that_check_found(cli, theorem_file, monkeypatch):
     path = theorem_file("mine = Lemma(claim=mean(D, g) <= Unknown('C') + 1 / m, proof=by())")
     assert cli("check", path, "--no-search", "--jobs", 1).exit_code == 0
-    monkeypatch.delattr("radproof.prover.attempt")
+    monkeypatch.delattr("radproof.prover.attempts.attempt")
     assert "1.25" in cli("eval", "mine", path, "m=4").stdout
 
 

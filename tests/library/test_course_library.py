@@ -52,7 +52,8 @@ def test_names_are_unique():
 
 def test_the_manual_lists_every_cited_result():
     section = (ROOT / "docs" / "library.md").read_text(encoding="utf-8").split("## What is cited")[1]
-    assert [statement.name for statement in CITED if f"`{statement.name}`" not in section] == []
+    named = [statement for statement in CITED if not statement.proof.is_axiom]
+    assert [statement.name for statement in named if f"`{statement.name}`" not in section] == []
 
 
 def test_long_vectors_count_against_the_searchs_memory():

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import itertools
 from collections.abc import Iterator, Sequence
+from dataclasses import replace as changed
 
 from radproof.kernel import Fact, Refused, Scope
 from radproof.kernel.defined import inside, is_finite
@@ -404,6 +405,10 @@ def _applied(
 
 def _likely_hypotheses(goal: Goal, chance: Chance) -> Iterator[Move]:
     """Draw on the event of a hypothesis such as `P(event) >= 1 - delta`."""
+
+    def random_means(t: Term) -> set[Term]:
+        return {u for u in subterms(normal(t)) if u.op == "mean" and u.free & {*chance.samples}}
+
     for fact in hypotheses(chance.scope):
         likely = likely_event(fact.claim)
         for samples in itertools.permutations(chance.samples, len(likely.samples)) if likely else ():
@@ -413,7 +418,10 @@ def _likely_hypotheses(goal: Goal, chance: Chance) -> Iterator[Move]:
                     instance = Instance(
                         None, {}, fact.claim, event=Event(samples, good, likely.failure, None, None, ())
                     )
-                    yield _on_event(goal, instance, good)
+                    move = _on_event(goal, instance, good)
+                    # Each event that is drawn on must be paid for, whether it serves or not.
+                    is_apart = random_means(good).isdisjoint(random_means(goal.claim))
+                    yield changed(move, cost=move.cost + 2.5 * is_apart)
 
 
 def _on_event(goal: Goal, instance: Instance, good: Term) -> Move:
