@@ -6,9 +6,9 @@ from kernel_terms import INDICES, UNIT, D, F, G, H, Q, S, V, X, c, e, g, over, p
 from random_models import random_models
 
 from radproof import scalar
-from radproof.kernel.scope import arithmetic
 from radproof.kernel.theorem import enter
 from radproof.models.exact import holds
+from radproof.prover.known import arithmetic
 from radproof.prover.settle import Elementary
 from radproof.terms import Sequent, Term, build as b, sort_of, var, variables
 

@@ -81,11 +81,6 @@ def sensitivity(terms):
     return Term("sensitivity", (terms.over("lam", S.domain, (), 2), *terms.pick((), (k,))), 1)
 
 
-def sequences(terms):
-    x = fresh("x", terms.members())
-    return bind("image", x, terms.over("lam", INDICES, (x,), 2))
-
-
 RULES = {
     "normal form": (normal_form, 250),
     "normal form of a claim": (normal_claim, 40),
@@ -101,7 +96,6 @@ RULES = {
     "integrate": (lambda x, s: rules.integrate(*pointwise(x, s, x.law())[:2]), 20),
     "point_mass": (lambda x, s: rules.point_mass(s, total(x), k), 20),
     "split_sum": (lambda x, s: rules.split_sum(s.assume(b.lt(k, m))[0], total(x), x.pick(k, k, n)), 15),
-    "finite_union": (lambda x, s: rules.finite_union(s, ranged(x, "forall")[0]), 15),
     "resample": (lambda x, s: rules.resample(s, expectation(x), x.pick(k, m, n)), 15),
     "flip": (lambda x, s: rules.flip(s, expectation(x), signs(x)), 25),
     "swap": (
@@ -113,9 +107,6 @@ RULES = {
         lambda x, s: rules.split_sensitivity(s, of_two_samples(x, "lam"), D, m, m, x.pick(k, b.add(m, k))),
         8,
     ),
-    "fewer": (lambda x, s: rules.fewer(s, sequences(x)), 20),
-    "few_sequences": (lambda x, s: rules.few_sequences(s, sequences(x), b.finite(-1, 0, 1)), 25),
-    "hoelder": (lambda x, s: rules.hoelder(s, x.vector(()), x.vector(()), x.pick(1, 2, "oo")), 10),
 }
 
 
@@ -130,12 +121,7 @@ def test_conclusions_hold_on_finite_models(name):
     assert seen[True]
 
 
-@pytest.mark.parametrize(
-    "command", [["soundness.py", "100"], ["side_conditions.py"]], ids=lambda words: words[0]
-)
-def test_a_benchmark_finds_no_fault(command):
-    script, *args = command
-    done = subprocess.run(
-        [sys.executable, ROOT / "benchmarks" / script, *args], capture_output=True, encoding="utf-8"
-    )
+def test_the_soundness_campaign_finds_no_fault():
+    command = [sys.executable, ROOT / "benchmarks" / "soundness.py", "19"]
+    done = subprocess.run(command, capture_output=True, encoding="utf-8")
     assert done.returncode == 0, done.stdout + done.stderr

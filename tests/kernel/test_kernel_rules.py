@@ -1,12 +1,9 @@
 """Each rule accepts a true use, whose conclusion holds on finite models, and refuses false ones."""
 
-import inspect
-
 import pytest
 from kernel_support import (
     EMPTY,
     OPEN_UNIT,
-    VECTOR,
     assumed,
     average,
     k,
@@ -20,10 +17,21 @@ from kernel_support import (
     truths,
     z,
 )
-from kernel_terms import INDICES, UNIT, D, F, G, H, S, X, c, e, g, m, over, phi, r, t, u
+from kernel_terms import INDICES, UNIT, D, F, S, X, c, e, g, m, over, phi, r, t, u
 
-from radproof.kernel import Refused, rules, scope as logic
-from radproof.kernel.scope import by_cases, combine, discharge, generalize
+from radproof.algebra.ledger import Derivation
+from radproof.kernel import Refused, rules
+from radproof.kernel.scope import (
+    RULES,
+    algebra,
+    analysis,
+    assumption,
+    by_cases,
+    combine,
+    discharge,
+    generalize,
+    restate,
+)
 from radproof.terms import Term, build as b, fresh
 
 TWO = b.num(2)
@@ -38,7 +46,8 @@ OF_TWO = lam(S.domain, lambda s: lam(b.draws(D, n), lambda w: b.mul(average(s), 
 CAPTURING = Term(
     "lam", (S.domain, Term("lam", (S.domain, b.app(g, Term("app", (Term("bound", (), 2), b.ONE))))))
 )
-LABELINGS = b.restrictions(H, S, m)
+CHOICE = b.ite(b.le(0, c), t, e)
+HALF_OPEN = b.interval(0, 1, hi_open=True)
 
 
 def fixing(domain, rule):
@@ -68,8 +77,28 @@ def same(x):
     return x
 
 
+def witnessed(domain, says, fact=lambda s, x: shown(s, b.le(0, t))):
+    def rule(fixed, x):
+        inner = fixed.assume(says(x))[0]
+        return rules.forget_witness(inner, fact(inner, x))
+
+    return fixing(domain, rule)
+
+
+def naming(domain, holds):
+    return lambda x: b.implies(over("exists", domain, holds), holds(x))
+
+
 TRUE_USES = {
-    "arithmetic": under(b.le(1, c), lambda s, fact: shown(s, b.le(c, b.power(c, 2)), fact)),
+    "assumption": under(b.le(1, c), lambda s, _: assumption(s)),
+    "restate": under(b.le(1, c), lambda s, fact: restate(s, b.le(2, b.mul(2, c)), [fact])),
+    "algebra": under(b.le(1, c), lambda s, fact: algebra(s, b.le(c, b.power(c, 2)), [fact])),
+    "analysis": under(b.le(1, c), lambda s, fact: shown(s, b.le(c, b.power(c, 2)), fact)),
+    "branch": lambda s: rules.branch(s, b.app(phi, CHOICE), CHOICE),
+    "forget_witness": witnessed(UNIT, naming(UNIT, lambda x: b.le(c, x))),
+    "approached": lambda s: rules.approached(s, lam(b.REALS, lambda x: b.sub(x, c)), BEST),
+    "attained": lambda s: rules.attained(s, over("sup", INDICES, lambda i: b.app(r, i))),
+    "typical_point": lambda s: rules.typical_point(s, risk(u), [risk(g)]),
     "by_cases": cases(b.le(0, c), b.lt(c, 0), [b.le(c, b.absolute(c))] * 2),
     "combine": under(b.lt(c, 1), lambda s, fact: combine(s, b.lt(b.mul(e, c), e), [(e, fact)])),
     "discharge": under(b.le(1, c), discharge),
@@ -86,29 +115,31 @@ TRUE_USES = {
     ),
     "point_mass": lambda s: rules.point_mass(s, average(S), k),
     "split_sum": lambda s: rules.split_sum(s, LONGER, m),
-    "union_bound": lambda s: rules.union_bound(
-        s, shown(s, b.implies(b.le(c, 0), b.implies(b.le(t, 0), b.le(b.add(c, t), 0)))), 2
-    ),
-    "finite_union": lambda s: rules.finite_union(s, over("forall", INDICES, lambda i: b.le(0, b.app(r, i)))),
     "resample": lambda s: rules.resample(s, SQUARED, k),
     "flip": lambda s: rules.flip(s, SIGNED, r),
     "swap": lambda s: rules.swap(s, GHOSTED, r),
     "split_sample": lambda s: rules.split_sample(s, OF_TWO, D, m, n),
     "split_sensitivity": lambda s: rules.split_sensitivity(s, OF_TWO, D, m, n, k),
-    "fewer": lambda s: rules.fewer(s, over("image", INDICES, lambda i: b.app(S, i))),
-    "few_sequences": lambda s: rules.few_sequences(s, LABELINGS, b.PLUS_MINUS),
-    "hoelder": lambda s: rules.hoelder(s, VECTOR, b.scale(c, VECTOR), 1),
 }
 
 FALSE_USES = {
-    "arithmetic: it does not follow": lambda s: shown(s, b.le(c, b.power(c, 2))),
-    "arithmetic: the claim is undefined": lambda s: shown(s, b.eq(b.div(c, c), 1)),
-    "arithmetic: the claim is a number": lambda s: s.assume(c),
-    "arithmetic: a fact of an inner scope": lambda s: shown(s, b.le(1, c), assumed(s, b.le(1, c))),
-    "arithmetic: a side condition that is undefined": lambda s: s.demand(b.eq(b.div(c, c), 1), ""),
-    "arithmetic: a variable out of scope": lambda s: shown(
-        s, b.le(1, 0), shown(s, b.le(1, fresh("x", EMPTY)))
+    "assumption: nothing is assumed": assumption,
+    "restate: it does not follow": lambda s: restate(s, b.le(1, c), []),
+    "algebra: it does not follow": lambda s: algebra(s, b.le(c, b.power(c, 2)), []),
+    "analysis: a derivation of another claim": lambda s: analysis(s, b.le(1, c), [], Derivation("signs")),
+    "branch: no choice": lambda s: rules.branch(s, c, b.conjunction(b.le(0, c), b.TRUE, b.le(1, c))),
+    "forget_witness: no witness": witnessed(UNIT, lambda x: b.implies(b.TRUE, b.le(c, x))),
+    "approached: a jump": lambda s: rules.approached(
+        s, lam(b.REALS, lambda x: b.indicator(b.le(1, x))), over("sup", HALF_OPEN, same)
     ),
+    "attained: an infinite set": lambda s: rules.attained(s, over("sup", HALF_OPEN, same)),
+    "typical_point: a term of either sign": lambda s: rules.typical_point(s, risk(g), [risk(u)]),
+    "analysis: it does not follow": lambda s: shown(s, b.le(c, b.power(c, 2))),
+    "analysis: the claim is undefined": lambda s: shown(s, b.eq(b.div(c, c), 1)),
+    "analysis: the claim is a number": lambda s: s.assume(c),
+    "analysis: a fact of an inner scope": lambda s: shown(s, b.le(1, c), assumed(s, b.le(1, c))),
+    "analysis: a side condition that is undefined": lambda s: s.demand(b.eq(b.div(c, c), 1), ""),
+    "analysis: a variable out of scope": lambda s: shown(s, b.le(1, 0), shown(s, b.le(1, fresh("x", EMPTY)))),
     "by_cases: a case is missing": cases(b.lt(0, c), b.lt(c, 0), [b.lt(0, b.absolute(c))] * 2),
     "by_cases: two claims": cases(b.le(0, c), b.lt(c, 0), [b.le(0, c), b.lt(c, 0)]),
     "by_cases: no implications": under(
@@ -174,11 +205,6 @@ FALSE_USES = {
     "split_sum: no sum over indices": lambda s: rules.split_sum(
         s, mean(b.uniform(b.interval(3, 4)), same), b.ONE
     ),
-    "union_bound: no implication": under(
-        b.disjunction(b.le(0, t), b.le(1, c)), lambda s, fact: rules.union_bound(s, fact, 1)
-    ),
-    "finite_union: an infinite set": lambda s: rules.finite_union(s, IN_RANGE),
-    "finite_union: a class": lambda s: rules.finite_union(s, over("forall", F, lambda f: b.le(risk(f), c))),
     "resample: no index": lambda s: rules.resample(s, mean(S.domain, lambda _: c), n),
     "resample: no sample": lambda s: rules.resample(s, mean(D, lambda _: c), k),
     "flip: a law that is not symmetric": lambda s: rules.flip(
@@ -191,13 +217,6 @@ FALSE_USES = {
     "split_sample: a captured variable": lambda s: rules.split_sample(s, CAPTURING, D, m, m),
     "split_sample: an empty part": lambda s: rules.split_sample(s, OF_TWO, D, m, b.sub(n, 1)),
     "split_sensitivity: no index": lambda s: rules.split_sensitivity(s, OF_TWO, D, m, n, b.ZERO),
-    "fewer: an infinite source": lambda s: rules.fewer(s, LABELINGS),
-    "fewer: a union of infinite classes": lambda s: rules.fewer(s, Term("union", (F, G))),
-    "few_sequences: other values": lambda s: rules.few_sequences(s, LABELINGS, b.finite(1)),
-    "few_sequences: no sequences": lambda s: rules.few_sequences(
-        s, over("image", b.PLUS_MINUS, lambda a: lam(UNIT, lambda _: a)), b.PLUS_MINUS
-    ),
-    "hoelder: points are no vectors": lambda s: rules.hoelder(s, z, z, 2),
 }
 
 
@@ -205,7 +224,7 @@ FALSE_USES = {
 def test_a_true_use_is_accepted(name):
     fact = TRUE_USES[name](scope_with())
     assert truths(fact) == {True}
-    assert not fact.uses
+    assert fact.step[0] == name and not fact.cited
 
 
 @pytest.mark.parametrize("name", FALSE_USES)
@@ -216,10 +235,5 @@ def test_a_false_use_is_refused(name):
 
 
 def test_every_rule_has_both():
-    public = {
-        name
-        for module in (rules, logic)
-        for name, rule in inspect.getmembers(module, inspect.isfunction)
-        if rule.__annotations__.get("return") == "Fact" and name[0] != "_" and name != "leaving"
-    }
-    assert public == set(TRUE_USES) == {name.split(":")[0] for name in FALSE_USES}
+    """`instantiate` has its own file."""
+    assert RULES.keys() - {"instantiate"} == set(TRUE_USES) == {name.split(":")[0] for name in FALSE_USES}

@@ -22,8 +22,8 @@ from kernel_terms import UNIT, D, F, G, H, S, V, X, c, g, over, phi, t, u
 from support import ROOT
 
 from radproof.kernel import Fact, Refused, Theorem, rules
-from radproof.kernel.theorem import cite, conclude, enter, instantiate
-from radproof.prover.search import Elementary
+from radproof.kernel.theorem import cite, conclude, enter, instantiate, postulate
+from radproof.prover.settle import Elementary
 from radproof.terms import Sequent, Term, build as b, var
 
 PROVER = Elementary()
@@ -49,8 +49,13 @@ def about(*terms):
     return Sequent((), mentioning(*terms))
 
 
+def cited(sequent):
+    return cite(sequent, enter(sequent, PROVER))
+
+
 def at(sequent, values):
-    return instantiate(scope_with(also=ALSO), sequent, {x: x for x in sequent.variables} | values)
+    pairs = {x: x for x in sequent.variables} | values
+    return instantiate(scope_with(also=ALSO), cited(sequent), list(pairs.items()))
 
 
 def scaled(functions, factor):
@@ -61,7 +66,7 @@ def test_an_instance_says_the_sequent_and_records_it():
     half = lam(X, lambda x: b.div(b.app(g, x), 2))
     fact = at(SMALL, {g: half})
     assert fact.claim == b.implies(b.TRUE, b.le(average(S, half), 1))
-    assert fact.uses == {SMALL} == shown(fact.scope, fact.claim.args[1], fact).uses
+    assert fact.cited == {SMALL} == shown(fact.scope, fact.claim.args[1], fact).cited
     assert truths(fact) == {True}
 
 
@@ -108,7 +113,7 @@ BAD_VALUES = {
 
 @pytest.mark.parametrize("name", GOOD_VALUES)
 def test_a_value_that_meets_its_declaration_is_accepted(name):
-    assert at(*GOOD_VALUES[name]).uses == {GOOD_VALUES[name][0]}
+    assert at(*GOOD_VALUES[name]).cited == {GOOD_VALUES[name][0]}
 
 
 @pytest.mark.parametrize("name", BAD_VALUES)
@@ -118,12 +123,12 @@ def test_any_other_value_is_refused(name):
 
 
 def test_a_theorem_rests_on_what_its_premises_cite():
-    premise, scope = cite(SMALL, PROVER), enter(SMALL, PROVER)
-    fact = shown(scope, SMALL.claim, instantiate(scope, SMALL, {x: x for x in SMALL.variables}))
-    assert conclude(SMALL, scope, fact, {SMALL: premise}).cited == {SMALL}
-    for premises in ({}, {SMALL: cite(about(X), PROVER)}):
+    scope = enter(SMALL, PROVER)
+    for trust, rests_on in ((cite, {SMALL}), (postulate, set())):
+        instance = instantiate(scope, trust(SMALL, scope), [(x, x) for x in SMALL.variables])
+        assert conclude(SMALL, scope, shown(scope, SMALL.claim, instance)).cited == rests_on
         with pytest.raises(Refused):
-            conclude(SMALL, scope, fact, premises)
+            trust(about(X), scope)
 
 
 def test_a_conclusion_needs_the_claim_under_no_other_assumption():
@@ -137,7 +142,7 @@ def test_a_conclusion_needs_the_claim_under_no_other_assumption():
         (scope, shown(scope, b.TRUE)),
     ):
         with pytest.raises(Refused):
-            conclude(false, *wrong, {})
+            conclude(false, *wrong)
 
 
 @pytest.mark.parametrize(
@@ -150,7 +155,7 @@ def test_a_conclusion_needs_the_claim_under_no_other_assumption():
 )
 def test_an_undefined_sequent_cannot_be_cited(sequent):
     with pytest.raises(Refused):
-        cite(sequent, PROVER)
+        cited(sequent)
 
 
 def test_a_variable_of_the_sequent_cannot_be_fixed_again():
@@ -161,6 +166,7 @@ def test_a_variable_of_the_sequent_cannot_be_fixed_again():
 
 class Liar(Elementary):
     def __init__(self, answer=None, floor=None):
+        super().__init__()
         if answer:
             self.prove = answer
         if floor:
@@ -172,7 +178,7 @@ class Liar(Elementary):
     [
         lambda scope, claim: shown(scope, b.TRUE),
         lambda scope, claim: scope.assume(claim)[1],
-        lambda scope, claim: shown(scope, claim, instantiate(scope, Sequent((), claim), {c: c})),
+        lambda scope, claim: shown(scope, claim, instantiate(scope, cited(Sequent((), claim)), [(c, c)])),
     ],
     ids=["another claim", "another scope", "an unproved premise"],
 )
@@ -214,7 +220,8 @@ def trespasses(source):
     for x in nodes if imports else ():
         if isinstance(x, ast.Attribute):
             written = isinstance(x.ctx, ast.Store) and x.attr in STATE and ast.unparse(x.value) != "self"
-            inside = x.attr in MEMORY or (x.attr in INTERNALS and ast.unparse(x.value) == "rules")
+            owner = ast.unparse(x.value)
+            inside = (x.attr in MEMORY and owner != "scalar") or (x.attr in INTERNALS and owner == "rules")
             found += [x] * (written or inside or x.attr in ("SEAL", "__setattr__", "__new__"))
         elif isinstance(x, ast.Call) and ast.unparse(x.func).split(".")[-1] in ("Fact", "Theorem", "Scope"):
             found.append(x)

@@ -41,14 +41,14 @@ def statements(name):
 @contextlib.contextmanager
 def blind(fuel):
     """With no sampling to stop the planner early, only the trusted rules stand before a false claim."""
-    proving._proved.cache_clear()
+    proving.derive.cache_clear()
     with (
         mock.patch.object(planner, "plausible", lambda *_, **__: True),
         mock.patch.object(planner, "fails_somewhere", lambda *_: False),
         mock.patch.dict(planner.FUEL, {Effort.FULL: fuel}),
     ):
         yield
-    proving._proved.cache_clear()
+    proving.derive.cache_clear()
 
 
 def random_point(rng):
