@@ -9,7 +9,7 @@ from hashlib import blake2b
 from typing import Any
 
 from radproof.ops.base.term import Identity
-from radproof.terms import Term, build as b
+from radproof.terms import BINDERS, OPERATIONS, Term, build as b
 
 _COLLECTIONS: dict[str, Callable[[Any], Any]] = {
     kind.__name__: kind for kind in (tuple, list, frozenset, dict)
@@ -63,6 +63,20 @@ class Writer:
         return "reference", self.plain(self._refer(x))
 
 
+def _is_well_formed(op: str, arguments: int, data: Any) -> bool:
+    """A term's digest is made of its operation and its data as text, so neither may spell another's."""
+    if op == "num":
+        return type(data) is Fraction and not arguments
+    if op == "bound":
+        return type(data) is int and data >= 0 and not arguments
+    if op == "var" and (type(data) is not Identity or arguments != 1):
+        return False
+    is_flat = all(
+        x is None or type(x) in (bool, int, str) for x in (data if isinstance(data, tuple) else [data])
+    )
+    return op in OPERATIONS and is_flat and (op not in BINDERS or arguments == 2)
+
+
 class Reader:
     """Builds a term only when it is asked for. Anything malformed raises one of `DAMAGE`."""
 
@@ -77,8 +91,8 @@ class Reader:
             if not all(0 <= earlier < row for earlier in args):
                 raise ValueError("a term contains itself")
             data, hint = self.value(data, [b.Notation, b.UsersNotation, Identity]), self.value(hint)
-            if (op == "num") != (type(data) is Fraction):
-                raise ValueError("a number is no fraction")
+            if not _is_well_formed(op, len(args), data):
+                raise ValueError("a term is malformed")
             self._terms[row] = Term(op, [self._term(k) for k in args], data, hint)
         return self._terms[row]
 
@@ -90,6 +104,8 @@ class Reader:
                 return part
             tag, *parts = part
             if tag == "term":
+                if self._term(parts[0]).loose:
+                    raise ValueError("a bound variable has no binder")
                 return self._term(parts[0])
             if tag == "fraction":
                 return Fraction(int(parts[0], 16), int(parts[1], 16))

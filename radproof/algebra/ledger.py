@@ -15,7 +15,6 @@ from radproof.algebra.rules import RULES, Inapplicable, Problem, leaves
 
 # z3 may need more steps for a question than it did when it was first asked.
 REPLAY_STEPS = 2_000_000
-REMEMBERED = 1 << 14
 
 
 class Derivation(NamedTuple):
@@ -26,14 +25,10 @@ class Derivation(NamedTuple):
     parts: tuple[Derivation, ...] = ()
 
 
-# What any ledger has entered lately, so that a derivation just found is not run a second time.
-_lately: set[tuple[Problem, Derivation]] = set()
-
-
 def derives(derivation: Derivation, problem: Problem) -> bool:
     """Whether the derivation shows that the problem's hypotheses imply its goal. It searches for nothing."""
     try:
-        return (problem, derivation) in _lately or Ledger().replay(problem, derivation)
+        return Ledger().replay(problem, derivation)
     except (Inapplicable, TooLarge):
         return False
 
@@ -48,7 +43,7 @@ class Denial:
         self.lemmas: list[tuple[Any, ...]] = []
 
     def add(self, schema: str, *args: Any) -> None:
-        self.problem.admit(*args)
+        self.problem.admit("number", *args)
         self.formulas.append(self.context.formula(SCHEMAS[schema](*args)))
         self.lemmas.append((schema, *args))
 
@@ -65,9 +60,7 @@ class Ledger:
 
     def _enter(self, problem: Problem, proved: bool, *how: Any) -> bool:
         if proved:
-            if len(_lately) > REMEMBERED:
-                _lately.clear()
-            _lately.add((problem, self._proved.setdefault(problem, Derivation(*how))))
+            self._proved.setdefault(problem, Derivation(*how))
         return proved
 
     @cached_property

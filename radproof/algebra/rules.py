@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Collection, Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
 from radproof.algebra.exact import ARITHMETIC
-from radproof.terms import Relation, Term, build as b, conjuncts, sort_of
+from radproof.terms import OPERATIONS, Relation, Term, build as b, conjuncts, sort_of
 
 CONNECTIVES = frozenset({"true", "false", "le", "lt", "not", "and", "or", "implies", "ite"})
 
@@ -22,11 +23,14 @@ class Problem(NamedTuple):
         parts = conjuncts(*claims)
         return Problem(tuple(dict.fromkeys((*self.hypotheses, *parts))), self.goal if goal is None else goal)
 
-    def admit(self, *args: object) -> None:
-        """Refuse a term with a new variable, but for any real: its domain would count as a hypothesis."""
+    def admit(self, sort: str, *args: object) -> None:
+        """Refuse a term of another sort, or one with a new variable whose domain would be a hypothesis."""
         known = frozenset().union(self.goal.free, *(claim.free for claim in self.hypotheses))
-        if any(x.domain != b.REALS for t in args if isinstance(t, Term) for x in t.free - known):
-            raise Inapplicable
+        for t in (t for t in args if isinstance(t, Term)):
+            if t.loose or sort_of(t) != sort or not _is_well_sorted(t):
+                raise Inapplicable
+            if any(x.domain != b.REALS for x in t.free - known):
+                raise Inapplicable
 
 
 class Inapplicable(Exception):
@@ -43,6 +47,14 @@ def opposite(claim: Term) -> Term:
 def is_open(t: Term) -> bool:
     """Whether the prover looks inside this term or claim."""
     return t.op in ARITHMETIC or t.op in CONNECTIVES or bool(Relation.of(t))
+
+
+@lru_cache(maxsize=1 << 15)
+def _is_well_sorted(t: Term) -> bool:
+    if not is_open(t):
+        return sort_of(t) in ("number", "claim")
+    sorts = "".join(sort_of(arg)[0] for arg in t.args)
+    return bool(re.fullmatch(OPERATIONS[t.op].takes or "", sorts)) and all(map(_is_well_sorted, t.args))
 
 
 @lru_cache(maxsize=1 << 15)
@@ -81,12 +93,12 @@ def keep(problem: Problem, kept: Collection[Term]) -> list[Problem]:
 
 
 def cut(problem: Problem, claim: Term) -> list[Problem]:
-    problem.admit(claim)
+    problem.admit("claim", claim)
     return [problem.given(goal=claim), problem.given(claim)]
 
 
 def cases(problem: Problem, claim: Term) -> list[Problem]:
-    problem.admit(claim)
+    problem.admit("claim", claim)
     return [problem.given(claim), problem.given(opposite(claim))]
 
 
@@ -105,7 +117,7 @@ def lift(problem: Problem, squares: bool) -> list[Problem]:
 
 def rewrite(problem: Problem, old: Term, new: Term) -> list[Problem]:
     """Put one number for another that equals it."""
-    problem.admit(old, new)
+    problem.admit("number", old, new)
     changed = Problem((), put(problem.goal, old, new)).given(*(put(h, old, new) for h in problem.hypotheses))
     return [problem.given(goal=b.eq(old, new)), changed]
 
@@ -115,11 +127,11 @@ def slope(problem: Problem, x: Term, anchor: Term, t: Term) -> list[Problem]:
 
     For f(x) > 0, it must grow strictly and x must not be the anchor, or else f(anchor) > 0.
     """
-    problem.admit(x, anchor)
+    problem.admit("number", x, anchor)
     terms = (*problem.hypotheses, problem.goal, anchor, x)
     if t.op != "var" or t.domain != b.REALS or any(t in term.free for term in terms):
         raise Inapplicable
-    if problem.goal.op not in ("le", "lt") or sort_of(x) != "number":
+    if problem.goal.op not in ("le", "lt"):
         raise Inapplicable
     order = b.le if problem.goal.op == "le" else b.lt
     f = put(b.sub(problem.goal.args[1], problem.goal.args[0]), x, t)

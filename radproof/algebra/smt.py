@@ -3,7 +3,10 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Collection, Sequence
+import time
+from collections.abc import Callable, Collection, Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
 from fractions import Fraction
 from functools import cache
 from typing import Any, Literal, NamedTuple
@@ -24,8 +27,36 @@ LINEAR_STEPS, QUICK_STEPS = 400_000, 20_000
 # Past these, one step of nonlinear arithmetic can take minutes, and nothing interrupts it.
 LARGEST_DEGREE, COEFFICIENT_BITS, MOST_ROOTS = 30, 512, 14
 BOUND_BITS = 32
-# z3 counts no steps inside some algebraic computations. The clock only keeps those from hanging.
-PATIENCE_MS = 3000
+# z3 counts no steps inside some algebraic computations. These seconds of CPU only keep those from hanging.
+# A replay has many more than the search had, since its machine may be slower.
+SEARCH_SECONDS, REPLAY_SECONDS = 3.0, 60.0
+_seconds = ContextVar("seconds", default=SEARCH_SECONDS)
+
+
+@contextmanager
+def patience(seconds: float) -> Iterator[None]:
+    token = _seconds.set(seconds)
+    try:
+        yield
+    finally:
+        _seconds.reset(token)
+
+
+def checked(solver: Any, steps: int, assumed: Sequence[Any] = ()) -> Any:
+    """z3's answer. Its clock is the wall's, so it is asked again if others took the time that it had."""
+    import z3
+
+    # `Solver.check` would convert each assumption in Python, which takes longer than the solving.
+    array = (z3.Ast * len(assumed))(*(x.ast for x in assumed))
+    wait = seconds = _seconds.get()
+    while True:
+        solver.set(rlimit=steps, timeout=math.ceil(1000 * wait), ctrl_c=False)
+        wall, cpu = time.monotonic(), time.thread_time()
+        code = z3.Z3_solver_check_assumptions(solver.ctx.ref(), solver.solver, len(assumed), array)
+        starved = time.monotonic() - wall > 0.9 * wait and time.thread_time() - cpu < 0.9 * seconds
+        if code != z3.Z3_L_UNDEF or not starved:
+            return z3.CheckSatResult(code)
+        wait *= 2
 
 
 class System(NamedTuple):
@@ -130,9 +161,8 @@ class Solver:
             solver = z3.Then("simplify", "tseitin-cnf", cells, ctx=self.context).solver()
         else:
             solver = z3.SimpleSolver(ctx=self.context)
-        solver.set(rlimit=steps, timeout=PATIENCE_MS, ctrl_c=False)
         solver.from_string("".join(script.lines))
-        verdict = solver.check()
+        verdict = checked(solver, steps)
         before, self.steps = self.steps, solver.statistics().get_key_value("rlimit count")
         if verdict != z3.sat:
             return Answer(verdict == z3.unsat, None, self.steps - before)

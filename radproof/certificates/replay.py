@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
+from radproof.algebra.smt import REPLAY_SECONDS, patience
 from radproof.codec import DAMAGE
 from radproof.kernel import Fact, Refused, Scope, Theorem, rules
 from radproof.kernel.means import Unsupported
@@ -122,6 +123,7 @@ class Replayed(NamedTuple):
     fact: Fact | None
 
 
+@patience(REPLAY_SECONDS)
 def replay(
     sequent: Sequent,
     transcript: Transcript,

@@ -1,7 +1,8 @@
 """The only maker of facts. Read it in this order:
 
 scope       facts and scopes; logic and numbers
-rules       quantifiers, suprema, means, equal laws, counting, vectors
+solver      what z3 is asked
+rules       quantifiers, suprema, means, equal laws
 theorem     citing, instantiating and concluding a sequent
 defined     the duty to show each term defined, with `bounded`
 normal      the normal form, with `means`, `polynomial` and `evident`

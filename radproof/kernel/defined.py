@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from radproof import terms
 from radproof.kernel.bounded import check_bounded
+from radproof.kernel.evident import is_kind as is_kind
 from radproof.kernel.normal import normal
 from radproof.kernel.scope import Refused, Scope, require
 from radproof.ops.base.entries import SETS
@@ -45,11 +46,6 @@ def check(scope: Scope, t: Term) -> None:
             scope.admit(argument)
     require(re.fullmatch(entry.takes, "".join(map(_initial, arguments))), "{0} mixes sorts", t)
     entry.defined(t, need)
-
-
-def is_kind(t: Term) -> bool:
-    """Whether the set carries a standing hypothesis. It may declare a variable, but no term runs over it."""
-    return t.op in SETS and SETS[t.op].standing(t)
 
 
 def _initial(t: Term) -> str:

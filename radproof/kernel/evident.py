@@ -5,6 +5,7 @@ from __future__ import annotations
 from fractions import Fraction
 from functools import lru_cache
 
+from radproof.ops.base.entries import SETS
 from radproof.terms import (
     OPERATIONS,
     Sign,
@@ -25,6 +26,11 @@ READINGS = ("var", "app", "proj")
 ARITHMETIC = frozenset(filter(is_arithmetic, OPERATIONS))
 # Those that the scalar prover knows on real numbers.
 _ON_REALS = {"add", "mul", "pow", "exp", "log", "abs", "max", "min", "floor"}
+
+
+def is_kind(t: Term) -> bool:
+    """Whether the set carries a standing hypothesis. It may declare a variable, but no term runs over it."""
+    return t.op in SETS and SETS[t.op].standing(t)
 
 
 def listed(members: Term) -> list[Fraction] | None:

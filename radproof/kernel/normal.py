@@ -154,7 +154,7 @@ def times(p: Poly, q: Poly) -> Poly:
 def _reduced(factors: Monomial) -> Poly:
     monomial = merged(factors)
     for t, k in monomial:
-        square = _square(t) if k > 1 else None
+        square = square_of(t) if k > 1 else None
         if square is not None:
             return times(_reduced((*monomial, (t, -2))), square)
         if k < -1 and _is_root(t) and t.args[0].op in ("num", "var") and sign(t.args[0]):
@@ -166,7 +166,7 @@ def _is_root(t: Term) -> bool:
     return t.op == "pow" and t.args[1] == b.HALF
 
 
-def _square(t: Term) -> Poly | None:
+def square_of(t: Term) -> Poly | None:
     """An atom's square, where that is something simpler."""
     if b.is_indicator(t):
         return atom(t)

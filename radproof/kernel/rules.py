@@ -1,4 +1,4 @@
-"""The rules for quantifiers, suprema, means, equal laws, counting and vectors."""
+"""The rules for quantifiers, suprema, means, and equal laws."""
 
 from __future__ import annotations
 
@@ -103,7 +103,7 @@ def congruent(scope: Scope, function: Term, first: Term, second: Term) -> Fact:
 @rule
 def branch(scope: Scope, t: Term, choice: Term) -> Fact:
     """In any term, a choice may be replaced by the branch that its test selects."""
-    require(choice.op == "ite" and not choice.loose, "{0} is no choice", choice)
+    require(choice.op == "ite", "{0} is no choice", choice)
     return _axiom(scope, branches(t, choice))
 
 
@@ -147,7 +147,7 @@ def approached(scope: Scope, function: Term, extreme: Term) -> Fact:
     """Where a continuous function of a supremum or an infimum is positive, it is so at some member."""
     require(extreme.op in ("sup", "inf"), "{0} is no supremum", extreme)
     scope.admit(extreme)
-    require(function.op == "lam" and not function.loose, "{0} is no function", function)
+    require(function.op == "lam", "{0} is no function", function)
     require(_is_continuous(*function.open()), "{0} may not be continuous", function)
     near = binder("exists", extreme.name, extreme.domain, lambda x: b.lt(0, function.at(extreme.at(x))))
     return _axiom(scope, b.implies(b.lt(0, function.at(extreme)), near))
@@ -163,7 +163,9 @@ def _is_continuous(x: Term, t: Term) -> bool:
 def attained(scope: Scope, extreme: Term) -> Fact:
     """A supremum or an infimum over finitely many members is the value at one of them."""
     require(extreme.op in ("sup", "inf"), "{0} is no supremum", extreme)
-    require(is_finite(scope, scope.admit(extreme.domain)), "{0} may not be attained", extreme)
+    members = scope.admit(extreme.domain)
+    require(is_finite(scope, members), "{0} may not be attained", extreme)
+    check_inhabited(scope, members)
     return _axiom(
         scope, binder("exists", extreme.name, extreme.domain, lambda x: b.eq(extreme.at(x), extreme))
     )
@@ -172,7 +174,7 @@ def attained(scope: Scope, extreme: Term) -> Fact:
 @rule
 def typical_point(scope: Scope, average: Term, others: Sequence[Term]) -> Fact:
     """Some point reaches a mean. Each of the other non-negative terms is zero there, if its mean is."""
-    require(all(t.op == "mean" and not t.loose for t in (average, *others)), "{0} is no mean", average)
+    require(all(t.op == "mean" for t in (average, *others)), "{0} is no mean", average)
     require(all(t.domain == average.domain and evident.sign(t) for t in others), "a term may be negative")
     return _axiom(scope, typical(average, others))
 
@@ -318,7 +320,7 @@ def sensitivities_apart(function: Term, law: Term, first: Term, second: Term) ->
 
 
 def _applied(function: Term, first: Term, second: Term) -> Term:
-    # A loose variable would be captured by the binders that the rules put around it.
-    takes_two = function.op == "lam" and function.args[1].op == "lam" and not function.loose
-    require(takes_two, "{0} is no function of two samples", function)
+    require(
+        function.op == "lam" and function.args[1].op == "lam", "{0} is no function of two samples", function
+    )
     return function.at(first).at(second)

@@ -14,7 +14,7 @@ from typing import Any, Protocol, TypeVar, cast
 
 from radproof.algebra.ledger import REPLAY_STEPS, Derivation, derives
 from radproof.algebra.rules import Problem
-from radproof.kernel.evident import ARITHMETIC
+from radproof.kernel.evident import ARITHMETIC, is_kind
 from radproof.kernel.normal import is_at_most_zero, normal, poly, times
 from radproof.kernel.polynomial import minus, plus
 from radproof.kernel.solver import excludes
@@ -66,12 +66,20 @@ RULES: dict[str, Callable[..., Fact]] = {}
 
 
 def rule(function: Rule) -> Rule:
-    """A rule takes a scope and plain data. Its name is a word of the stored format, so it never changes."""
+    """A rule takes a scope and plain data. Its name is a word of the stored format, so it never changes.
+
+    Its terms are the scope's, so that no binder that it puts around one captures a variable. Its sequences
+    are made tuples, so that it checks the very facts that it uses.
+    """
 
     @wraps(function)
-    def applied(*args: Any) -> Fact:
-        fact = function(*args)
-        return Fact(SEAL, fact.scope, fact.claim, fact.cited, (function.__name__, *args))
+    def applied(scope: Scope, *given: Any) -> Fact:
+        args = [x if isinstance(x, tuple) or not isinstance(x, Iterable) else tuple(x) for x in given]
+        for x in args:
+            if isinstance(x, Term):
+                scope.check_variables(x)
+        fact = function(scope, *args)
+        return Fact(SEAL, fact.scope, fact.claim, fact.cited, (function.__name__, scope, *args))
 
     RULES[function.__name__] = applied
     return cast(Rule, applied)
@@ -125,7 +133,7 @@ class Scope:
         Variables are told apart by their depth, or by a `mark`, which gives one variable in several scopes.
         """
         domain = self.admit(domain)
-        require(sort_of(domain) in ("set", "law"), "{0} is no set", domain)
+        require(sort_of(domain) in ("set", "law") and not is_kind(domain), "{0} is no set", domain)
         x = var(name, domain, "fixed", mark or sum(scope.variable is not None for scope in self.chain()))
         require(x not in self.variables, "{0} is taken", x)
         child = self._children.get(x) or self._child(x, x)
@@ -139,9 +147,12 @@ class Scope:
         child.assumption = child.assumption or Fact(SEAL, child, claim, frozenset(), ("assumption", child))
         return child, child.assumption
 
+    def check_variables(self, term: Term) -> None:
+        require(not term.loose and term.free <= self.variables, "{0} mentions what is not in scope", term)
+
     def admit(self, term: Term) -> Term:
         """The term unfolded, once it is shown to be defined here."""
-        require(not term.loose and term.free <= self.variables, "{0} mentions what is not in scope", term)
+        self.check_variables(term)
         term = unfold(term)
         if not any(term in scope._admitted for scope in self.chain()):
             self.setting.check(self, term)
@@ -219,7 +230,7 @@ def problem_of(claim: Term, facts: Sequence[Fact]) -> Problem:
 
 @rule
 def analysis(scope: Scope, claim: Term, facts: Sequence[Fact], derivation: Derivation) -> Fact:
-    """A claim that follows from the facts by the rules for real functions in `scalar/trusted`."""
+    """A claim that follows from the facts by the rules for real functions in `algebra/`."""
     claim = scope.admit_claim(claim)
     require(derives(derivation, problem_of(claim, facts)), "{0} does not follow", claim)
     return scope.derive(claim, *facts)

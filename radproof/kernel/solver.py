@@ -11,14 +11,13 @@ from fractions import Fraction
 from functools import cache
 from typing import Any, NamedTuple
 
+from radproof.algebra.smt import checked
 from radproof.kernel.evident import POSITIVE, is_whole, sign
-from radproof.kernel.normal import normal, poly, times
+from radproof.kernel.normal import normal, poly, square_of, times
 from radproof.kernel.polynomial import Monomial, Poly, as_term, merged, product_term
 from radproof.terms import Term, build as b, sort_of
 
 DEEPEST_ROOT, HIGHEST_POWER, LONGEST_NUMBER = 6, 12, 2000
-# z3 counts no steps inside some algebraic computations. The clock only keeps those from hanging.
-PATIENCE_MS = 3000
 
 
 class Answer(NamedTuple):
@@ -35,6 +34,10 @@ def _number(x: Fraction) -> str:
 
 class _Curved(str):
     """A constraint that multiplies variables."""
+
+
+def _unless_zero(divisors: Iterable[str], equation: str) -> _Curved:
+    return _Curved(f"(=> (and true {' '.join(f'(not (= {y} 0.0))' for y in divisors)}) {equation})")
 
 
 class Encoding:
@@ -108,7 +111,7 @@ class Encoding:
             if k == 1 and (t.op == "ite" or (t.op == "max" and len(t.args) == 2)):
                 test, *branches = t.args if t.op == "ite" else (b.le(*t.args[::-1]), *t.args)
                 rest = {merged((*monomial, (t, -1))): Fraction(1)}
-                if not any(map(_may_divide_by_zero, (rest, *map(poly, branches)))):
+                if not any(map(_divisors, (rest, *map(poly, branches)))):
                     first, second = (self._sum(times(poly(branch), rest)) for branch in branches)
                     return [*known, f"(= {x} (ite {self.claim(test)} {first} {second}))"]
         if sum(abs(k) for _, k in monomial) > HIGHEST_POWER:
@@ -116,11 +119,7 @@ class Encoding:
         top, bottom = (
             [self._product(((t, 1),)) for t, k in monomial for _ in range(way * k)] for way in (1, -1)
         )
-        nonzero = " ".join(f"(not (= {y} 0.0))" for y in bottom)
-        return [
-            *known,
-            _Curved(f"(=> (and true {nonzero}) (= (* {x} {' '.join(bottom)}) (* 1.0 {' '.join(top)})))"),
-        ]
+        return [*known, _unless_zero(bottom, f"(= (* {x} {' '.join(bottom)}) (* 1.0 {' '.join(top)}))")]
 
     def _of_atom(self, x: str, t: Term) -> list[str]:
         known = []
@@ -138,7 +137,9 @@ class Encoding:
                 self.whole.add(x)
                 known.append(f"(and (<= {x} {(y := self._value(t.args[0]))}) (< {y} (+ {x} 1.0)))")
             case "norm" if t.data == 2:
-                known.append(_Curved(f"(= (* {x} {x}) {self._value(b.dot(t.args[0], t.args[0]))})"))
+                square = poly(b.dot(t.args[0], t.args[0]))
+                divisors = map(self._value, dict.fromkeys(_divisors(square)))
+                known.append(_unless_zero(divisors, f"(= (* {x} {x}) {self._sum(square)})"))
             case "pow" if t.args[1].op == "num":
                 known += self._of_power(x, t.args[0], t.args[1].data)
         return known
@@ -188,13 +189,10 @@ class Linear:
         self.defined.update(names)
         script = [encoding.definitions[name][0] for name in names]
         script += [f"(assert (is_int {name}))" for name in names if name in encoding.whole]
-        solver.set(rlimit=steps, timeout=PATIENCE_MS, ctrl_c=False)
         solver.from_string("".join(script))
-        # `Solver.check` would convert each assumption in Python, which takes longer than the solving.
-        assumed = (z3.Ast * len(claims))(*(_constant(name).ast for name in claims))
-        answer = z3.Z3_solver_check_assumptions(_context().ref(), solver.solver, len(claims), assumed)
-        if answer != z3.Z3_L_FALSE:
-            return Answer(None, answer == z3.Z3_L_TRUE)
+        answer = checked(solver, steps, list(map(_constant, claims)))
+        if answer != z3.unsat:
+            return Answer(None, answer == z3.sat)
         core = {x.decl().name() for x in solver.unsat_core()}
         return Answer([name for name in claims if name in core], False)
 
@@ -209,19 +207,21 @@ def by_cells(encoding: Encoding, claims: Sequence[str], steps: int) -> Answer:
     import z3
 
     solver = _cells().solver()
-    solver.set(rlimit=steps, timeout=PATIENCE_MS, ctrl_c=False)
     script = [
         encoding.definitions[name][0] + encoding.curved.get(name, "") for name in encoding.reach(claims)
     ]
     solver.from_string("".join([*script, *(f"(assert {name})" for name in claims)]))
-    answer = solver.check()
+    answer = checked(solver, steps)
     return Answer(list(claims) if answer == z3.unsat else None, answer == z3.sat)
 
 
 def excludes(claims: Sequence[Term], steps: int) -> bool:
     """Whether z3 finds that the claims can't all hold."""
     encoding = Encoding()
-    names = list(map(encoding.claim, claims))
+    try:
+        names = list(map(encoding.claim, claims))
+    except OverflowError:
+        return False
     return bool(Linear(encoding).solve(names, steps).needed or by_cells(encoding, names, steps).needed)
 
 
@@ -246,9 +246,16 @@ def _constant(name: str) -> Any:
     return z3.Bool(name, _context())
 
 
-def _may_divide_by_zero(p: Poly) -> bool:
-    """Multiplying such a polynomial could cancel a zero, in a claim whose guard fails."""
-    return any(k < 0 and sign(t) != POSITIVE for monomial in p for t, k in monomial)
+def _divisors(p: Poly) -> list[Term]:
+    """Those that may be zero where a guard fails. Multiplying the polynomial could cancel one.
+
+    A product can square a root, an absolute value or a norm, and so bring out a divisor from inside it.
+    """
+    found = []
+    for t, k in (factor for monomial in p for factor in monomial):
+        found += [t] * (k < 0 and sign(t) != POSITIVE)
+        found += _divisors(square_of(t) or {}) if t.op in ("pow", "max", "norm") else []
+    return found
 
 
 def _cleared(p: Poly) -> Poly | None:
@@ -258,4 +265,4 @@ def _cleared(p: Poly) -> Poly | None:
         if k < least.get(t, 0):
             least[t] = k
     factor = {merged((t, -k) for t, k in least.items()): Fraction(1)}
-    return times(p, factor) if least and not _may_divide_by_zero(p) else None
+    return times(p, factor) if least and not _divisors(p) else None

@@ -32,7 +32,7 @@ from radproof.kernel.scope import (
     generalize,
     restate,
 )
-from radproof.terms import Term, build as b, fresh
+from radproof.terms import Term, build as b, fresh, var
 
 TWO = b.num(2)
 SUM = b.uniform(INDICES)
@@ -47,6 +47,10 @@ CAPTURING = Term(
     "lam", (S.domain, Term("lam", (S.domain, b.app(g, Term("app", (Term("bound", (), 2), b.ONE))))))
 )
 CHOICE = b.ite(b.le(0, c), t, e)
+NO_INDEX = over("subset", INDICES, lambda i: b.le(i, 0))
+POLES = over("image", UNIT, lambda a: lam(OPEN_UNIT, lambda x: b.div(a, x)))
+# The distance from its own variable to that of a binder around it.
+LOOSE = Term("sup", (b.PLUS_MINUS, b.absolute(b.sub(Term("bound", (), 0), Term("bound", (), 1)))))
 HALF_OPEN = b.interval(0, 1, hi_open=True)
 
 
@@ -83,6 +87,24 @@ def witnessed(domain, says, fact=lambda s, x: shown(s, b.le(0, t))):
         return rules.forget_witness(inner, fact(inner, x))
 
     return fixing(domain, rule)
+
+
+def next_variable(domain):
+    """The variable that a rule's first binder will use."""
+    return var("x", domain, "fresh", fresh("x", domain).data.label + 1)
+
+
+def capturing(rule, op, domain, body):
+    """The rule on a binder whose body mentions the variable that the rule is about to bind."""
+    return lambda s: rule(s, Term(op, (domain, body(Term("bound", (), 0), next_variable(domain)))))
+
+
+def with_claim(scope, x):
+    return scope, b.le(x, 0)
+
+
+def apart(x, y):
+    return b.absolute(b.sub(x, y))
 
 
 def naming(domain, holds):
@@ -126,8 +148,66 @@ FALSE_USES = {
     "assumption: nothing is assumed": assumption,
     "restate: it does not follow": lambda s: restate(s, b.le(1, c), []),
     "algebra: it does not follow": lambda s: algebra(s, b.le(c, b.power(c, 2)), []),
+    "restate: the claim is undefined": lambda s: restate(s, b.eq(b.div(c, c), 1), []),
+    "restate: a premise is missing": under(
+        b.implies(b.le(0, c), b.le(1, c)), lambda s, fact: restate(s, b.le(1, c), [fact])
+    ),
+    "restate: a fact of an inner scope": lambda s: restate(s, b.le(1, c), [assumed(s, b.le(1, c))]),
+    "restate: the same, from an iterator": lambda s: restate(s, b.le(1, c), iter([assumed(s, b.le(1, c))])),
+    "algebra: the claim is undefined": lambda s: algebra(s, b.eq(b.div(c, c), 1), []),
+    "algebra: a fact of an inner scope": lambda s: algebra(s, b.le(1, c), [assumed(s, b.le(1, c))]),
+    "algebra: the same, from an iterator": lambda s: algebra(s, b.le(1, c), iter([assumed(s, b.le(1, c))])),
+    "algebra: a number too long to write": lambda s: algebra(s, b.le(c, 3**5000), []),
     "analysis: a derivation of another claim": lambda s: analysis(s, b.le(1, c), [], Derivation("signs")),
     "branch: no choice": lambda s: rules.branch(s, c, b.conjunction(b.le(0, c), b.TRUE, b.le(1, c))),
+    "branch: an undefined test": lambda s: rules.branch(s, c, b.ite(b.le(0, reciprocal(c)), t, e)),
+    "forget_witness: no implication": witnessed(
+        UNIT, lambda x: b.conjunction(over("exists", UNIT, lambda y: b.le(c, y)), b.le(c, x))
+    ),
+    "forget_witness: a condition on the witness": witnessed(
+        UNIT,
+        lambda x: b.implies(
+            b.conjunction(b.le(0, x), naming(UNIT, lambda y: b.le(c, y))(x).args[0]), b.le(c, x)
+        ),
+    ),
+    "forget_witness: a witness in another set": witnessed(UNIT, naming(b.REALS, lambda x: b.le(2, x))),
+    "forget_witness: the set is empty": witnessed(EMPTY, naming(EMPTY, lambda x: b.le(c, x))),
+    "forget_witness: the witness escapes": witnessed(
+        UNIT, naming(UNIT, lambda x: b.le(c, x)), lambda s, _: s.assumption
+    ),
+    "forget_witness: a fact of another scope": witnessed(
+        UNIT, naming(UNIT, lambda x: b.le(c, x)), lambda s, _: assumed(s, b.FALSE)
+    ),
+    "forget_witness: nothing is fixed": under(b.implies(b.FALSE, b.FALSE), rules.forget_witness),
+    "approached: a mean": lambda s: rules.approached(s, lam(b.REALS, same), risk(g)),
+    "approached: no function": lambda s: rules.approached(s, over("sup", b.REALS, same), BEST),
+    "approached: a supremum of nothing": lambda s: rules.approached(
+        s, lam(b.REALS, lambda _: b.ONE), over("sup", EMPTY, same)
+    ),
+    "approached: a pole at a member": lambda s: rules.approached(
+        s, lam(b.REALS, reciprocal), over("sup", b.finite(0, 1), same)
+    ),
+    "attained: a mean": lambda s: rules.attained(s, mean(SUM, same)),
+    "attained: a supremum of nothing": lambda s: rules.attained(s, over("sup", NO_INDEX, same)),
+    "attained: a loose variable": lambda s: rules.attained(s, LOOSE),
+    "attained: a captured variable": capturing(rules.attained, "sup", b.PLUS_MINUS, apart),
+    "typical_point: a captured variable": capturing(
+        lambda s, average: rules.typical_point(s, average, []), "mean", b.SIGN, apart
+    ),
+    "typical_point: a supremum": lambda s: rules.typical_point(s, over("sup", HALF_OPEN, same), []),
+    "typical_point: two laws": lambda s: rules.typical_point(
+        s, mean(b.uniform(b.interval(1, 2)), same), [mean(b.uniform(b.finite(0)), b.absolute)]
+    ),
+    "typical_point: a mean that only its point defines": lambda s: rules.typical_point(
+        s, mean(b.SIGN, lambda x: b.div(x, b.absolute(c))), [mean(b.SIGN, lambda _: b.ZERO)]
+    ),
+    "forget: a class of unbounded functions": fixing(
+        b.classes(POLES), lambda s, _: rules.forget(s, shown(s, b.TRUE))
+    ),
+    "generalize: a mark is taken": lambda s: s.fix("x", UNIT, "w")[0].fix("y", UNIT, "w"),
+    "generalize: one marked variable in two scopes": lambda s: generalize(
+        s.fix("x", UNIT, "w")[0], assumed(*with_claim(*s.assume(b.TRUE)[0].fix("x", UNIT, "w")))
+    ),
     "forget_witness: no witness": witnessed(UNIT, lambda x: b.implies(b.TRUE, b.le(c, x))),
     "approached: a jump": lambda s: rules.approached(
         s, lam(b.REALS, lambda x: b.indicator(b.le(1, x))), over("sup", HALF_OPEN, same)
