@@ -7,14 +7,24 @@ from contextlib import suppress
 
 import pytest
 from kernel_support import assumed, k, lam, n, scope_with, shown, truths
-from kernel_terms import CONSTANTS, INDICES, D, S, Terms, m, r
+from kernel_terms import CONSTANTS, INDICES, D, S, Terms, X, c, g, m, phi, r
 from support import ROOT
 
 from radproof.kernel import Refused, rules
 from radproof.kernel.means import Unsupported
 from radproof.kernel.normal import normal
-from radproof.kernel.scope import combine, discharge, generalize
-from radproof.terms import Term, bind, build as b, fresh, unfold
+from radproof.kernel.scope import (
+    RULES,
+    algebra,
+    assumption,
+    by_cases,
+    combine,
+    discharge,
+    generalize,
+    restate,
+)
+from radproof.kernel.theorem import conclude, enter, instantiate
+from radproof.terms import Sequent, Term, bind, build as b, fresh, unfold
 
 
 def normal_form(terms, scope):
@@ -31,6 +41,66 @@ def normal_claim(terms, scope):
 def arithmetic(terms, scope):
     term = terms.number(depth=2)
     return shown(scope, b.le(term, terms.mutant(unfold(term))))
+
+
+def by_algebra(terms, scope):
+    """A mutant of an assumption, or a term against its mutant."""
+    if terms.pick(True, False):
+        term = scope.admit(terms.number(depth=terms.pick(1, 2)))
+        return algebra(scope, terms.pick(b.le, b.ge, b.lt)(term, terms.mutant(term)), [])
+    inner, fact = scope.assume(terms.claim())
+    return algebra(inner, terms.mutant(fact.claim), [fact])
+
+
+def restated(terms, scope):
+    inner, fact = scope.assume(b.conjunction(terms.claim(), b.implies(terms.claim(), terms.claim())))
+    return restate(inner, terms.mutant(fact.claim), [fact])
+
+
+def cases(terms, scope):
+    test = scope.admit(terms.claim())
+    other = terms.pick(b.negation(test), terms.mutant(b.negation(test)))
+    inner = [scope.assume(case)[0] for case in (test, other)]
+    return by_cases(
+        scope, *(discharge(s, algebra(s, b.disjunction(test, other), [s.assumption])) for s in inner)
+    )
+
+
+def branch(terms, scope):
+    choice = b.ite(terms.claim(), terms.number(depth=1), terms.number(depth=1))
+    x = fresh("x", terms.law())
+    return rules.branch(scope, bind("mean", x, b.maximum(choice, terms.number((x,), 1))), choice)
+
+
+def witness(terms, scope):
+    """What holds of a member, if some member has a property or a mutant of it."""
+    fixed, x = scope.fix("x", terms.members(), "witness")
+    holds = fixed.admit(terms.claim((x,), 0))
+    some = bind("exists", x, terms.pick(holds, terms.mutant(holds, (x,))))
+    inner, named = fixed.assume(b.implies(some, holds))
+    none = bind("forall", x, b.negation(holds))
+    claim = b.implies(some, b.negation(none))
+    return rules.forget_witness(inner, algebra(inner, claim, [named, rules.specialize(inner, none, x)]))
+
+
+def extreme(terms):
+    return terms.over(terms.pick("sup", "inf"), terms.pick(INDICES, terms.members()), (), 2)
+
+
+def typical_point(terms, scope):
+    law = terms.law()
+    x = fresh("x", law)
+    other = bind("mean", x, terms.pick(b.indicator(terms.claim((x,), 0)), terms.leaf((x,))))
+    return rules.typical_point(scope, terms.over("mean", law, (), 2), [other])
+
+
+def instance(terms, scope):
+    """A theorem on a map into [0, 1], at any map."""
+    sequent = Sequent((), bind("forall", x := fresh("x", X), b.le(b.app(g, x), 1)))
+    own = enter(sequent, scope.setting.prover)
+    inner, x = own.fix("x", X)
+    fact = generalize(inner, restate(inner, b.le(b.app(g, x), 1), [rules.declared(inner, b.app(g, x))]))
+    return instantiate(scope, conclude(sequent, own, fact), [(X, X), (g, terms.over("lam", X, (), 1))])
 
 
 def ranged(terms, op):
@@ -81,10 +151,25 @@ def sensitivity(terms):
     return Term("sensitivity", (terms.over("lam", S.domain, (), 2), *terms.pick((), (k,))), 1)
 
 
-RULES = {
+USES = {
     "normal form": (normal_form, 250),
     "normal form of a claim": (normal_claim, 40),
-    "arithmetic": (arithmetic, 40),
+    "assumption": (lambda x, s: assumption(s.assume(x.claim())[0]), 3),
+    "discharge": (lambda x, s: discharge(*s.assume(x.claim())), 5),
+    "restate": (restated, 30),
+    "analysis": (arithmetic, 40),
+    "algebra": (by_algebra, 200),
+    "by_cases": (cases, 15),
+    "branch": (branch, 15),
+    "congruent": (
+        lambda x, s: rules.congruent(s, x.pick(phi, x.over("lam", b.REALS, (), 2)), c, x.leaf(())),
+        10,
+    ),
+    "forget_witness": (witness, 30),
+    "approached": (lambda x, s: rules.approached(s, x.over("lam", b.REALS, (), 2), extreme(x)), 40),
+    "attained": (lambda x, s: rules.attained(s, extreme(x)), 25),
+    "typical_point": (typical_point, 30),
+    "instantiate": (instance, 15),
     "combine": (combined, 25),
     "declared": (lambda x, s: rules.declared(s, x.number(depth=2)), 40),
     "defining": (lambda x, s: rules.defining(s, sensitivity(x)), 10),
@@ -110,15 +195,19 @@ RULES = {
 }
 
 
-@pytest.mark.parametrize("name", RULES)
+@pytest.mark.parametrize("name", USES)
 def test_conclusions_hold_on_finite_models(name):
-    (rule, tries), scope, seen = RULES[name], scope_with(), Counter()
+    (rule, tries), scope, seen = USES[name], scope_with(), Counter()
     for seed in range(tries):
         with suppress(Refused, Unsupported):
             fact = rule(Terms(f"{name} {seed}"), scope)
             assert False not in (found := truths(fact)), (seed, fact.claim)
             seen.update(found)
     assert seen[True]
+
+
+def test_every_rule_is_tried():
+    assert RULES.keys() <= USES.keys()
 
 
 def test_the_soundness_campaign_finds_no_fault():

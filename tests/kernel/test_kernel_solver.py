@@ -1,17 +1,20 @@
 """What the solver is told holds at every point, and its answers do not depend on the machine's load."""
 
 import random
+import time
 from fractions import Fraction
 
 import pytest
+import z3
 from kernel_support import VECTOR, k, n, reciprocal, scope_with, z
 from kernel_terms import c, e, m, r, t, u
 
-from radproof.algebra import exact
+from radproof.algebra import exact, smt
+from radproof.certificates.replay import Ref, Transcript, replay
 from radproof.kernel import Refused
 from radproof.kernel.scope import algebra
 from radproof.kernel.solver import excludes
-from radproof.terms import build as b
+from radproof.terms import Sequent, build as b
 
 STEPS = 100_000
 VALUES = {c: ("-2", "-1/2", "0", "0", "1"), t: ("0", "0", "1/4", "3"), e: ("1/2", "1"), n: ("1", "2")}
@@ -94,3 +97,50 @@ def test_claims_that_hold_at_a_point_are_never_excluded():
                 claims.append(b.implies(b.lt(e, 0), claim))
         assert not excludes(claims, STEPS), claims
     assert 100 < defined < 400
+
+
+@pytest.fixture
+def limits(monkeypatch):
+    """The milliseconds that z3 is given, each time that it is asked."""
+    asked, real = [], z3.Solver.set
+    monkeypatch.setattr(
+        z3.Solver, "set", lambda *args, **keys: (asked.append(keys["timeout"]), real(*args, **keys))
+    )
+    return asked
+
+
+def test_time_that_others_took_does_not_count(monkeypatch, limits):
+    real = z3.Z3_solver_check_assumptions
+
+    def starved(*args):
+        if len(limits) > 2:
+            return real(*args)
+        time.sleep(limits[-1] / 1000)
+        return z3.Z3_L_UNDEF
+
+    monkeypatch.setattr(z3, "Z3_solver_check_assumptions", starved)
+    with smt.patience(0.05):
+        assert excludes([b.lt(c, 0), b.lt(0, c)], STEPS)
+    assert limits == [50, 100, 200]
+
+
+@pytest.mark.parametrize("busy", [0, 0.01], ids=["out of steps", "out of time"])
+def test_no_answer_is_not_believed(monkeypatch, limits, busy):
+    def unknown(*_):
+        until = time.thread_time() + busy
+        while time.thread_time() < until:
+            pass
+        return z3.Z3_L_UNDEF
+
+    monkeypatch.setattr(z3, "Z3_solver_check_assumptions", unknown)
+    with smt.patience(busy or 10):
+        assert not excludes([b.lt(c, 0), b.lt(0, c)], STEPS)
+    assert len(limits) == 2  # once for each of the two procedures
+
+
+def test_a_replay_has_more_time_than_the_search(limits):
+    claim = b.le(c, b.absolute(c))
+    algebra(scope_with(), claim, [])
+    searched, transcript = limits[-1], Transcript((("statement",), ("algebra", Ref(0), claim, ())), (), (), 1)
+    replay(Sequent((), claim), transcript, lambda _: None)
+    assert limits[-1] >= 10 * searched
