@@ -116,10 +116,10 @@ class Plugin:
 def main():
     sys.meta_path.insert(0, Loader)
     plugin = Plugin()
-    pytest.main(
-        [*map(str, TESTS), "-qq", "--tb=no", "-p", "no:cacheprovider", "-p", "no:radproof"], plugins=[plugin]
-    )
-    if plugin.unneeded is None:
+    # pytest's own loader, which rewrites assertions, would take the package from ours.
+    options = ["-qq", "--tb=no", "--assert=plain", "-p", "no:cacheprovider", "-p", "no:radproof"]
+    pytest.main([*map(str, TESTS), *options], plugins=[plugin])
+    if plugin.unneeded is None or not SWITCHES.places:
         return 2
     for place in plugin.unneeded:
         print("no test needs", place)

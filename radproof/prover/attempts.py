@@ -32,7 +32,7 @@ from radproof.prover.premise import Premise
 from radproof.prover.proving import Prover
 from radproof.prover.settle import Elementary, is_contradictory
 from radproof.prover.shelf import Result, in_library, name_of, shelf, shelved, source_of
-from radproof.terms import Sequent, Term, build as b
+from radproof.terms import Sequent, Term, build as b, substitute, unfold
 
 
 @dataclass
@@ -143,7 +143,9 @@ class Checker:
 
     def _replayed(self, result: Result, entry: saved.Saved, find: Callable[[Name], Result | None]) -> Outcome:
         try:
-            constants, transcript = entry.constants, entry.transcript
+            # A constant is printed, so it keeps no notation and no name that the file gave it.
+            own, transcript = {x: x for x in result.sequent.variables}, entry.transcript
+            constants = {name: substitute(unfold(t), own) for name, t in entry.constants.items()}
             if transcript is None:
                 raise Refused("it is damaged")
             uses = [used for name in entry.about("uses") if (used := find(name))]
@@ -329,6 +331,8 @@ class Checker:
                 value = constants[x.name]
                 if not value.free <= set(allowed):
                     return False
+                for count in Sequent((), b.le(0, value)).counts:  # It may add no standing hypothesis.
+                    _entered(sequent, Elementary(self.laws(result.statement))).admit(count)
                 if not is_trivial(b.le(0, value)):
                     elementary = Elementary(self.laws(result.statement))
                     enter(sequent.solved(constants), elementary).demand(

@@ -210,7 +210,10 @@ def test_every_rule_is_tried():
     assert RULES.keys() <= USES.keys()
 
 
-def test_the_soundness_campaign_finds_no_fault():
-    command = [sys.executable, ROOT / "benchmarks" / "soundness.py", "19"]
-    done = subprocess.run(command, capture_output=True, encoding="utf-8")
+@pytest.mark.parametrize("command", [["soundness.py", "60"], ["side_conditions.py"]], ids=lambda x: x[0])
+def test_a_benchmark_finds_no_fault(command):
+    script, *args = command
+    done = subprocess.run(
+        [sys.executable, ROOT / "benchmarks" / script, *args], capture_output=True, encoding="utf-8"
+    )
     assert done.returncode == 0, done.stdout + done.stderr

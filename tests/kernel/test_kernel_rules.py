@@ -295,6 +295,7 @@ FALSE_USES = {
         s, mean(r.domain, lambda x: mean(b.draws(b.uniform(UNIT), m), lambda _: b.app(x, k))), r
     ),
     "split_sample: a captured variable": lambda s: rules.split_sample(s, CAPTURING, D, m, m),
+    "split_sample: no function": lambda s: rules.split_sample(s, GHOSTED, D, m, m),
     "split_sample: an empty part": lambda s: rules.split_sample(s, OF_TWO, D, m, b.sub(n, 1)),
     "split_sensitivity: no index": lambda s: rules.split_sensitivity(s, OF_TWO, D, m, n, b.ZERO),
 }

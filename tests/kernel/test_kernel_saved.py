@@ -6,11 +6,17 @@ import pytest
 from kernel_support import scope_with, z
 from kernel_terms import c, t
 
+from radproof import printing
 from radproof.algebra.ledger import Derivation
+from radproof.certificates import saved
 from radproof.certificates.replay import Ref, Transcript, replay
+from radproof.check import load
 from radproof.codec import DAMAGE, Reader, Writer
 from radproof.kernel import Refused
 from radproof.kernel.scope import analysis
+from radproof.prover.attempts import Checker
+from radproof.prover.saving import Certifier
+from radproof.prover.shelf import name_of
 from radproof.terms import Sequent, Term, build as b, var
 
 FALSE = Sequent((), b.le(1, c))
@@ -116,3 +122,63 @@ DERIVATIONS = {
 def test_a_forged_derivation_is_refused(name):
     with pytest.raises(Refused):
         analysis(scope_with(), b.le(b.add(c, t), 1), [], DERIVATIONS[name])
+
+
+SOURCE = """
+from sympy import Symbol
+from radproof import Lemma, Unknown, by, cited
+x, y = Symbol("x", positive=True), Symbol("y", positive=True)
+source = Lemma(claim=y <= 1, proof=cited("a slip"))
+rests = Lemma(claim=x <= 2, proof=by(source))
+bound = Lemma(given=[x <= 5], claim=x <= Unknown("C"), proof=by())
+false = Lemma(claim=x <= 1, proof=by())
+"""
+
+
+@pytest.fixture
+def edited(tmp_path):
+    """The attempt at a statement, once its saved entry has been changed."""
+    path = tmp_path / "bounds.py"
+    path.write_text(SOURCE, encoding="utf-8")
+    statements = {s.name: s for s in load([path])[0].statements}
+    certifier = Certifier()
+    entries = {name: certifier.certified(s).entry for name, s in statements.items()}
+
+    def attempt(name, change):
+        changed = entries | {name: change(entries)}
+        saved.write(saved.path_for(path), list(changed.values()), "", name_of, force=True)
+        return Checker().attempt(statements[name])
+
+    return attempt
+
+
+@pytest.mark.parametrize("status", ["proved", "axiom", "cited"])
+@pytest.mark.parametrize("lender", ["source", "rests"])
+def test_a_false_statement_gains_nothing_from_another_entry(edited, status, lender):
+    def borrowed(entries):
+        return entries["false"]._replace(status=status, transcript=entries[lender].transcript)
+
+    assert edited("false", borrowed).status == "gap"
+
+
+def test_a_citation_can_not_be_hidden(edited):
+    for name, change in (
+        ("source", lambda entries: entries["source"]._replace(status="axiom")),
+        ("rests", lambda entries: entries["rests"]._replace(about={"uses": [], "told": {}})),
+    ):
+        found = edited(name, change)
+        assert [s.name for s in found.rests_on] == ["source"]
+        assert not found.warnings
+
+
+CONSTANTS = {
+    "too small": b.ONE,
+    "printed as another": b.maximum(0, b.notation("one", "1", b.num(5))),
+    "with a standing hypothesis": b.add(5, b.mul(0, Term("vc", (b.REALS,)))),
+}
+
+
+@pytest.mark.parametrize("name", CONSTANTS)
+def test_a_constant_is_the_one_that_is_proved(edited, name):
+    found = edited("bound", lambda entries: entries["bound"]._replace(constants={"C": CONSTANTS[name]}))
+    assert found.status == "proved" and printing.text(found.constants["C"]) in ("5", "max{0, 5}")
