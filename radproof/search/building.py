@@ -295,6 +295,8 @@ class Builder:
             else self._plain_map(functions.args[0], grid)
         )
         codomain, continuous = envelope(functions.args[1]), is_continuous(functions)
+        if any(part.op == "maps" for part in factors(codomain)):
+            raise Unsupported("functions as values")
         values = self._points(codomain, name, plain.reshape(members, *grid))
 
         def built(table: Value) -> Value:

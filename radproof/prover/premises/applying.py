@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace as changed
 
 from radproof.kernel import Fact, Refused, Scope
+from radproof.kernel.bounded import is_bounded
 from radproof.kernel.defined import inside, is_finite
 from radproof.kernel.evident import is_parametric
 from radproof.kernel.means import Unsupported
@@ -28,6 +29,7 @@ from radproof.prover.forms import (
     mentioning,
     part,
     quantities,
+    sides,
     size,
     sole,
 )
@@ -187,6 +189,9 @@ class Applier:
             x.domain.op == "classes" and x.domain.args[0] in own and t.op == "image" for x, t in own.items()
         ):
             return  # A class of other functions is no subclass.
+        spaces = (t for x, t in own.items() if x.domain == b.SPACES)
+        if rule.is_for_each_sample and not all(is_bounded(goal.scope, t) for t in spaces):
+            return  # The sample's indices will serve, and they are bounded.
         members = {x: _member(fitting, x) for x in rule.members}
         if None in members.values() or (likely and not values.keys() >= set(likely.samples)):
             return
@@ -405,23 +410,26 @@ def _applied(
 
 def _likely_hypotheses(goal: Goal, chance: Chance) -> Iterator[Move]:
     """Draw on the event of a hypothesis such as `P(event) >= 1 - delta`."""
-
-    def random_means(t: Term) -> set[Term]:
-        return {u for u in subterms(normal(t)) if u.op == "mean" and u.free & {*chance.samples}}
-
+    known = [fact.claim for fact in hypotheses(goal.scope)]
     for fact in hypotheses(chance.scope):
-        likely = likely_event(fact.claim)
+        likely, instances = likely_event(fact.claim), {}
         for samples in itertools.permutations(chance.samples, len(likely.samples)) if likely else ():
             if likely and all(x.domain == y.domain for x, y in zip(samples, likely.samples, strict=True)):
                 good = substitute(likely.good, dict(zip(likely.samples, samples, strict=True)))
-                if good not in [known.claim for known in hypotheses(goal.scope)]:
-                    instance = Instance(
-                        None, {}, fact.claim, event=Event(samples, good, likely.failure, None, None, ())
-                    )
-                    move = _on_event(goal, instance, good)
-                    # Each event that is drawn on must be paid for, whether it serves or not.
-                    is_apart = random_means(good).isdisjoint(random_means(goal.claim))
-                    yield changed(move, cost=move.cost + 2.5 * is_apart)
+                event = Event(samples, good, likely.failure, None, None, ())
+                instances |= {good: Instance(None, {}, fact.claim, event=event)} if good not in known else {}
+        linear = [
+            move
+            for good, instance in instances.items()
+            for relation in filter(is_relation, conjuncts(good))
+            for side in sides(relation)
+            for move in _applied(goal, instance, side, (), is_alike=True)
+        ]
+        yield from linear
+        # Each event that is drawn on must be paid for, whether it serves or not.
+        for good, instance in instances.items():
+            move = _on_event(goal, instance, good)
+            yield changed(move, cost=move.cost + 2.5 * (bool(linear) or goal.origin is not None))
 
 
 def _on_event(goal: Goal, instance: Instance, good: Term) -> Move:
