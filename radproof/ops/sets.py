@@ -200,7 +200,7 @@ SetOp(
     inhabited=_check_some_member,
     contains=_check_in_subset,
     finite=lambda t, is_finite: is_finite(t.domain),
-    continuum=never,
+    continuum=lambda t: spans_a_continuum(t.domain),
     growth=lambda t, size: size.of(t.domain),
     member_growth=lambda t, size: size.one_of(t.domain),
     form=Form(r"\{#1 : #2\}"),

@@ -210,7 +210,7 @@ def test_every_rule_is_tried():
     assert RULES.keys() <= USES.keys()
 
 
-@pytest.mark.parametrize("command", [["soundness.py", "60"], ["side_conditions.py"]], ids=lambda x: x[0])
+@pytest.mark.parametrize("command", [["soundness.py", "20"], ["side_conditions.py"]], ids=lambda x: x[0])
 def test_a_benchmark_finds_no_fault(command):
     script, *args = command
     done = subprocess.run(

@@ -5,6 +5,7 @@ import dataclasses
 
 import pytest
 from kernel_support import (
+    CONSTANT_FUNCTIONS,
     EMPTY,
     IDENTITY,
     OPEN_UNIT,
@@ -33,6 +34,7 @@ wild = var("K", Term("classes", (phi.domain,)))
 one_wild = var("f", wild)
 real = var("R", Term("classes", (u.domain,)))
 ALSO = (solid, line, one_wild, real)
+EVERY_CONSTANT = over("subset", CONSTANT_FUNCTIONS, lambda _: b.TRUE)
 SMALL = Sequent((), b.le(average(S), 1))
 CAPPED = Sequent((), over("exists", b.REALS, lambda top: over("forall", X, lambda x: b.le(b.app(u, x), top))))
 CLASS_CAPPED = Sequent(
@@ -250,3 +252,9 @@ def test_nothing_outside_the_kernel_makes_a_fact():
     found = {path: trespasses(source) for path, source in sources.items() if "kernel" in source}
     assert len(found) > 10
     assert not {name: places for name, places in found.items() if places}
+
+
+@pytest.mark.parametrize("members", [CONSTANT_FUNCTIONS, EVERY_CONSTANT], ids=["all", "a part"])
+def test_a_continuum_is_not_assumed_to_be_finite(members):
+    with pytest.raises(Refused, match="may be infinite"):
+        enter(Sequent((), b.le(1, b.card(members))), PROVER)
