@@ -65,7 +65,7 @@ class Catalogue:
             )
             for part in (statement, *statement.lines)
         ]
-        saved = path_for(statement.place.file)
+        saved = path_for(statement.file)
         proofs = str((saved.stat().st_mtime_ns, saved.stat().st_size)) if saved.is_file() else ""
         return digest(statement.module, self.encode(parts), proofs, *map(self.key, premises))
 

@@ -31,7 +31,7 @@ class _Guarding(ast.NodeTransformer):
             for keyword in node.keywords:
                 # A lambda would keep the name that `:=` binds to itself.
                 binds = any(isinstance(part, ast.NamedExpr) for part in ast.walk(keyword.value))
-                if keyword.arg in ("claim", "given", "proof") and not binds:
+                if keyword.arg in ("claim", "given", "proof", "law") and not binds:
                     later = ast.Lambda(ast.arguments([], [], None, [], [], None, []), keyword.value)
                     call = ast.Call(ast.Name(GUARD, ast.Load()), [later], [])
                     keyword.value = ast.copy_location(call, keyword.value)

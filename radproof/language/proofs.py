@@ -2,17 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Literal
+
+import sympy
 
 from radproof.language.binders import P, exists
 from radproof.language.classes import chosen, width
 from radproof.language.errors import IllFormed, Place, here
 from radproof.language.lowering import as_claim, as_number, defers_errors, lower, node
-from radproof.language.objects import default_names, parameter_names
+from radproof.language.nodes import Faulty
+from radproof.language.objects import Law, default_names, parameter_names
 from radproof.language.typed import exact_arguments
-from radproof.terms import Term, build as b
+from radproof.terms import Term, build as b, sort_of
 
 
 @dataclass(frozen=True)
@@ -37,8 +40,21 @@ class Cited:
 
 
 @dataclass(frozen=True)
+class Context:
+    """A part of a proof, which holds for all values of the `fixed` variables that meet what is `assumed`."""
+
+    word: Literal["fix", "assume", "case", "obtain"]
+    fixed: tuple[Term, ...] = ()
+    assumed: Term = b.TRUE
+    number: int = 0  # tells it from the proof's other parts
+
+
+@dataclass(frozen=True)
 class Line:
-    """A line as written: `relation` to the line before and a term, or no relation and a whole claim."""
+    """A line as written: `relation` to the line before and a term, or no relation and a whole claim.
+
+    One that `is_implied` was not written, but says that some `cases` cover all.
+    """
 
     relation: str | None
     value: Any
@@ -47,23 +63,16 @@ class Line:
     note: str | None = None
     expect: str | None = None
     place: Place = field(default_factory=here)
+    is_implied: bool = False
 
 
 @dataclass(frozen=True)
 class Steps:
-    """Terms that start a calculation, lines and further blocks. They hold for all values of the `fixed`
-    variables that meet what is `assumed`."""
+    """Terms that start a calculation, lines and further steps. A proof among them is of the claim itself."""
 
     items: tuple[Any, ...]
-    fixed: tuple[Term, ...] = ()
-    assumed: tuple[Term, ...] = ()
-
-
-@dataclass(frozen=True)
-class Cases:
-    """Each condition, with a proof of the claim under it."""
-
-    options: tuple[tuple[Term, Proof], ...]
+    context: Context | None = None
+    place: Place = field(default_factory=here)
 
 
 @dataclass(frozen=True)
@@ -81,13 +90,15 @@ class Trigger:
     effort: int
 
 
-Proof = By | Auto | Cited | Steps | Cases
+Proof = By | Auto | Cited | Steps
 auto = Auto()
 
 
 @defers_errors
 def by(*premises: Any, at: Any = ()) -> By:
     """Follows from these results and the elementary laws. `at` suggests values: witnesses, and instances."""
+    if isinstance(at, Mapping):
+        raise IllFormed("at= takes a value or a list of them; to name a premise's, write premise.at(t=...)")
     return By(premises, tuple(map(as_value, at if isinstance(at, list | tuple) else [at])))
 
 
@@ -110,7 +121,10 @@ def when(*terms: Any, effort: int = 0) -> Trigger:
     """For `law=`: use the statement wherever terms of these shapes all occur, from `effort` 0, 1 or 2."""
     if effort not in (0, 1, 2):
         raise IllFormed(f"a law's effort is 0, 1 or 2, not {effort!r}")
-    return Trigger(tuple(map(lower, terms)), effort)
+    trigger = Trigger(tuple(map(lower, terms)), effort)
+    if any(t.op in ("var", "num") for t in trigger.terms):
+        raise IllFormed("when takes terms such as exp(x) or mean(D, g), and no lone variable or number")
+    return trigger
 
 
 @exact_arguments
@@ -147,46 +161,76 @@ have = _line(None, "A whole claim, as a line of a proof.")
 @defers_errors
 def with_probability(level: Any, event: Any, reason: Proof | None = None, **more: Any) -> Any:
     """The line that an event holds with at least this probability, as in `1 - delta / 2`."""
-    return have(node(b.ge(lower(P(event)), as_number(level))), reason, **more)
+    if sort_of(lower(level)) == "claim":
+        raise IllFormed("the probability comes first: with_probability(1 - delta, event)")
+    chance = lower(P(event))
+    if chance.op != "mean":
+        raise IllFormed("this event mentions no sample, so it has no probability: write have(...)")
+    return have(node(b.ge(chance, as_number(level))), reason, **more)
 
 
 @defers_errors
 def assume(condition: Any, *items: Any) -> Steps:
     """Lines that hold under a condition."""
-    return Steps(items, assumed=(as_claim(condition),))
+    return Steps(items, Context("assume", assumed=as_claim(condition)))
 
 
 @defers_errors
 def fix(*arguments: Any) -> Steps:
     """Lines that hold for every member, as in `fix(F, lambda f: steps(...))`. The sources are `forall`'s."""
-    return _for_members(arguments[:-1], arguments[-1], lambda *_: node(b.TRUE))
+    usage = "fix(F, lambda f: steps(...)), with a class, a space or a sample first"
+    return _for_members("fix", usage, arguments[:-1], lambda *_: node(b.TRUE), *arguments[-1:])
 
 
 @defers_errors
 def obtain(*arguments: Any, reason: Proof | None = None) -> Steps:
     """A member with a property, and lines about it: `obtain(F, lambda f: property, lambda f: steps(...))`."""
-    if len(arguments) < 3:
-        raise IllFormed("write obtain(F, lambda f: property, lambda f: steps(...))")
-    *sources, has, lines = arguments
-    return Steps((have(exists(*sources, has), reason), _for_members(sources, lines, has)))
+    usage = "obtain(F, lambda f: property, lambda f: steps(...))"
+    about = _for_members("obtain", usage, arguments[:-2], *arguments[-2:])
+    return Steps((Line(None, exists(*arguments[:-1]), reason), about))
 
 
-def _for_members(sources: Sequence[Any], lines: Any, has: Callable[..., Any]) -> Steps:
-    names = iter(parameter_names(lines, default_names(sum(map(width, sources))), "fix"))
+def _for_members(
+    word: Literal["fix", "obtain"], usage: str, sources: Sequence[Any], *functions: Any
+) -> Steps:
+    if not sources or any(isinstance(source, sympy.Expr) for source in sources):
+        raise next((s.slip for s in sources if isinstance(s, Faulty)), IllFormed(f"write {usage}"))
+    for source in sources:
+        if isinstance(source, Law):
+            raise IllFormed(f"{word} takes a class, a space or a sample: for {source}, name its space")
+    has, lines = functions
+    defaults = default_names(sum(map(width, sources)))
+    parameter_names(has, defaults, word)
+    names = iter(parameter_names(lines, defaults, word))
     fixed, members = [], []
     for source in sources:
         variable, own = chosen(source, [next(names) for _ in range(width(source))])
         fixed.append(variable)
         members += own
     items = lines(*members)
-    return Steps(
-        tuple(items) if isinstance(items, list) else (items,), tuple(fixed), (as_claim(has(*members)),)
-    )
+    context = Context(word, tuple(fixed), as_claim(has(*members)))
+    return Steps(tuple(items) if isinstance(items, list | tuple) else (items,), context)
 
 
 @defers_errors
-def cases(*options: Any) -> Cases:
-    """A proof for each case, as in `cases((t > 0, by(first)), (t <= 0, by()))`. The cases must cover all."""
-    if not options or not all(isinstance(option, tuple) and len(option) == 2 for option in options):
+def cases(*options: Any) -> Steps:
+    """A proof for each case, as in `cases((t > 0, by(first)), (t <= 0, by()))`. The cases must cover all.
+
+    A last condition of `True` means "otherwise".
+    """
+    if not options or not all(isinstance(option, tuple) and len(option) > 1 for option in options):
         raise IllFormed("write cases((condition, proof), (condition, proof), ...)")
-    return Cases(tuple((as_claim(condition), proof) for condition, proof in options))
+    conditions: list[Term] = []
+    parts = []
+    for k, (condition, *items) in enumerate(options, 1):
+        if condition is True and 1 < k == len(options):
+            conditions.append(b.conjunction(*map(b.negation, conditions)))
+        elif isinstance(condition, bool):
+            raise IllFormed(
+                f"case {k} arrived as a bare {condition}: write Eq(a, b) for `==`, Ne(a, b) for `!=`"
+            )
+        else:
+            conditions.append(as_claim(condition))
+        closing = [] if isinstance(items[-1], By | Auto) else [By(())]
+        parts.append(Steps((*items, *closing), Context("case", assumed=conditions[-1])))
+    return Steps((*parts, Line(None, node(b.disjunction(*conditions)), None, is_implied=True)))

@@ -2,25 +2,28 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace as changed
-from typing import Any
+from itertools import count
+from typing import Any, NamedTuple
 
 import sympy
 
 from radproof.errors import suggestion
-from radproof.language.errors import IllFormed, Place
+from radproof.language.errors import IllFormed, here
 from radproof.language.lowering import as_claim, as_number, is_parameter, lower
 from radproof.language.nodes import Faulty
 from radproof.language.objects import Declared, as_space, components, default_names, parameter_names, surface
-from radproof.language.proofs import Auto, By, Cases, Cited, Instance, Line, Steps, Trigger, as_value
+from radproof.language.proofs import Auto, By, Cited, Context, Instance, Line, Steps, Trigger, as_value
 from radproof.terms import (
     Sequent,
     Term,
     bind,
     build as b,
     fresh,
+    is_sample,
     replace,
+    sort_of,
     substitute,
     subterms,
     var,
@@ -59,7 +62,11 @@ def check_proof(proof: Any, statement: type[Any]) -> None:
         raise IllFormed(f"a proof is not text: write by(...), steps(...), auto, or cited({proof[:40]!r})")
     if isinstance(proof, statement):
         raise IllFormed(f"write proof=by({proof.name})")
-    if not isinstance(proof, By | Auto | Cited | Steps | Cases | None):
+    if isinstance(proof, Instance):
+        raise IllFormed(f"write by({proof.statement.name}.at(...))")
+    if isinstance(proof, Line):
+        raise IllFormed("a line is no proof by itself: put it in steps(...)")
+    if not isinstance(proof, By | Auto | Cited | Steps | None):
         raise IllFormed('write the proof as by(first, second), by(), steps(...), auto or cited("source")')
     if isinstance(proof, By) and not all(
         isinstance(premise, statement | Instance) for premise in proof.premises
@@ -67,13 +74,18 @@ def check_proof(proof: Any, statement: type[Any]) -> None:
         raise IllFormed("by takes the statements themselves, as in by(first_lemma, second_lemma)")
 
 
-def sequent_of(given: Sequence[Term], claim: Term, beside: Sequence[Term] = ()) -> tuple[Sequent, Naming]:
-    """Give each object its name as its identity, and make each Unknown a variable, as the function does."""
+def sequent_of(
+    given: Sequence[Term], claim: Term, beside: Sequence[Term] = (), called: Mapping[Term, str] = {}
+) -> tuple[Sequent, Naming]:
+    """Give each object its name as its identity, and make each Unknown a variable, as the function does.
+
+    Some objects are `called` by another name than their own.
+    """
     terms = [*given, claim, *beside]
     found = dict.fromkeys(t for term in terms for t in subterms(term) if t.op == "unknown")
     unknowns = {t: var(t.data, b.NONNEGATIVE, "unknown") for t in found}
     objects = variables(terms)
-    names = [x.name for x in (*objects, *unknowns.values())]
+    names = [called.get(x, x.name) for x in (*objects, *unknowns.values())]
     for name in names:
         if names.count(name) > 1:
             raise IllFormed(
@@ -83,7 +95,7 @@ def sequent_of(given: Sequence[Term], claim: Term, beside: Sequence[Term] = ()) 
     renamed: dict[Term, Term] = {}
     for x in objects:
         if not is_parameter(x):
-            renamed[x] = var(x.name, substitute(x.domain, renamed))
+            renamed[x] = var(called.get(x, x.name), substitute(x.domain, renamed))
 
     def named(t: Term) -> Term:
         return substitute(replace(t, unknowns), renamed)
@@ -103,16 +115,19 @@ def triggers_of(law: Any, sequent: Sequent, named: Naming) -> tuple[Trigger, ...
             raise IllFormed("write law=when(term, ...), with the terms at which to use it")
         found.append(Trigger(tuple(map(named, trigger.terms)), trigger.effort))
         shown = frozenset().union(*(t.free for t in found[-1].terms))
+        if strange := sorted(x.name for x in shown.difference(sequent.variables)):
+            raise IllFormed(f"the terms in `when` mention {strange[0]}, and the law does not")
         if trigger.terms and (hidden := [x.name for x in sequent.variables if x not in shown]):
             raise IllFormed(f"the terms in `when` must show every variable of the law, and lack {hidden[0]}")
     return tuple(found)
 
 
-def resolved(proof: By, given: Sequence[Term], claim: Term) -> By:
+def resolved(proof: By, given: Sequence[Term], claim: Term, called: Mapping[Term, str] = {}) -> By:
     """The same proof, with its values in the terms of the sequent that it proves."""
     instances = [premise for premise in proof.premises if isinstance(premise, Instance)]
     pins = [(own.statement, _pinned(own, variables([*given, claim]))) for own in instances]
-    named = sequent_of(given, claim, [*proof.values, *(t for _, values in pins for t in values.values())])[1]
+    terms = [*proof.values, *(t for _, values in pins for t in values.values())]
+    named = sequent_of(given, claim, terms, called)[1]
     return By(
         tuple(premise.statement if isinstance(premise, Instance) else premise for premise in proof.premises),
         tuple(map(named, proof.values)),
@@ -122,88 +137,133 @@ def resolved(proof: By, given: Sequence[Term], claim: Term) -> By:
 
 def _pinned(instance: Instance, objects: Sequence[Term]) -> dict[str, Term]:
     """A lambda's domain is its variable's, with the spaces that were given, or else the statement's own."""
-    own = {x.name: x for x in instance.statement.sequent.variables}
-    for name in instance.values.keys() - own.keys():
+    statement = instance.statement
+    if statement.slip is not None:
+        raise IllFormed(f"{statement.name} is ill-formed, so it has no instance", instance.place)
+    own = {x.name: x for x in statement.sequent.variables}
+    # `lambda_` is how Python can spell `lambda`.
+    typed = {name if name in own else name.removesuffix("_"): x for name, x in instance.values.items()}
+    for name in sorted(typed.keys() - own.keys()):
         advice = suggestion(name, own) or f" It has {', '.join(own)}."
-        raise IllFormed(f"{instance.statement.name} has nothing named {name}.{advice}", instance.place)
+        raise IllFormed(f"{statement.name} has nothing named {name}.{advice}", instance.place)
     values: dict[Term, Term] = {}
     for name, x in own.items():
-        value = instance.values.get(name)
-        if value is None:
+        if name in typed:
+            try:
+                values[x] = _value(x, typed[name], values)
+            except IllFormed as slip:
+                raise IllFormed(f"in {statement.name}.at({name}=...): {slip.cause}", instance.place) from None
+        else:
             alike = [y for y in objects if y.name == name] or [y for y in objects if y.domain == x.domain]
             values |= {x: alike[0]} if len(alike) == 1 else {}
-        elif x.domain.op == "maps" and callable(value) and not isinstance(value, Declared):
-            if unsettled := [y.name for y in x.domain.args[0].free - values.keys()]:
-                raise IllFormed(
-                    f"the lambda for {name} needs its domain: give {unsettled[0]}= too", instance.place
-                )
-            point = fresh("x", substitute(x.domain.args[0], values))
-            names = parameter_names(value, default_names(len(components(point))), name)
-            values[x] = bind("lam", point, lower(value(*map(surface, components(point, names)))))
-        else:
-            values[x] = (
-                as_space(value) if x.domain == b.SPACES and not hasattr(value, "term") else as_value(value)
-            )
-    return {x.name: value for x, value in values.items() if x.name in instance.values}
+    return {x.name: value for x, value in values.items() if x.name in typed}
 
 
-def lines_of(
-    proof: Steps | Cases, given: Sequence[Term], claim: Term, statement: type[Any], place: Place
-) -> Iterator[tuple[Line, Sequent]]:
-    """The lines in order, each with `by` or `auto` as its reason, and what is assumed in its claim."""
-    beside: list[Term] = [claim]
+def _value(x: Term, value: Any, values: dict[Term, Term]) -> Term:
+    if x.domain.op == "maps" and callable(value) and not isinstance(value, Declared | sympy.Basic):
+        if unsettled := sorted(y.name for y in x.domain.args[0].free - values.keys()):
+            raise IllFormed(f"the lambda needs its domain: give {unsettled[0]}= too")
+        point = fresh("x", substitute(x.domain.args[0], values))
+        names = parameter_names(value, default_names(len(components(point))), x.name)
+        return bind("lam", point, lower(value(*map(surface, components(point, names)))))
+    term = as_space(value) if x.domain == b.SPACES and not hasattr(value, "term") else as_value(value)
+    if sort_of(term) != sort_of(x) and sort_of(x) != "point":
+        raise IllFormed(f"it takes {_sort(x)}, and this is {_sort(term)}")
+    return term
 
-    def block(
-        proof: Any, goal: Term, assumed: tuple[Term, ...], fixed: frozenset[Term]
-    ) -> Iterator[tuple[Line, Sequent]]:
-        if isinstance(proof, Cases):
-            for condition, own in proof.options:
-                yield from line(Line(None, None, own, place=place), goal, (*assumed, condition), fixed)
-            return
-        assumed, fixed, last = (*assumed, *proof.assumed), fixed.union(proof.fixed), None
+
+def _sort(t: Term) -> str:
+    return "a sample" if is_sample(t) else "a distribution" if sort_of(t) == "law" else f"a {sort_of(t)}"
+
+
+class Written(NamedTuple):
+    """A line with `by` or `auto` as its reason. Its claim is what it `says`, under its `contexts`."""
+
+    line: Line
+    sequent: Sequent
+    says: Term
+    contexts: tuple[Context, ...]
+
+
+def lines_of(proof: Steps, given: Sequence[Term], claim: Term, statement: type[Any]) -> list[Written]:
+    """The lines of a guided proof, in order."""
+    return list(_Lines(given, claim, statement).of(proof, claim, ()))
+
+
+class _Lines:
+    def __init__(self, given: Sequence[Term], claim: Term, statement: type[Any]) -> None:
+        self.given, self.statement, self.numbers = given, statement, count(1)
+        self.beside = [claim]
+        self.called: dict[Term, str] = {}
+
+    def of(self, proof: Steps, goal: Term, contexts: tuple[Context, ...]) -> Iterator[Written]:
+        if proof.context is not None:
+            contexts = (*contexts, changed(proof.context, number=next(self.numbers)))
+            self._name(contexts)
+        last, is_started = None, False
         for item in proof.items:
-            if isinstance(item, list | tuple):
-                raise IllFormed("steps takes its lines one by one: for a list of them, write steps(*lines)")
-            if isinstance(item, Steps | Cases):
-                yield from block(item, goal, assumed, fixed)
-            elif isinstance(item, By | Auto):
-                yield from line(Line(None, None, item, place=place), goal, assumed, fixed)
-            elif not isinstance(item, Line):
-                last = as_number(item)
-            else:
-                try:
-                    if item.relation is None:
-                        says = as_conclusion(item.value)
-                    elif last is None:
+            try:
+                if isinstance(item, Steps):
+                    yield from self.of(item, goal, contexts)
+                elif isinstance(item, By | Auto | Cited):
+                    yield from self._line(Line(None, None, item, place=proof.place), goal, contexts)
+                elif isinstance(item, Line) and item.relation is None:
+                    yield from self._line(item, as_conclusion(item.value), contexts)
+                elif isinstance(item, Line):
+                    if last is None:
                         raise IllFormed("a calculation starts with a term: steps(start, at_most(...), ...)")
-                    else:
-                        previous, last = last, as_number(item.value)
-                        says = _RELATIONS[item.relation](previous, last)
-                    yield from line(item, says, assumed, fixed)
-                except IllFormed as slip:
-                    raise (IllFormed(slip.cause, item.place) if slip.place == place else slip) from None
+                    previous, last, is_started = last, as_number(item.value), False
+                    yield from self._line(item, _RELATIONS[item.relation or ""](previous, last), contexts)
+                elif is_started:
+                    break
+                else:
+                    last, is_started = self._start(item), True
+            except IllFormed as slip:
+                # A slip that is found only now has the place of the statement's first line.
+                place = item.place if isinstance(item, Line | Steps) else proof.place
+                raise (IllFormed(slip.cause, place) if slip.place == here() else slip) from None
+        if is_started or not proof.items:
+            word = proof.context.word if proof.context else "steps"
+            after = " after each term that starts a calculation" * is_started
+            raise IllFormed(f"{word} needs a line{after}: at_most(...), equals(...) or the like", proof.place)
 
-    def line(
-        item: Line, says: Term, assumed: tuple[Term, ...], fixed: frozenset[Term]
-    ) -> Iterator[tuple[Line, Sequent]]:
-        reason = item.reason or By(())
+    def _start(self, item: Any) -> Term:
+        if isinstance(item, list | tuple):
+            raise IllFormed("steps takes its lines one by one: for a list of them, write steps(*lines)")
+        if isinstance(item, self.statement | Instance):
+            raise IllFormed("a statement is no line: give it as a line's reason, as in have(claim, by(...))")
+        if item is None or isinstance(item, bool) or sort_of(lower(item)) == "claim":
+            raise IllFormed("this is no line: for a claim, write have(claim)")
+        return as_number(item)
+
+    def _name(self, contexts: Sequence[Context]) -> None:
+        """A fixed variable may hide another of its name, as a bound one may."""
+        taken = {x.name for x in variables([*self.given, *self.beside])}
+        taken |= {self.called[x] for context in contexts[:-1] for x in context.fixed}
+        for x in contexts[-1].fixed:
+            names = [x.name, *"jk" * (x.name == "i"), *(f"{x.name}_{k}" for k in range(1, len(taken) + 1))]
+            self.called[x] = next(name for name in names if name not in taken)
+            taken.add(self.called[x])
+
+    def _line(self, item: Line, says: Term, contexts: tuple[Context, ...]) -> Iterator[Written]:
+        reason = By(()) if item.reason is None else item.reason
         if isinstance(reason, str):
             raise IllFormed(f"a line's reason is by(...) or auto; for words, write note={reason!r}")
-        check_proof(reason, statement)
+        if isinstance(reason, self.statement):
+            raise IllFormed(f"write by({reason.name}) as the line's reason")
+        check_proof(reason, self.statement)
         check_expect(item.expect)
         if isinstance(reason, Cited):
             raise IllFormed("a line can't be cited: make it a statement of its own")
-        if isinstance(reason, Steps | Cases):
-            yield from block(reason, says, assumed, fixed)
+        if isinstance(reason, Steps):
+            yield from self.of(reason, says, contexts)
             reason = By(())
-        condition = b.conjunction(*assumed)
+        condition = b.conjunction(*(context.assumed for context in contexts))
         whole = says if condition == b.TRUE else b.implies(condition, says)
-        reason = resolved(reason, given, whole) if isinstance(reason, By) else reason
-        relation = item.relation if whole is says else None
-        yield changed(item, value=None, reason=reason, relation=relation), sequent_of(given, whole, beside)[0]
-        beside.extend(x for x in variables([whole]) if x.free.isdisjoint(fixed))
-
-    found = list(block(proof, claim, (), frozenset()))
-    if not found:
-        raise IllFormed("steps needs a line: steps(start, at_most(...), ...)")
-    return iter(found)
+        fixed = [x for context in contexts for x in context.fixed]
+        if isinstance(reason, By):
+            reason = resolved(reason, self.given, whole, self.called)
+        sequent, named = sequent_of(self.given, whole, [*self.beside, *fixed], self.called)
+        shown = (changed(c, fixed=tuple(map(named, c.fixed)), assumed=named(c.assumed)) for c in contexts)
+        yield Written(changed(item, value=None, reason=reason), sequent, named(says), tuple(shown))
+        self.beside += (x for x in variables([whole]) if x.free.isdisjoint(fixed))

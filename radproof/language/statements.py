@@ -11,11 +11,12 @@ from radproof.display import Displayed
 from radproof.language.binders import check_bare_expectations
 from radproof.language.errors import IllFormed, Place, deferred, here, user_frames
 from radproof.language.inequalities import inequality_in
-from radproof.language.lowering import as_claim, to_sympy
-from radproof.language.proofs import By, Cases, Instance, Line, Proof, Steps, Trigger
+from radproof.language.lowering import as_claim, defers_errors, to_sympy
+from radproof.language.proofs import By, Instance, Proof, Steps, Trigger
 from radproof.language.sequents import (
     STATUSES as STATUSES,
     Collapsed,
+    Written,
     as_conclusion,
     check_expect,
     check_proof,
@@ -24,7 +25,6 @@ from radproof.language.sequents import (
     sequent_of,
     triggers_of,
 )
-from radproof.language.typed import exact_arguments
 from radproof.terms import Sequent, Term, build as b
 
 # The name under which a module holds every statement that it makes, with a variable or without.
@@ -60,6 +60,8 @@ class Statement(Displayed):
         modules = (frame.f_globals for frame in user_frames() if frame.f_code.co_name == "<module>")
         self.namespace: dict[str, Any] = next(modules, {})
         self.module = str(self.namespace.get("__name__"))
+        # Its `place` may be in a function from another file.
+        self.file = str(self.namespace.get("__file__") or self.place.file)
         self.lines: tuple[StepLine, ...] = ()
         self.triggers: tuple[Trigger, ...] = ()
         self.slip: IllFormed | None = None
@@ -74,9 +76,9 @@ class Statement(Displayed):
             self.triggers = triggers_of(law, self._sequent, named)
             if isinstance(proof, By):
                 self.proof = resolved(proof, hypotheses, conclusion)
-            elif isinstance(proof, Steps | Cases):
-                lines = enumerate(lines_of(proof, hypotheses, conclusion, Statement, self.place), 1)
-                self.proof, self.lines = Steps(()), tuple(StepLine(self, k, *line) for k, line in lines)
+            elif isinstance(proof, Steps):
+                lines = enumerate(lines_of(proof, hypotheses, conclusion, Statement), 1)
+                self.proof, self.lines = Steps(()), tuple(StepLine(self, k, line) for k, line in lines)
         except IllFormed as slip:
             if deferred.get() is None and not isinstance(slip, Collapsed):
                 raise
@@ -87,9 +89,11 @@ class Statement(Displayed):
     def misuse(self) -> str:
         return f"{self.name} is a statement: use it with proof=by({self.name}), or take its `.claim`"
 
-    @exact_arguments
-    def at(self, **values: Any) -> Instance:
+    @defers_errors
+    def at(self, /, *unnamed: Any, **values: Any) -> Instance:
         """For `by`: the statement at these values of its symbols and objects, by their names."""
+        if unnamed:
+            raise IllFormed(f"give each value by its name, as in {self.name}.at(t=...)")
         return Instance(self, values)
 
     @property
@@ -152,11 +156,16 @@ class Proposition(Statement):
 
 
 class StepLine(Statement):
-    """A line of a `steps` proof. `relation` is "=", "<=" or ">=" in a calculation, and None for `have`."""
+    """A line of a guided proof. Its claim is what it `says`, under all that its `contexts` assume.
 
-    def __init__(self, parent: Statement, number: int, line: Line, sequent: Sequent) -> None:
+    `relation` is "=", "<=" or ">=" in a calculation, and None for `have`.
+    """
+
+    def __init__(self, parent: Statement, number: int, written: Written) -> None:
         self.__dict__.update(parent.__dict__)
-        self.parent, self.number, self.relation = parent, number, line.relation
+        line, sequent, self.says, self.contexts = written
+        self.parent, self.number = parent, number
+        self.relation, self.is_implied = line.relation, line.is_implied
         self.label, self.title = _words(line.label), _words(line.note)
         self.expect, self.place = line.expect, line.place
         self.claim, self.proof, self._sequent = to_sympy(sequent.claim), line.reason, sequent

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
@@ -15,7 +15,7 @@ from radproof.prover.core.patterns import Match, match
 from radproof.prover.forms import conjuncts
 from radproof.prover.known import hypotheses, per_scope, restate
 from radproof.prover.premise import Premise
-from radproof.terms import Term, substitute, unfold
+from radproof.terms import Term, is_sample, substitute, unfold, variables
 
 Obstacles = list[tuple[Premise | None, Refused]]
 
@@ -35,15 +35,24 @@ def stated(scope: Scope, guidance: Guidance, lines: bool, obstacles: Obstacles) 
     facts = []
     for premise, values in guidance.instances:
         try:
-            facts.append(_instance(scope, premise, tuple(values.items())))
+            fact, general = _instance(scope, premise, tuple(values.items()))
+            facts.append(fact)
+            obstacles += ((premise, _no_value(x)) for x in general)
         except Refused as refusal:
             obstacles.append((premise, refusal))
     return facts + [fact for line in guidance.lines if lines for fact in _line(scope, line)]
 
 
+def _no_value(x: Term) -> Refused:
+    return Refused(f"give a value for {x.name.replace('{', '').replace('}', '')} too")
+
+
 @per_scope
-def _instance(scope: Scope, premise: Premise, pinned: Sequence[tuple[str, Term]]) -> Fact:
-    """A variable that has no value takes its namesake in the scope, or else the only one that fits."""
+def _instance(scope: Scope, premise: Premise, pinned: Sequence[tuple[str, Term]]) -> tuple[Fact, list[Term]]:
+    """A variable that has no value takes its namesake in the scope, or else the only one that fits.
+
+    The fact holds for every value of the numbers, points and samples that are left, which come with it.
+    """
     metas = {x.name: meta for x, meta in premise.metas.items()}
     m = Match.of(list(metas.values()))
     for name, value in sorted(pinned, key=lambda pair: not is_parametric(metas[pair[0]])):
@@ -53,14 +62,19 @@ def _instance(scope: Scope, premise: Premise, pinned: Sequence[tuple[str, Term]]
         fits = {y: found for y in scope.variables if x in m.open for found in match(m, x, y)}
         chosen = [y for y in fits if y.name == name] or list(fits)
         m = fits[chosen[0]] if len(chosen) == 1 else m
-    for name, x in metas.items():
-        if x in m.open:
-            raise Refused(f"give a value for {name.replace('{', '').replace('}', '')} too")
-    implication = premise.instantiated(scope, m.values)
+    left = [x for x in metas.values() if x in m.open]
+    values = {x: x if x in left else m.values[x] for x in metas.values()}
+    absent = [x for x in variables(values.values()) if x not in scope.variables and x not in values]
+    for x in (x for x in (*absent, *left) if is_kind(x.domain)):
+        name = x.name.replace("{", "").replace("}", "")
+        raise _no_value(x) if x in left else Refused(f"its values mention {name}, and the claim does not")
+    if absent or left:
+        return _generally(scope, premise, (*absent, *left), values), [x for x in left if not is_sample(x)]
+    implication = premise.instantiated(scope, values)
     given = [
         scope.demand(c, "its hypothesis {0} is not shown", c) for c in conjuncts(implication.claim.args[0])
     ]
-    return restate(scope, implication.claim.args[1], *given, implication)
+    return restate(scope, implication.claim.args[1], *given, implication), []
 
 
 @per_scope
@@ -75,15 +89,23 @@ def _line(scope: Scope, line: Premise) -> list[Fact]:
         (tuple(absent), tuple(x for x in plain.variables if x in absent or x in moving))
     ):
         with suppress(Refused):
-            facts.append(_generally(scope, line, iter(general), {x: x for x in plain.variables}))
+            facts.append(_generally(scope, line, general, {meta: x for x, meta in line.metas.items()}))
     return facts
 
 
-def _generally(scope: Scope, line: Premise, general: Iterator[Term], values: dict[Term, Term]) -> Fact:
-    if (x := next(general, None)) is not None:
-        inner, own = scope.fix(x.name, substitute(x.domain, values))
-        return generalize(inner, _generally(inner, line, general, values | {x: own}))
-    fact = line.instantiated(scope, {meta: values[x] for x, meta in line.metas.items()})
+def _generally(
+    scope: Scope,
+    premise: Premise,
+    general: Sequence[Term],
+    values: dict[Term, Term],
+    fixed: Mapping[Term, Term] = {},
+) -> Fact:
+    """The premise at these values, for every value of the `general` variables in them."""
+    if len(fixed) < len(general):
+        x = general[len(fixed)]
+        inner, own = scope.fix(x.name, substitute(substitute(x.domain, values), fixed))
+        return generalize(inner, _generally(inner, premise, general, values, {**fixed, x: own}))
+    fact = premise.instantiated(scope, {x: substitute(value, fixed) for x, value in values.items()})
     given = [known.prove() for known in hypotheses(scope) if known.claim in conjuncts(fact.claim.args[0])]
     with suppress(Refused):
         return restate(scope, fact.claim.args[1], *given, fact)

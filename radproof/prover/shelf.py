@@ -97,4 +97,4 @@ def shelf(module: str | None = None) -> list[Result]:
 
 
 def source_of(statement: Statement) -> Path:
-    return library.topics()[statement.module] if in_library(statement) else Path(statement.place.file)
+    return library.topics()[statement.module] if in_library(statement) else Path(statement.file)

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 from radproof.check import Verdict
 from radproof.check.working import working
 from radproof.language import Statement
-from radproof.language.proofs import By
+from radproof.language.proofs import By, Context
 from radproof.language.statements import StepLine
 from radproof.printing import sentences
 from radproof.printing.boxes import EMPTY, Box, row
@@ -20,6 +20,12 @@ from radproof.reports.notes.prose import ProseParser
 from radproof.terms import Level, Sequent, Term, build as b
 
 _SIGNS = {"=": "=", "<=": r"\le", ">=": r"\ge"}
+_OPENINGS = {
+    "fix": "Fix ",
+    "obtain": "Choose one such ",
+    "assume": "Suppose that ",
+    "case": "Consider the case that ",
+}
 FAULTS = {"refuted": "false", "gap": "not shown", "open": "not shown", "error": "not accepted"}
 
 
@@ -31,7 +37,8 @@ def terms_of(verdict: Verdict) -> Iterator[Term]:
     """Every term that a verdict's entry prints."""
     if verdict.statement.slip is None:
         yield from parts_of(verdict.sequent)
-        yield from (line.statement.sequent.claim for line in verdict.lines)
+        for line in verdict.statement.lines:
+            yield from (line.sequent.claim, *(x for context in line.contexts for x in context.fixed))
         for step in verdict.attempt.steps if verdict.status == "proved" else ():
             yield from (t for t in (step.claim, *step.terms) if t is not None and not t.loose)
 
@@ -58,6 +65,8 @@ class Proofs:
         earlier = {s for line in verdict.lines for s in (line.statement, *line.attempt.uses)}
         if not paragraph or set(verdict.attempt.uses) - earlier:
             paragraph += self.steps(working(verdict.sequent, verdict.attempt), verdict.statement.module)
+        elif verdict.statement.lines[-1].contexts or verdict.statement.lines[-1].is_implied:
+            paragraph.append("The claim follows.")
         if not paragraph:
             used = self.premises(verdict)
             paragraph = ["This follows from ", *used, "."] if used else ["This follows by elementary steps."]
@@ -111,35 +120,61 @@ class Proofs:
     def lines(self, verdict: Verdict) -> Paragraph:
         """The user's own lines: a calculation as one chain, and a whole claim as a sentence."""
         constants = verdict.attempt.constants if verdict.status == "proved" else {}
-        claims = [line.statement.sequent.solved(constants).claim for line in verdict.lines]
-        self.layout.names.introduce(claims)
-        with self.layout.as_written(any(t.op in ("le", "eq") and self.layout.hides(t) for t in claims)):
-            return self._lines(verdict.lines, claims)
+        lines = [
+            (line, own, Sequent((), own.says, own.sequent.unknowns).solved(constants).claim)
+            for line, own in zip(verdict.lines, verdict.statement.lines, strict=False)
+            if not own.is_implied or line.status != "proved"
+        ]
+        self.layout.names.introduce(claim for _, _, claim in lines)
+        hidden = any(t.op in ("le", "eq") and self.layout.hides(t) for _, _, t in lines)
+        with self.layout.as_written(hidden):
+            return self._lines(lines)
 
-    def _lines(self, lines: Sequence[Verdict], claims: Sequence[Term]) -> Paragraph:
+    def _lines(self, lines: Sequence[tuple[Verdict, StepLine, Term]]) -> Paragraph:
         paragraph: Paragraph = []
-        chain, last = None, None
-        for line, claim in zip(lines, claims, strict=True):
-            statement, opening = line.statement, "Next, " if paragraph else "We have "
-            relation = statement.relation if isinstance(statement, StepLine) else None
-            if relation is None:
+        chain, last, around = None, None, tuple[Context, ...]()
+        for line, own, claim in lines:
+            opening: Paragraph = ["Next, " if paragraph else "We have "]
+            if [c.number for c in own.contexts] != [c.number for c in around]:
+                opening, chain = self._turn(around, own.contexts) or opening, None
+            around = own.contexts
+            if around and own.says == own.parent.sequent.claim:
+                why = self._link(line, EMPTY).reason
+                paragraph += [*opening, "the claim holds", *[" (", *why, ")"] * bool(why), ". "]
+                chain = None
+            elif own.relation is None:
                 said: Paragraph = [*self.claim(claim)]
                 if isinstance(said[-1], Display):
                     said[-1] = Chain(EMPTY, [self._link(line, said[-1].box)])
-                paragraph += (
-                    [opening, *said, ". "]
-                    if paragraph or len(said) == 1
-                    else [*sentences.capitalised(said), ". "]
-                )
+                is_bare = opening == ["We have "] and len(said) > 1
+                paragraph += [*(sentences.capitalised(said) if is_bare else [*opening, *said]), ". "]
                 chain = None
-                continue
-            self.layout.names.introduce([claim])
-            left, right = claim.args[::-1] if relation == ">=" else claim.args
-            if chain is None or left != last:
-                chain = Chain(self.layout.box(left, Level.SUM), [])
-                paragraph += [opening, chain, ". "]
-            chain.lines.append(
-                self._link(line, row(tex(_SIGNS[relation]), self.layout.box(right, Level.SUM)))
-            )
-            last = right
+            else:
+                self.layout.names.introduce([claim])
+                left, right = claim.args[::-1] if own.relation == ">=" else claim.args
+                if chain is None or left != last:
+                    chain = Chain(self.layout.box(left, Level.SUM), [])
+                    paragraph += [*opening, chain, ". "]
+                sign = tex(_SIGNS[own.relation])
+                chain.lines.append(self._link(line, row(sign, self.layout.box(right, Level.SUM))))
+                last = right
         return paragraph
+
+    def _turn(self, before: Sequence[Context], after: Sequence[Context]) -> Paragraph:
+        """The words that leave some parts of a proof and enter others, up to where the next line starts."""
+        left = [c for c in before if c.number not in [other.number for other in after]]
+        entered = [c for c in after if c.number not in [other.number for other in before]]
+        if left and entered and left[0].word == entered[0].word == "case":
+            left = []
+        dropped = [[self._small(c.assumed)] for c in left if c.word in ("assume", "case")]
+        words: Paragraph = ["We no longer suppose that ", *sentences.listing(dropped), ". "] * bool(dropped)
+        for context in entered:
+            self.layout.names.introduce([*context.fixed, context.assumed])
+            members = sentences.listing([[self.layout.ranging(x)] for x in context.fixed])
+            assumed = [] if members else sentences.reason(self.layout, "{0}", [context.assumed])
+            words += [_OPENINGS[context.word], *members, *assumed, ". "]
+        return [*words, "Then " if entered else "Next, "] if words else []
+
+    def _small(self, t: Term) -> Box:
+        self.layout.names.introduce([t])
+        return self.layout.small(t)
