@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -23,8 +23,8 @@ _RECORDS = (Sequent, Transcript, Ref, Derivation)
 class Entry(NamedTuple):
     """A statement as it was, with its `status`: "proved", "cited", "axiom", or "" if it has no transcript.
 
-    `about` has what a reader is told of the proof, and for the library what the prover must know of the
-    statement without running its file.
+    `about` has what a reader is told of the proof. For a user's statement it has what each of the `premises`
+    said, and for the library's what the prover must know of the statement without running its file.
     """
 
     name: str
@@ -39,23 +39,30 @@ def path_for(source: str | Path) -> Path:
     return Path(source).with_suffix(".proofs.json")
 
 
-def write(
-    path: Path, entries: Sequence[Entry], source: str, refer: Callable[[Any], Name], force: bool
-) -> None:
+def _laid_out(source: str, rows: Sequence[Mapping[str, Any]], terms: object) -> bytes:
     """A line for each statement, so that version control shows which changed."""
-    writer = Writer(refer)
 
     def dumped(value: object) -> str:
         return json.dumps(value, separators=(",", ":"), ensure_ascii=False)
 
+    head = dumped({"format": FORMAT, "version": VERSION, "note": files.MARK, "source": source})[:-1]
+    ordered = (
+        {key: row[key] for key in Entry._fields} | {"about": dict(sorted(row["about"].items()))}
+        for row in rows
+    )
+    body = ",\n".join(map(dumped, ordered))
+    return files.with_checksum(f'{head},\n"statements":[\n{body}\n],\n"terms":{dumped(terms)}}}\n')
+
+
+def contents(entries: Sequence[Entry], source: str, refer: Callable[[Any], Name]) -> bytes:
+    """What a file of these entries holds. `refer` names the statements that they mention."""
+    writer = Writer(refer)
     rows = [
         {key: writer.plain(value) for key, value in entry._asdict().items() if key != "about"}
         | {"about": {key: writer.plain(value) for key, value in entry.about.items()}}
         for entry in entries
     ]
-    head = dumped({"format": FORMAT, "version": VERSION, "note": files.MARK, "source": source})[:-1]
-    body = ",\n".join(map(dumped, rows))
-    files.write(path, f'{head},\n"statements":[\n{body}\n],\n"terms":{dumped(writer.table)}}}\n', force=force)
+    return _laid_out(source, rows, writer.table)
 
 
 class Saved:
@@ -77,6 +84,10 @@ class Saved:
     def transcript(self) -> Transcript | None:
         return self._read("transcript")  # type: ignore[no-any-return]
 
+    @property
+    def premises(self) -> dict[Name, Sequent]:
+        return self.about("premises", _RECORDS) or {}
+
     def _read(self, key: str) -> Any:
         return self._reader.value(self._row[key], _RECORDS)
 
@@ -88,28 +99,45 @@ class SavedFile(NamedTuple):
     source: str
     statements: dict[str, Saved]
 
+    def proofs_of(self, name: str, sequent: Sequent) -> Iterator[Saved]:
+        """The entries that say just this, its namesake first. A renamed statement keeps its proof."""
+        own = self.statements.get(name)
+        for entry in dict.fromkeys([own, *self.statements.values()]):
+            if entry and entry.status and entry.sequent.unfolded == sequent.unfolded:
+                yield entry
+
 
 def read(path: Path) -> SavedFile | None:
     """None if there is no such file. Raises `InputError` if it can't be used."""
-    if not path.is_file():
+    if not path.exists():
         return None
+    if not path.is_file():
+        raise InputError(f"{path} is no ordinary file")
     return _read(path, path.stat().st_mtime_ns, path.stat().st_size)
 
 
 @lru_cache(maxsize=64)
-def _read(path: Path, *version: int) -> SavedFile:
+def _read(path: Path, *stamp: int) -> SavedFile:
     text = files.read_text(path, LARGEST_FILE)
     try:
         document = json.loads(text)
-        if document["format"] == FORMAT and document["version"] > VERSION:
-            raise InputError(f"{path} was saved by a later radproof")
-        if not files.is_as_written(text.encode()):
+        if document["format"] != FORMAT:
+            raise ValueError
+        if (version := document["version"]) > VERSION:
+            raise InputError(
+                f"{path} is of format version {version}, and this radproof reads up to {VERSION}"
+            )
+        source, rows, terms = document["source"], document["statements"], document["terms"]
+        # A formatter may have laid it out again, which changes nothing that it says.
+        if not files.is_as_written(text.encode()) and (
+            version != VERSION or json.loads(_laid_out(source, rows, terms)) != document
+        ):
             raise InputError(f"{path} is damaged: it is not as radproof wrote it")
-        reader = Reader(document["terms"])
-        return SavedFile(
-            document["source"], {row["name"]: Saved(row, reader) for row in document["statements"]}
-        )
+        reader = Reader(terms)
+        return SavedFile(source, {row["name"]: Saved(row, reader) for row in rows})
     except InputError:
         raise
+    except json.JSONDecodeError as error:
+        raise InputError(f"{path}:{error.lineno} is damaged: it is not JSON") from None
     except DAMAGE:
         raise InputError(f"{path} is damaged: it is no file of proofs") from None

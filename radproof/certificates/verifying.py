@@ -16,12 +16,13 @@ from radproof.kernel import Refused, Theorem
 
 @dataclass(eq=False)
 class Certified:
-    """A statement with its transcript. `find` gives its premises; `note` says why it was searched again."""
+    """A statement with its transcript. `find` gives its premises; `note` says what went wrong."""
 
     name: Name
     entry: Entry | Saved
     find: Callable[[Name], Certified | None]
     note: str = ""
+    is_searched: bool = False  # no saved proof served
 
     @property
     def premises(self) -> list[Certified]:

@@ -2,12 +2,10 @@
 
 from __future__ import annotations
 
-import re
 from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any, Literal
 
-from radproof import language
 from radproof.display import Displayed
 from radproof.language.lowering import to_sympy
 from radproof.language.statements import Statement
@@ -77,13 +75,18 @@ class Verdict(Displayed):
         return [premise.name for premise in self.attempt.rests_on if premise is not self.statement]
 
     @property
+    def script(self) -> str:
+        """The proof that `auto` found, as the statement's file must spell it."""
+        return self.attempt.script and f"by({', '.join(map(self.statement.name_for, self.attempt.uses))})"
+
+    @property
     def imports(self) -> list[str]:
-        """The import lines that the statement's file lacks for the proof that `auto` found."""
-        words, held = re.findall(r"\w+", self.attempt.script), self.statement.namespace
-        homes = {name: "radproof" for name in language.__all__ if name in words and name not in held}
-        homes |= {
-            p.name: p.module for p in self.attempt.uses if p.name in words and held.get(p.name) is not p
-        }
+        """The import lines that the statement's file lacks for that proof."""
+        held = self.statement.namespace
+        homes = {"by": "radproof"} if self.script and "by" not in held else {}
+        for p in self.attempt.uses if self.script else ():
+            if (name := self.statement.name_for(p)) not in held:
+                homes[name if name == p.name else f"{p.name} as {name}"] = p.module
         return [
             f"from {module} import {', '.join(sorted(name for name in homes if homes[name] == module))}"
             for module in sorted(set(homes.values()))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import sys
 import time
 from collections import Counter
@@ -31,14 +32,12 @@ def _of_files(files: Sequence[Path], save: bool, afresh: bool, force: bool) -> d
     from radproof.prover.saving import Certifier
 
     loaded, certifier = load(files), Certifier(afresh)
-    for slip in (slip for file in loaded for slip in file.slips):
-        raise InputError(str(slip))
-    for file in loaded if save else ():
-        tell(f"saved {certifier.save(file.statements, force)}")
     wholes = [statement for file in loaded for statement in file.statements]
-    for statement in wholes:
-        if statement.slip is not None and statement.expect != "error":
-            raise InputError(str(statement.slip))
+    slips = [slip for file in loaded for slip in file.slips]
+    if slips := slips + [s.slip for s in wholes if s.slip and s.expect != "error"]:
+        raise InputError("\n".join(map(str, slips)))
+    for path in certifier.save([file.statements for file in loaded], force) if save else ():
+        tell(f"saved {os.path.relpath(path)}")
     return {certifier.certified(s): s.expect in (None, "proved", "cited") for s in wholes if not s.slip}
 
 
@@ -58,18 +57,26 @@ def verify(files: Sequence[Path], json: bool, save: bool, afresh: bool, force: b
     found = _of_files(files, save, afresh, force) if files or save or afresh else _of_the_library()
     failed = [s for s, is_meant in found.items() if is_meant and not s.theorem]
     under = foundations(found)
-    sources = {kind: {s.name[1]: s.source for s in under if s.status == kind} for kind in ("axiom", "cited")}
+    namesakes = Counter(s.name[1] for s in under)
+    names = {s: ".".join(filter(None, s.name)) if namesakes[s.name[1]] > 1 else s.name[1] for s in under}
+    axioms, citations = ({names[s]: s.source for s in under if s.status == k} for k in ("axiom", "cited"))
     if json:
-        results = [{"name": s.name[1], "status": s.status, "note": s.note} for s in found]
-        emit({"version": 1, "results": results, "axioms": sources["axiom"], "citations": sources["cited"]})
-    else:
-        for s in (s for s in found if s in failed or (s.note and s.theorem)):
-            print(f"{s.name[1]}: {s.status}{': ' * bool(s.note)}{s.note}")
-        for title, listed in zip(("Axioms", "Citations"), sources.values(), strict=True):
-            print(f"{title} ({len(listed)})", *(f"  {n}: {source}" for n, source in listed.items()), sep="\n")
-        counts = Counter(s.status for s in found if s.theorem or s in failed)
-        print(
-            ", ".join(f"{n} {status}" for status, n in counts.items()),
-            f"({time.monotonic() - started:.1f} s)",
-        )
+        results = [
+            {"name": s.name[1], "status": s.status, "searched": s.is_searched, "note": s.note} for s in found
+        ]
+        emit({"version": 1, "results": results, "axioms": axioms, "citations": citations})
+        sys.exit(bool(failed))
+    notes: dict[str, list[str]] = {}
+    for s in found:
+        if s in failed or (s.note and s.theorem):
+            notes.setdefault(f"{s.status}{': ' * bool(s.note)}{s.note}", []).append(s.name[1])
+    for note, those in notes.items():
+        print(f"{', '.join(those)}: {note}")
+    for title, listed in (("Axioms", axioms), ("Citations", citations)):
+        print(f"{title} ({len(listed)})", *(f"  {n}: {source}" for n, source in listed.items()), sep="\n")
+    counts = Counter(s.status for s in found if s.theorem or s in failed)
+    tally = ", ".join(f"{n} {status}" for status, n in counts.items()) or "nothing to replay"
+    print(f"{tally} in {time.monotonic() - started:.1f} s")
+    if (searched := sum(s.is_searched for s in found)) and not (save or afresh):
+        print(f"{searched} had to be searched for: --save keeps the proofs")
     sys.exit(bool(failed))

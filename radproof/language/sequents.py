@@ -10,10 +10,18 @@ from typing import Any, NamedTuple
 import sympy
 
 from radproof.errors import suggestion
-from radproof.language.errors import IllFormed, here
+from radproof.language.errors import IllFormed, deferred, here
 from radproof.language.lowering import as_claim, as_number, is_parameter, lower
 from radproof.language.nodes import Faulty
-from radproof.language.objects import Declared, as_space, components, default_names, parameter_names, surface
+from radproof.language.objects import (
+    Declared,
+    Points,
+    as_space,
+    components,
+    default_names,
+    parameter_names,
+    surface,
+)
 from radproof.language.proofs import Auto, By, Cited, Context, Instance, Line, Steps, Trigger, as_value
 from radproof.terms import (
     Sequent,
@@ -24,6 +32,7 @@ from radproof.terms import (
     is_sample,
     replace,
     sort_of,
+    space_of,
     substitute,
     subterms,
     var,
@@ -152,6 +161,8 @@ def _pinned(instance: Instance, objects: Sequence[Term]) -> dict[str, Term]:
             try:
                 values[x] = _value(x, typed[name], values)
             except IllFormed as slip:
+                if slip in (deferred.get() or ()):
+                    raise
                 raise IllFormed(f"in {statement.name}.at({name}=...): {slip.cause}", instance.place) from None
         else:
             alike = [y for y in objects if y.name == name] or [y for y in objects if y.domain == x.domain]
@@ -165,11 +176,18 @@ def _value(x: Term, value: Any, values: dict[Term, Term]) -> Term:
             raise IllFormed(f"the lambda needs its domain: give {unsettled[0]}= too")
         point = fresh("x", substitute(x.domain.args[0], values))
         names = parameter_names(value, default_names(len(components(point))), x.name)
-        return bind("lam", point, lower(value(*map(surface, components(point, names)))))
+        return bind("lam", point, lower(value(*map(_handed, components(point, names)))))
     term = as_space(value) if x.domain == b.SPACES and not hasattr(value, "term") else as_value(value)
     if sort_of(term) != sort_of(x) and sort_of(x) != "point":
         raise IllFormed(f"it takes {_sort(x)}, and this is {_sort(term)}")
     return term
+
+
+def _handed(t: Term) -> Any:
+    """What a lambda is handed for a point of its domain, which may be a whole sample."""
+    space = space_of(t)
+    is_sequence = space.op == "maps" and space.args[0].op == "indices"
+    return Points(t, space.args[0].args[0]) if is_sequence else surface(t)
 
 
 def _sort(t: Term) -> str:

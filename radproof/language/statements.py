@@ -120,6 +120,11 @@ class Statement(Displayed):
         """What a reader calls it: "Lemma 3.1", or its name."""
         return f"{self.kind} {self.label}" if self.label else self.name
 
+    def name_for(self, other: Statement) -> str:
+        """What its file calls another statement, or could call it."""
+        own = next((name for name, value in self.namespace.items() if value is other), None)
+        return own or (f"library_{other.name}" if other.name in self.namespace else other.name)
+
     @property
     def earlier(self) -> list[Statement]:
         """The statements that its file defines or imports before it."""

@@ -49,7 +49,7 @@ def _no_value(x: Term) -> Refused:
 
 @per_scope
 def _instance(scope: Scope, premise: Premise, pinned: Sequence[tuple[str, Term]]) -> tuple[Fact, list[Term]]:
-    """A variable that has no value takes its namesake in the scope, or else the only one that fits.
+    """A variable that has no value takes its namesake in the scope, or else the only one of its kind.
 
     The fact holds for every value of the numbers, points and samples that are left, which come with it.
     """
@@ -60,7 +60,8 @@ def _instance(scope: Scope, premise: Premise, pinned: Sequence[tuple[str, Term]]
     m = with_ranges(scope, m)
     for name, x in reversed(metas.items()):
         fits = {y: found for y in scope.variables if x in m.open for found in match(m, x, y)}
-        chosen = [y for y in fits if y.name == name] or list(fits)
+        alike = [y for y in fits if y.domain == x.domain or not is_parametric(x)]
+        chosen = [y for y in fits if y.name == name] or alike
         m = fits[chosen[0]] if len(chosen) == 1 else m
     left = [x for x in metas.values() if x in m.open]
     values = {x: x if x in left else m.values[x] for x in metas.values()}

@@ -7,15 +7,17 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from radproof import files
 from radproof.certificates import library, saved
 from radproof.certificates.replay import Name, record
 from radproof.certificates.saved import Entry
 from radproof.certificates.verifying import Certified, shipped
+from radproof.errors import InputError
 from radproof.kernel import Theorem
 from radproof.language.proofs import Cited
 from radproof.language.statements import Statement, StepLine
 from radproof.prover.attempts import Checker
-from radproof.prover.shelf import Result, in_library, name_of, source_of
+from radproof.prover.shelf import Result, in_library, source_of
 
 
 class Certifier:
@@ -24,6 +26,7 @@ class Certifier:
     def __init__(self, afresh: bool = False) -> None:
         self.checker = Checker(afresh=afresh)
         self._made: dict[Result, Certified] = {}
+        self._names: dict[Result, Name] = {}
 
     def certified(self, statement: Statement) -> Certified:
         return self._certified(self.checker.result(statement))
@@ -31,41 +34,95 @@ class Certifier:
     def _certified(self, result: Result) -> Certified:
         if result.saved and not self.checker.afresh:
             return shipped()[result.name]
-        if result not in self._made:
-            self._made[result] = self._recorded(result)
-        return self._made[result]
+        return self._recorded(result)
+
+    def _name(self, result: Result) -> Name:
+        """Two of a user's statements may have one name, in two files or with no variable."""
+        if result not in self._names:
+            name, taken = result.name, set(self._names.values())
+            for k in range(1, len(taken) + 1):
+                if name in taken and not name[0]:
+                    name = "", f"{result.name[1]} ({source_of(result.statement).name}{f', {k}' * (k > 1)})"
+            self._names[result] = name
+        return self._names[result]
 
     def _recorded(self, result: Result) -> Certified:
-        outcome, statement = self.checker.outcome(result), result.statement
-        premises: dict[Name, Result] = {}
+        if result in self._made:
+            return self._made[result]
+        own, outcome, statement = self._name(result), self.checker.outcome(result), result.statement
+        premises = {self._name(used): used for used in outcome.uses}
 
         def name(theorem: Theorem) -> Name:
             premise = self.checker.behind[theorem]
-            return premises.setdefault(premise.name, premise).name
+            premises[self._name(premise)] = premise
+            return self._name(premise)
 
-        def find(name: Name) -> Certified | None:
-            return self._certified(premises[name])
-
-        theorem = outcome.theorem
-        transcript = record(theorem.sequent, *outcome.proof, name) if theorem and outcome.proof else None
+        theorem, transcript = outcome.theorem, None
+        if theorem and outcome.proof:
+            transcript = record(theorem.sequent, *outcome.proof, name)
         is_axiom = theorem is not None and outcome.attempt.status == "cited" and not theorem.cited
         status = "axiom" if is_axiom else outcome.attempt.status if transcript else ""
-        about: dict[str, Any] = {"uses": [used.name for used in outcome.uses], "told": outcome.tell()}
+        about: dict[str, Any] = {"uses": list(map(self._name, outcome.uses)), "told": outcome.tell()}
         if isinstance(statement.proof, Cited):
             about["source"] = statement.proof.source
         if in_library(statement):
             about |= {"title": statement.title, "triggers": statement.triggers, "expect": statement.expect}
             about["is_usable"] = bool(statement.proof) and not isinstance(statement, StepLine)
             about["attempt"] = None if transcript else replace(outcome.attempt, warnings=())
-        entry = Entry(statement.name, status, statement.sequent, outcome.attempt.constants, transcript, about)
-        note = outcome.attempt.message if not transcript else " ".join(outcome.attempt.warnings)
-        return Certified(result.name, entry, find, note)
+        else:
+            about["premises"] = {name: premise.sequent for name, premise in premises.items()}
+        entry = Entry(own[1], status, statement.sequent, outcome.attempt.constants, transcript, about)
+        outcomes = [self.checker.outcome(self.checker.result(line)) for line in statement.lines] + [outcome]
+        self._made[result] = Certified(
+            own,
+            entry,
+            lambda name: self._certified(premises[name]),
+            "; ".join(filter(None, [outcome.attempt.message, *outcome.attempt.warnings])),
+            is_searched=status == "proved" and not all(own.is_replayed for own in outcomes),
+        )
+        return self._made[result]
 
-    def save(self, statements: Sequence[Statement], force: bool = False) -> Path:
-        """Write the proofs of one file's statements beside it."""
+    def save(self, theorem_files: Sequence[Sequence[Statement]], force: bool = False) -> list[Path]:
+        """Write each file's proofs beside it. If one of them is refused, none is written."""
+        paths = {_destination(statements[0], force): statements for statements in theorem_files}
+        written = {path: self._contents(path, statements, force) for path, statements in paths.items()}
+        for path, content in written.items():
+            files.replace(path, content)
+        return list(written)
+
+    def _contents(self, path: Path, statements: Sequence[Statement], force: bool) -> bytes:
         parts = [part for whole in statements if not whole.slip for part in (*whole.lines, whole)]
         entries = [self._recorded(self.checker.result(part)).entry for part in parts]
-        source = library.source_digest() if in_library(statements[0]) else ""
-        path = saved.path_for(source_of(statements[0]))
-        saved.write(path, [entry for entry in entries if isinstance(entry, Entry)], source, name_of, force)
-        return path
+        is_library = in_library(statements[0])
+        old = None if force or is_library else saved.read(path)
+        for part, entry in zip(parts, entries, strict=True) if old else ():
+            is_meant = part.proof is not None and part.expect in (None, "proved")
+            if old and is_meant and not entry.status and any(old.proofs_of(part.name, part.sequent)):
+                raise InputError(
+                    f"{part.name} is not proved now, and {path} has a proof of it that would be lost: "
+                    "mend it, or pass --force"
+                )
+        return saved.contents(
+            [entry for entry in entries if isinstance(entry, Entry)],
+            library.source_digest() if is_library else "",
+            lambda statement: self._name(self.checker.result(statement)),
+        )
+
+
+def _destination(statement: Statement, force: bool) -> Path:
+    """Only a file of proofs that can be read is replaced unasked."""
+    path = saved.path_for(source_of(statement))
+    checkout = path.resolve().parent.parent
+    if in_library(statement) and not (
+        (checkout / "pyproject.toml").is_file() and Path.cwd().resolve().is_relative_to(checkout)
+    ):
+        raise InputError(
+            "name the files whose proofs to save: the library's are saved only from radproof's checkout"
+        )
+    files.check_writable(path, force=True)
+    try:
+        if not force:
+            saved.read(path)
+    except InputError as error:
+        raise InputError(f"{error}. Pass --force to replace it") from None
+    return path

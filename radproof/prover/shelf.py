@@ -33,6 +33,9 @@ class Result:
     def sequent(self) -> Sequent:
         return self.saved.sequent if self.saved else self.statement.sequent
 
+    def says(self, sequent: Sequent) -> bool:
+        return bool(self.saved or not self.statement.slip) and self.sequent.unfolded == sequent.unfolded
+
     @cached_property
     def triggers(self) -> tuple[Trigger, ...]:
         return self.saved.about("triggers", [Trigger]) or () if self.saved else self.statement.triggers

@@ -51,7 +51,7 @@ def as_json(verdict: Verdict) -> dict[str, Any]:
         "missing_is_false": attempt.is_false,
         "stuck_at": _text(attempt.stuck_at),
         "hints": list(attempt.hints),
-        "script": attempt.script or None,
+        "script": verdict.script or None,
         "imports": verdict.imports,
         "search": finding
         and {"tried": finding.tried, "qualified": finding.qualified, "closest": finding.closest},

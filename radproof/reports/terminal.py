@@ -73,12 +73,12 @@ def details(verdict: Verdict, full: bool = False) -> Iterator[RenderableType]:
     if status == "cited" and isinstance(proof, Cited):
         yield labelled("source", proof.source)
     if status == "proved" and attempt.script:
-        yield labelled("found", *map(verbatim, [*verdict.imports, f"proof={attempt.script}"]))
+        yield labelled("found", *map(verbatim, [*verdict.imports, f"proof={verdict.script}"]))
     if status == "proved" and verdict.rests_on:
         yield labelled("rests on", ", ".join(verdict.rests_on))
     yield from _search(verdict, layout)
     for line in verdict.lines:
-        if line.status != "proved" or line.expect not in (None, "proved"):
+        if line.status != "proved" or line.expect not in (None, "proved") or line.script:
             yield _step(line)
     yield from _warnings(verdict)
 

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 
 from radproof.check import Verdict
 from radproof.check.working import working
+from radproof.kernel.defined import is_kind
 from radproof.language import Statement
 from radproof.language.proofs import By, Context
 from radproof.language.statements import StepLine
@@ -133,8 +134,14 @@ class Proofs:
     def _lines(self, lines: Sequence[tuple[Verdict, StepLine, Term]]) -> Paragraph:
         paragraph: Paragraph = []
         chain, last, around = None, None, tuple[Context, ...]()
+        known: set[Term] = set()
         for line, own, claim in lines:
-            opening: Paragraph = ["Next, " if paragraph else "We have "]
+            known.update(own.parent.sequent.variables, *(context.fixed for context in own.contexts))
+            # A line holds for every value of what the statement doesn't mention.
+            if new := [x for x in own.sequent.variables if x not in known and x.kind != "unknown"]:
+                known.update(new)
+                paragraph += self._any(new)
+            opening: Paragraph = ["Then " if new else "Next, " if paragraph else "We have "]
             if [c.number for c in own.contexts] != [c.number for c in around]:
                 opening, chain = self._turn(around, own.contexts) or opening, None
             around = own.contexts
@@ -174,6 +181,11 @@ class Proofs:
             assumed = [] if members else sentences.reason(self.layout, "{0}", [context.assumed])
             words += [_OPENINGS[context.word], *members, *assumed, ". "]
         return [*words, "Then " if entered else "Next, "] if words else []
+
+    def _any(self, xs: Sequence[Term]) -> Paragraph:
+        self.layout.names.introduce(xs)
+        members = [[self.layout.small(x) if is_kind(x.domain) else self.layout.ranging(x)] for x in xs]
+        return ["Let ", *sentences.listing(members), " be arbitrary. "]
 
     def _small(self, t: Term) -> Box:
         self.layout.names.introduce([t])
