@@ -44,6 +44,7 @@ class Outcome:
     uses: Sequence[Result] = ()
     tell: Callable[[], dict[str, Any]] = dict
     proof: tuple[Scope, Fact | None] | None = field(default=None, repr=False)
+    is_replayed: bool = False
 
 
 def attempt(statement: Statement, *, distrusted: frozenset[Statement] = frozenset()) -> Attempt:
@@ -85,12 +86,17 @@ class Checker:
         uses = [used.statement for used in self._named(outcome.uses)]
         cited = [used.statement for used in self._cited(self.result(statement), set())]
         is_found = isinstance(statement.proof, Auto) and outcome.theorem is not None
+        lines = tuple(map(self.attempt, statement.lines))
+        warnings = outcome.attempt.warnings or tuple(w for line in lines for w in line.warnings)[:1]
+        if statement.triggers and not statement.name.isidentifier():
+            warnings += ("no variable holds this law, so no later proof uses it",)
         return replace(
             outcome.attempt,
+            warnings=warnings,
             uses=tuple(uses),
             rests_on=tuple(cited),
             script=f"by({', '.join(s.name for s in uses)})" * is_found,
-            lines=tuple(map(self.attempt, statement.lines)),
+            lines=lines,
             **outcome.tell(),
         )
 
@@ -169,29 +175,48 @@ class Checker:
             uses,
             tell,
             found[1:],
+            is_replayed=True,
         )
 
     def _saved(self, statement: Statement) -> Outcome | str | None:
         """Its saved proof, or why that can't be used."""
+        is_cited, why = isinstance(statement.proof, Cited), None
         try:
             file = None if self.afresh else saved.read(saved.path_for(source_of(statement)))
-            entry = file and file.statements.get(statement.name)
-            if (
-                not entry
-                or not entry.status
-                or (entry.status != "proved") != isinstance(statement.proof, Cited)
-            ):
+            if file is None or _is_conjecture(statement):
                 return None
-            if entry.sequent.unfolded != statement.sequent.unfolded:
-                return "its saved proof is of another statement"
-            allowed = {
-                r.name: r
-                for r in (*self._elementary(statement), *self._usable(statement), *self._before(statement))
-            }
-            return self._replayed(self.result(statement), entry, allowed.get)
+            for entry in file.proofs_of(statement.name, statement.sequent):
+                if (entry.status != "proved") == is_cited:
+                    if isinstance(found := self._recalled(statement, entry), Outcome):
+                        return found
+                    why = why or found
         except InputError as error:
             return str(error)
-        except (Refused, *DAMAGE):
+        except DAMAGE:
+            return "its saved proof is damaged"
+        namesake = file.statements.get(statement.name)
+        is_edited = namesake and namesake.status == "proved" and not is_cited
+        return why or ("it has changed since its proof was saved" if is_edited else None)
+
+    def _recalled(self, statement: Statement, entry: saved.Saved) -> Outcome | str:
+        """A premise is known by what it says, so it may have been renamed or moved."""
+        basic = () if in_library(statement) else (*shelf(AXIOMS), *shelf(LAWS))
+        allowed = [*self._before(statement), *self._usable(statement), *self._elementary(statement), *basic]
+        said = entry.premises
+
+        @cache
+        def find(name: Name) -> Result | None:
+            namesakes = [r for r in allowed if r.name == name]
+            if name not in said:
+                return next(iter(namesakes), None)
+            alike = (r for r in (*namesakes, *allowed) if r.says(said[name]))
+            return next((r for r in alike if self.theorem(r)), None)
+
+        try:
+            return self._replayed(self.result(statement), entry, find)
+        except Refused:
+            if lost := next((name for name in said if not find(name)), None):
+                return f"its saved proof uses {lost[1]}, which has changed or can't be used here"
             return "its saved proof does not replay"
 
     # ---- What a proof may use ----
@@ -241,8 +266,9 @@ class Checker:
         for result in self._elementary(statement):
             if result not in self._laws and (premise := self.premise(result, False)):
                 self._laws[result] = [Law(premise, t.terms, t.effort) for t in result.triggers if t.terms]
-            theorem = None if result.is_elementary else self.theorem(result)
-            found += self._laws.get(result, ()) if cited == bool(theorem and theorem.cited) else ()
+            if result.is_elementary or (theorem := self.theorem(result)):
+                is_cited = not result.is_elementary and bool(theorem and theorem.cited)
+                found += self._laws.get(result, ()) if cited == is_cited else ()
         return found
 
     def _guidance(self, statement: Statement) -> Guidance:
@@ -282,8 +308,9 @@ class Checker:
         if isinstance(found, Outcome):
             return found
         outcome = self._search(statement, failed)
-        warnings = (f"{found}, so it was searched again",) if found and not in_library(statement) else ()
-        return replace(outcome, attempt=replace(outcome.attempt, warnings=warnings))
+        if not found or in_library(statement):
+            return outcome
+        return replace(outcome, attempt=replace(outcome.attempt, warnings=(f"searched again: {found}",)))
 
     def _search(self, statement: Statement, failed: Sequence[Statement]) -> Outcome:
         sequent, proof = statement.sequent, statement.proof
@@ -298,7 +325,7 @@ class Checker:
                 return Outcome(Attempt("error", "a cited result has no Unknown: give its constant"))
             trust = postulate if proof.is_axiom and statement.module == AXIOMS else cite
             return Outcome(Attempt("cited"), trust(sequent, scope), proof=(scope, None))
-        if proof is None and not all(map(is_scalar, (*sequent.unfolded.given, sequent.unfolded.claim))):
+        if _is_conjecture(statement):
             return Outcome(Attempt("open"))
         if failed:
             return Outcome(Attempt("gap", f"{failed[0].name.split(', ')[-1]} is not shown"))
@@ -314,6 +341,9 @@ class Checker:
                 Attempt("gap", "the constant that the proof gives is not one that the Unknown may be")
             )
         uses = list(map(self.behind.__getitem__, _theorems(found.fact)))
+        # A user's law may have served only to show that the statement is defined.
+        beside = (self.behind[theorem] for fact in found.scope.shown() for theorem in _theorems(fact))
+        uses += dict.fromkeys(law for law in beside if not law.is_elementary and law not in uses)
         told = partial(prover.account, found)
         return Outcome(
             Attempt("proved", constants=constants), found.theorem, uses, told, (found.scope, found.fact)
@@ -344,8 +374,21 @@ class Checker:
             if self.theorem(self.result(named)) is None:
                 state = "did not pass its check" if self.result(named) in self.distrusted else "is not proved"
                 reasons.append(f"it rests on {named.name}, which {state}")
+        if isinstance(statement, StepLine) and statement.is_implied:
+            reasons.append("the cases must cover every possibility")
+        idle = (law for law in self._elementary(statement) if not law.is_elementary and not self.theorem(law))
+        hints = (
+            *attempt.hints,
+            *(f"the law {law.name[1]} is not proved, so it was not used" for law in idle),
+        )
         uses = [self.behind[theorem] for theorem in _theorems(fact)] if fact else []
-        return Outcome(replace(attempt, message=(*reasons, attempt.message)[0]), uses=uses)
+        return Outcome(replace(attempt, message=(*reasons, attempt.message)[0], hints=hints), uses=uses)
+
+
+def _is_conjecture(statement: Statement) -> bool:
+    """A claim about numbers alone is tried even with no proof."""
+    plain = statement.sequent.unfolded
+    return statement.proof is None and not all(map(is_scalar, (*plain.given, plain.claim)))
 
 
 def _shelved_statement(name: Name) -> Statement:

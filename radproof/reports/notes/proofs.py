@@ -153,8 +153,9 @@ class Proofs:
                 said: Paragraph = [*self.claim(claim)]
                 if isinstance(said[-1], Display):
                     said[-1] = Chain(EMPTY, [self._link(line, said[-1].box)])
-                is_bare = opening == ["We have "] and len(said) > 1
-                paragraph += [*(sentences.capitalised(said) if is_bare else [*opening, *said]), ". "]
+                if opening == ["We have "] and len(said) > 1:
+                    opening, said = [], [*sentences.capitalised(said)]
+                paragraph += [*opening, *said, ". "]
                 chain = None
             else:
                 self.layout.names.introduce([claim])
