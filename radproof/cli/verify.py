@@ -14,7 +14,7 @@ import click
 
 from radproof.cli import options
 from radproof.cli.output import emit, tell
-from radproof.errors import InputError, counted
+from radproof.errors import InputError
 
 if TYPE_CHECKING:
     from radproof.certificates.verifying import Certified
@@ -75,7 +75,10 @@ def verify(files: Sequence[Path], json: bool, save: bool, afresh: bool, force: b
     for title, listed in (("Axioms", axioms), ("Citations", citations)):
         print(f"{title} ({len(listed)})", *(f"  {n}: {source}" for n, source in listed.items()), sep="\n")
     counts = Counter(s.status for s in found if s.theorem or s in failed)
-    tally = ", ".join(counted(n, status) if status == "axiom" else f"{n} {status}" for status, n in counts.items()) or "nothing to replay"
+    tally = (
+        ", ".join(f"{n} {status}" + "s" * (status == "axiom" and n > 1) for status, n in counts.items())
+        or "nothing to replay"
+    )
     print(f"{tally} in {time.monotonic() - started:.1f} s")
     if (searched := sum(s.is_searched for s in found)) and not (save or afresh):
         print(f"{searched} had to be searched for: --save keeps the proofs")
