@@ -77,7 +77,7 @@ class Checker:
 
     def result(self, statement: Statement) -> Result:
         own = shelved().get(name_of(statement)) if in_library(statement) else None
-        if own is not None and (statement.slip or own.sequent == statement.sequent):
+        if own is not None and (statement.slip or own.says(statement.sequent)):
             return own
         return self._results.setdefault(statement, Result(name_of(statement), lambda: statement))
 

@@ -296,6 +296,8 @@ class Builder:
         )
         codomain, continuous = envelope(functions.args[1]), is_continuous(functions)
         values = self._points(codomain, name, plain.reshape(members, *grid))
+        if isinstance(values, v.Function):
+            raise Unsupported("functions as values")
 
         def built(table: Value) -> Value:
             flat = v.mapped(lambda array: array.reshape(-1, *array.shape[1 + len(grid) :]), table)
