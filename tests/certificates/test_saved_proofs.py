@@ -235,7 +235,7 @@ def test_the_cache_sees_a_change_to_the_saved_proofs(bounds, proofs):
 def test_verify_lists_the_axioms_and_citations_and_writes_nothing(theorem_file, cli):
     path = theorem_file("""
         from radproof.theorems.rademacher import hoeffding
-        upper = Lemma(claim=P(mean(S, g) - mean(D, g) >= delta) <= exp(-2 * m * delta**2), proof=by(hoeffding))
+        up = Lemma(claim=P(mean(S, g) - mean(D, g) >= delta) <= exp(-2 * m * delta**2), proof=by(hoeffding))
         u = Point("u", Vectors("V"))
         norms = Lemma(claim=norm(u, oo) <= norm(u, 1), proof=by())
         conjecture = Lemma(claim=mean(D, g) <= 1, expect="open")
