@@ -212,6 +212,12 @@ def _for_members(
     return Steps(tuple(items) if isinstance(items, list | tuple) else (items,), context)
 
 
+def _opposite(claim: Term) -> Term:
+    if claim.op not in ("le", "lt"):
+        return b.negation(claim)
+    return Term("le" if claim.op == "lt" else "lt", claim.args[::-1], None, None if claim.hint else "flipped")
+
+
 @defers_errors
 def cases(*options: Any) -> Steps:
     """A proof for each case, as in `cases((t > 0, by(first)), (t <= 0, by()))`. The cases must cover all.
@@ -224,7 +230,7 @@ def cases(*options: Any) -> Steps:
     parts = []
     for k, (condition, *items) in enumerate(options, 1):
         if condition is True and 1 < k == len(options):
-            conditions.append(b.conjunction(*map(b.negation, conditions)))
+            conditions.append(b.conjunction(*map(_opposite, conditions)))
         elif isinstance(condition, bool):
             raise IllFormed(
                 f"case {k} arrived as a bare {condition}: write Eq(a, b) for `==`, Ne(a, b) for `!=`"

@@ -70,7 +70,9 @@ def _line(line: Verdict, layout: Layout) -> RenderableType:
     if line.status != "proved":
         reason = f"this step {STEP_WORDS[line.status]}"
     why = Text(reason, "dim" if line.status == "proved" else STYLES[line.status])
-    claim = Formula(layout.text(line.sequent.claim), "cyan")
+    fixed = [x for context in getattr(statement, "contexts", ()) for x in context.fixed]
+    ranges = "".join(f"for {sentences.as_text([layout.ranging(x)])}, " for x in fixed)
+    claim = Formula(ranges + layout.text(line.sequent.claim), "cyan")
     return labelled(statement.called.removeprefix("step "), claim, why, margin=6)
 
 

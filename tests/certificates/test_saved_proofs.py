@@ -92,6 +92,19 @@ def test_a_formatter_does_no_harm(bounds, proofs, layout, lose_the_prover):
     assert all(verdicts(bounds).values())
 
 
+def test_a_proof_survives_a_new_name_in_the_library(theorem_file, cli, lose_the_prover):
+    path = theorem_file("""
+        from radproof.theorems.concentration import popoviciu
+        spread = Lemma(claim=variance(D, g) <= 1 / 4, proof=by(popoviciu.at(u=g)))
+    """)
+    assert cli("verify", path, "--save").exit_code == 0
+    proofs = path.with_suffix(".proofs.json")
+    edit(proofs, '"radproof.theorems.', '"radproof.theorems.once_')
+    resealed(proofs, lambda *_: None)
+    lose_the_prover()
+    assert verdicts(path)["spread"].status == "proved"
+
+
 def test_saving_again_changes_nothing(bounds, proofs, cli):
     before = proofs.read_bytes()
     assert cli("verify", bounds, "--save").exit_code == 0

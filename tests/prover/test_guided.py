@@ -4,8 +4,8 @@ from pathlib import Path
 
 import pytest
 
-from radproof import check, check_files
-from radproof.check import load
+from radproof import check, check_files, printing
+from radproof.check import load, workers
 from radproof.prover import proving
 
 TEXTBOOK = Path(__file__).with_name("guided_proofs.py")
@@ -54,6 +54,12 @@ def test_the_notes_say_where_an_assumption_ends(theorem_file, cli):
     assert "We no longer suppose that $x" in " ".join(cli("latex", path, "--no-search").stdout.split())
 
 
+def test_a_guided_proof_reaches_a_worker_that_shares_no_memory(checked, monkeypatch):
+    monkeypatch.setattr(workers, "can_fork", lambda: False)
+    verdict = checked("claim=Q, proof=fix(X, lambda z: cases((g(z) > x, by()), (True, by())))", timeout=60)
+    assert verdict.status == "proved" and "g(z) ≤ x" in printing.text(verdict.lines[1].sequent.claim)
+
+
 def test_a_line_under_an_assumption_keeps_it(checked):
     line, *_ = checked("claim=Q, proof=assume(x > 1, x, at_most(x**2))").lines
     assert line.status == "proved" and line.sequent.claim.op == "implies"
@@ -66,6 +72,7 @@ def test_a_line_under_an_assumption_keeps_it(checked):
         "fix(X, lambda z: fix(X, lambda z: have(g(z) <= 1)))",
         "fix([S], lambda T: [have(mean(T, g) <= 1), have(mean(T, g) >= 0)])",
         "cases((x > 0, have(x >= 0), by(base)), (Eq(x, 0), auto), (True, by()))",
+        "obtain(X, F, lambda z, f: f(z) >= mean(D, f), lambda z, f: have(f(z) >= 0), reason=by(base))",
         "by(base.at(delta=0.5, g=lambda z: g(z) / 2))",
     ],
 )
@@ -74,9 +81,9 @@ def test_ways_to_write_a_proof(checked, proof):
 
 
 def test_a_value_is_what_makes_the_proof(checked):
-    claim = "claim=exists(Reals, lambda s: s * exp(s) >= 1 + delta**2)"
+    claim = "claim=exists(Reals, lambda s: Eq(s * exp(s), 2 * delta * exp(delta) ** 2))"
     assert checked(f"{claim}, proof=by()").status == "gap"
-    assert checked(f"{claim}, proof=by(at=1 + delta)").status == "proved"
+    assert checked(f"{claim}, proof=by(at=2 * delta)").status == "proved"
 
 
 HALF = "mean(D, g) <= 1 / 2"
