@@ -298,6 +298,8 @@ class Builder:
         if any(part.op == "maps" for part in factors(codomain)):
             raise Unsupported("functions as values")
         values = self._points(codomain, name, plain.reshape(members, *grid))
+        if isinstance(values, v.Function):
+            raise Unsupported("functions as values")
 
         def built(table: Value) -> Value:
             flat = v.mapped(lambda array: array.reshape(-1, *array.shape[1 + len(grid) :]), table)
