@@ -80,7 +80,10 @@ def definition(t: Term) -> Term:
 def is_finite(scope: Scope, members: Term) -> bool:
     """Whether the set is finite by its shape, or by the standing hypotheses."""
     counts = scope.setting.finite
-    return terms.is_finite(members, lambda part: bool(counts) and normal(b.card(part)) in counts)
+    forms = (members, normal(members)) if members.op == "image" else (members,)
+    return any(
+        terms.is_finite(t, lambda part: bool(counts) and normal(b.card(part)) in counts) for t in forms
+    )
 
 
 def check_inhabited(scope: Scope, members: Term) -> None:

@@ -16,6 +16,7 @@ from radproof.prover import samples
 from radproof.prover.core.witnesses import outermost
 from radproof.prover.forms import (
     as_supremum,
+    closed_parts,
     conjuncts,
     difference,
     fixed_in,
@@ -37,7 +38,18 @@ from radproof.prover.goals import Goal, Move, Replay, bounded_by, by_rule
 from radproof.prover.known import decided, hypotheses, instances_at, restate, sign_of
 from radproof.prover.lemmas import Auxiliary, guarded
 from radproof.prover.settle import settle
-from radproof.terms import Term, bind, build as b, is_law, is_sample, replace, subterms
+from radproof.terms import (
+    Term,
+    bind,
+    build as b,
+    is_law,
+    is_sample,
+    local,
+    replace,
+    sort_of,
+    space_of,
+    subterms,
+)
 
 # ---- Logic ----
 
@@ -191,17 +203,22 @@ def lossless(goal: Goal) -> Iterator[Move]:
             return
 
 
-def lifts(goal: Goal) -> Iterator[Move]:
-    """Bound all that depends on a fixed member by its supremum, which is what premises speak of."""
-    for x in reversed(fixed_in(goal.scope)):
-        own = as_term(mentioning(difference(goal.claim), [x]))
-        is_member = (
-            x in own.free and not is_law(x.domain) and all(quantities({m: c}) for m, c in poly(own).items())
-        )
-        if is_member and own.free <= goal.scope.variables and not any(x in y.domain.free for y in own.free):
-            supremum = bind("sup", x, own)
+def _reads(member: Term, t: Term) -> bool:
+    return member in t.free or (member.op != "var" and member in subterms(t))
 
-            def prove(replay: Replay, scope: Scope, x: Term = x, supremum: Term = supremum) -> Fact:
+
+def lifts(goal: Goal) -> Iterator[Move]:
+    """Bound all that depends on a fixed or a learnt member by its supremum, which premises speak of."""
+    residual = difference(goal.claim)
+    learnt = (t for t in closed_parts(goal.claim, "app") if is_sample(t.args[1]) and sort_of(t) != "number")
+    for member in (*(x for x in reversed(fixed_in(goal.scope)) if not is_law(x.domain)), *learnt):
+        x = member if member.op == "var" else local("h", space_of(member), goal.claim)
+        own = as_term(part(residual, partial(_reads, member)))
+        is_member = own.free and all(quantities({m: c}) for m, c in poly(own).items())
+        if is_member and own.free <= goal.scope.variables and not any(x in y.domain.free for y in own.free):
+            supremum = bind("sup", x, replace(own, {member: x}))
+
+            def prove(replay: Replay, scope: Scope, x: Term = member, supremum: Term = supremum) -> Fact:
                 return rules.upper_bound(scope, replay.put(supremum), x)
 
             yield from bounded_by(goal, b.le(own, supremum), prove, 0.1, factor=constant(1))

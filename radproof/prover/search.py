@@ -232,6 +232,8 @@ class Search:
             goal.chance is not None and not linear.free.isdisjoint(goal.chance.samples) and has_premises
         )
         wait = 1.5 * (is_early and is_inequality and bool(quantities(difference(goal.claim))))
+        if node.moves and node.moves[-1].uses and goal.origin is None:
+            wait = -2.0  # An event has just been assumed for the core's sake.
         if not (is_chance and has_premises and not node.moves):  # The core has had its turn at that.
             add(self._leaves, wait + is_chance)
         if not is_inequality:
@@ -245,12 +247,12 @@ class Search:
             add(moves.lifts)
             add(self.applier.moves, 2.0 * is_chance)
             add(self.applier.backward_moves, 1.0 + 2.0 * is_chance)
-            add(self.applier.curved_moves, 1.0 + 2.0 * is_chance)
+            add(self.applier.curved_moves, 0.3 + 2.7 * is_chance)
         if is_chance and has_premises:
             add(moves.others, 6.0)
         else:
             add(moves.lossless, 0.3)
-            add(moves.others, 0.1 + wait / 2)
+            add(moves.others, 0.1 + max(wait, 0) / 2)
 
     def _patience(self, node: Node) -> None:
         """Once the premises named have led to numbers alone, the proof that was meant has been found."""

@@ -6,10 +6,12 @@ from collections.abc import Mapping, Sequence
 
 from radproof import scalar
 from radproof.kernel.evident import is_parametric
+from radproof.kernel.normal import normal
 from radproof.kernel.polynomial import Monomial, as_term
 from radproof.kernel.scope import for_arithmetic
 from radproof.prover import settle
-from radproof.prover.forms import difference, is_relation
+from radproof.prover.core.instances import critical
+from radproof.prover.forms import difference, is_relation, quantities
 from radproof.prover.goals import Goal
 from radproof.prover.known import FULL, NORMAL
 from radproof.terms import Term, build as b, substitute
@@ -49,6 +51,15 @@ def _own_part(claim: Term, unknown: Term, unknowns: Unknowns) -> Term:
     return Term(claim.op, (as_term({m: c for m, c in p.items() if shape(m) in own}), b.ZERO))
 
 
+def _cancelling(claim: Term, unknown: Term, allowed: Sequence[Term]) -> Term | None:
+    """The value at which a quantity drops out. Where its sign is not known, no other can serve."""
+    for c in quantities(difference(claim)).values() if is_relation(claim) else ():
+        for value in critical(unknown, b.eq(as_term(c), 0)):
+            if value.free <= set(allowed):
+                return normal(value)
+    return None
+
+
 def solve(goals: Sequence[Goal], unknowns: Unknowns) -> dict[Term, Term] | None:
     values: dict[Term, Term] = {}
     for unknown, allowed in unknowns.items():
@@ -57,6 +68,7 @@ def solve(goals: Sequence[Goal], unknowns: Unknowns) -> dict[Term, Term] | None:
             claim = _own_part(substitute(goal.claim, values), unknown, unknowns)
             if unknown in claim.free:
                 value = scalar.sharpest(context(goal.then(claim)), for_arithmetic(claim), unknown, allowed)
+                value = value or _cancelling(claim, unknown, allowed)
                 if value is None:
                     return None
                 options.append(value)

@@ -116,7 +116,7 @@ def _mean_vectors(t: Term) -> Iterator[Term]:
 
 
 def _enclosure(t: Term) -> Iterator[Auxiliary]:
-    with suppress(ArithmeticError, ValueError):
+    with suppress(ArithmeticError, KeyError, ValueError):
         value = float(exact.evaluate(t, {}))
         if 1e-4 < abs(value) < 1e9 and normal(t).op != "num":
             middle = round(value * DIGITS)

@@ -91,7 +91,7 @@ class Saturation:
 
     @property
     def is_full(self) -> bool:
-        return len(self.lemmas) >= self.plan.lemmas
+        return len(self.lemmas) >= self.plan.lemmas + 60 * (self.source is not None and self.plan.level)
 
     def add(self, lemma: Auxiliary | None, origin: Origin, look_inside: bool = True) -> None:
         if lemma is None:
@@ -377,7 +377,10 @@ class Saturation:
         found, members = instances.members(x, domain, self.pool, self.plan.generations), carrier(domain)
         yield from found[:8]
         if members.op == "interval":
-            yield from instances.critical(x, body)
+            tight = list(instances.critical(x, body))
+            yield from tight
+            # To send a slack to zero, take less of it than would make the claim tight.
+            yield from (b.div(t, 2) for t in tight if members.data[0] and members.args[0] == b.ZERO)
             if self.plan.wide or (not is_shown and (self.plan.level or role == Role.GOAL)):
                 plain = (t for op in ("var", "mean") for t in self.pool.having(op, 0))
                 yield from itertools.islice((t for t in plain if sort_of(t) == "number"), 5)

@@ -19,6 +19,7 @@ from radproof.prover.forms import (
     is_relation,
     quantities,
     quotient,
+    size,
 )
 from radproof.prover.known import decided, extreme, holds, hypotheses, sign_of
 from radproof.prover.premises.rules import Rule, is_meta
@@ -294,10 +295,16 @@ class Fitting:
         self._by_coefficients(goal, parameter)
         named = {x.name: x for x in self.scope.variables if x.kind == "named" or is_parametric(x)}
         left = [x for x in self.rule.premise.metas.values() if x not in self.values and x != parameter]
-        for x in sorted(left, key=lambda x: is_parametric(x) and x.name not in named):
+        left.sort(key=lambda x: is_parametric(x) and x.name not in named)
+        for x in left:
             if is_parametric(x) and x.name not in named and (best := self._best(x)) is not None:
                 self.values[x] = best
                 continue
+            if x is left[-1] and ((x, 1),) in self.rule.pattern and x.name not in named:
+                # A premise's free slack may be any summand of the goal's bound.
+                summands = (as_term({m: -c}) for m, c in goal.items() if c < 0 and not quantities({m: c}))
+                yield from (self.values | {x: t} for t in sorted(summands, key=size)[:2])
+                return
             own = named.get(x.name, b.ONE if self._is_only_a_factor(x) else None)
             if own is None or not (
                 (is_parametric(own) and is_parametric(x)) or own.domain == self.put(x.domain)

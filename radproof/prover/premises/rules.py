@@ -24,7 +24,7 @@ from radproof.prover.forms import (
     sides,
 )
 from radproof.prover.premise import Premise
-from radproof.terms import Term, bind, build as b, is_sample, substitute, subterms, unfold, var
+from radproof.terms import Term, bind, binder, build as b, is_sample, substitute, subterms, unfold, var
 
 
 def is_meta(x: Term) -> bool:
@@ -157,8 +157,23 @@ def _rules(
             yield from _rules(premise, c.args[1], members, (*conditions, unfold(c.args[0])), likely)
         elif is_relation(c):
             yield from (Rule(premise, c, side, members, conditions, likely) for side in sides(unfold(c)))
+            if likely is not None and (each := _for_each_member(unfold(c))):
+                yield from (replace(r, shown=c) for r in _rules(premise, each, members, conditions, likely))
             if likely is None and not members and (event := likely_event(c)):
                 yield from _rules(premise, event.good, (), conditions, event)
+
+
+def _for_each_member(relation: Term) -> Term | None:
+    """A bound on a supremum of absolute values as one on each, which can then be used on one side."""
+    supremum = relation.args[0]
+    if relation.op == "eq" or supremum.op != "sup" or supremum.args[1].op != "abs":
+        return None
+    return binder(
+        "forall",
+        supremum.name,
+        supremum.domain,
+        lambda x: relation.with_args([supremum.at(x), relation.args[1]]),
+    )
 
 
 def _lifted(relation: Term, members: tuple[Term, ...], likely: Likely | None) -> Term | None:
