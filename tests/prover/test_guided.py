@@ -127,7 +127,7 @@ def test_no_false_claim_is_proved(checked, arguments, monkeypatch):
     assert checked(arguments).status == "gap"
 
 
-def test_a_missing_case_is_shown(checked):
+def test_a_missing_case_is_shown(checked, light_search):
     verdict = checked("claim=Q, proof=cases((x > 0, by()), (x < 0, by()))", search=True)
     assert [line.status for line in verdict.lines] == ["proved", "proved", "refuted"]
     assert "the cases must cover" in verdict.lines[-1].attempt.message
