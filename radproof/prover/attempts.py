@@ -32,7 +32,7 @@ from radproof.prover.premise import Premise
 from radproof.prover.proving import Prover
 from radproof.prover.settle import Elementary, is_contradictory
 from radproof.prover.shelf import Result, in_library, name_of, shelf, shelved, source_of
-from radproof.terms import Sequent, Term, build as b
+from radproof.terms import Sequent, Term, build as b, unfold
 
 
 @dataclass
@@ -202,7 +202,9 @@ class Checker:
         """A premise is known by what it says, so it may have been renamed or moved."""
         basic = () if in_library(statement) else (*shelf(AXIOMS), *shelf(LAWS))
         allowed = [*self._before(statement), *self._usable(statement), *self._elementary(statement), *basic]
-        said = entry.premises
+        said, offered = entry.premises, entry.about("offered")
+        if offered is not None and not self.offered(statement) <= offered:
+            return "it has a new premise or value, which may give a better constant"
 
         @cache
         def find(name: Name) -> Result | None:
@@ -248,6 +250,16 @@ class Checker:
             else statement.lines
         )
         return list(map(self.result, lines))
+
+    def offered(self, statement: Statement) -> frozenset[Term]:
+        """All that its author gave the proof to work with, as terms."""
+        proof = statement.proof if isinstance(statement.proof, By) else By(())
+        terms = [*proof.values, *(t for _, values in proof.pins for _, t in values)]
+        for r in (*self._before(statement), *self._usable(statement), *self._elementary(statement)):
+            is_own = not r.name[0] or (proof.premises and not r.is_elementary)
+            if is_own and (premise := self.premise(r, True)):
+                terms.append(b.implies(b.conjunction(*premise.sequent.given), premise.sequent.claim))
+        return frozenset(map(unfold, terms))
 
     def premise(self, result: Result, named: bool) -> Premise | None:
         if (result, named) not in self._premises:

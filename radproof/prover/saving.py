@@ -71,6 +71,8 @@ class Certifier:
             about["attempt"] = None if transcript else replace(outcome.attempt, warnings=())
         else:
             about["premises"] = {name: premise.sequent for name, premise in premises.items()}
+            if statement.sequent.unknowns:
+                about["offered"] = self.checker.offered(statement)
         entry = Entry(own[1], status, statement.sequent, outcome.attempt.constants, transcript, about)
         outcomes = [self.checker.outcome(self.checker.result(line)) for line in statement.lines] + [outcome]
         self._made[result] = Certified(

@@ -152,6 +152,19 @@ def test_a_stale_proof_is_searched_again(bounds, cli, file, old, new, why):
     assert result.exit_code == 1 and "looser: not proved" in result.stdout
 
 
+@pytest.mark.parametrize("proof", ["by(loose)", "auto"])
+def test_a_saved_constant_gives_way_to_a_new_premise(theorem_file, cli, proof):
+    path = theorem_file(f"""
+        loose = Lemma(claim=mean(D, g) <= 1 / 2, proof=cited("A"))
+        least = Lemma(claim=mean(D, g) <= Unknown("C"), proof={proof})
+    """)
+    assert cli("verify", path, "--save").exit_code == 0
+    assert not json.loads(cli("verify", path, "--json").stdout)["results"][1]["searched"]
+    edit(path, "least =", 'sharp = Lemma(claim=mean(D, g) <= 1 / 4, proof=cited("B"))\nleast =')
+    edit(path, proof, proof.replace("loose", "loose, sharp"))
+    assert str(verdicts(path)["least"].constants["C"]) == "1/4"
+
+
 def test_an_edited_line_is_checked_again(bounds):
     edit(bounds, "at_most(mean(D, g))", "at_most(mean(D, g) / 2)")
     chain = verdicts(bounds)["chain"]
