@@ -7,13 +7,13 @@ from typing import Any, NamedTuple
 
 from radproof.algebra.smt import REPLAY_SECONDS, patience
 from radproof.codec import DAMAGE
-from radproof.kernel import Fact, Refused, Scope, Theorem, rules
+from radproof.kernel import Fact, Refused, Scope, Theorem, existence, rules
 from radproof.kernel.means import Unsupported
 from radproof.kernel.scope import RULES
 from radproof.kernel.theorem import cite, conclude, enter, postulate
 from radproof.terms import Sequent, Term
 
-__all__ = ["Ref", "Transcript", "record", "replay", "rules"]  # Importing `rules` fills `RULES`.
+__all__ = ["Ref", "Transcript", "existence", "record", "replay", "rules"]  # Importing these fills `RULES`.
 
 # A statement's module, if it is the library's, and its name.
 Name = tuple[str, str]

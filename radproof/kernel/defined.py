@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from radproof import terms
+from radproof.kernel import means
 from radproof.kernel.bounded import check_bounded
 from radproof.kernel.evident import is_kind as is_kind
 from radproof.kernel.normal import normal
@@ -19,10 +20,13 @@ from radproof.terms import (
     BINDERS,
     OPERATIONS,
     Term,
+    binder,
     build as b,
     carrier,
     is_class,
     is_law,
+    is_plainly_bounded,
+    ranging,
     sort_of,
     space_of,
     widened,
@@ -37,8 +41,9 @@ def check(scope: Scope, t: Term) -> None:
     if entry is None or entry.takes is None:
         raise Refused("{0} has no value", t)
     if t.op in BINDERS:
-        inner, x = scope.fix(t.name, t.domain)
-        arguments = x.domain, inner.admit(t.at(x))
+        scope.admit(t.domain)
+        inner, x = scope.fix(t.name, ranging(t))
+        arguments = t.domain, _admit_body(inner, t, t.at(x))
     elif entry.reads:
         entry.reads(t, need)
     else:
@@ -46,6 +51,35 @@ def check(scope: Scope, t: Term) -> None:
             scope.admit(argument)
     require(re.fullmatch(entry.takes, "".join(map(_initial, arguments))), "{0} mixes sorts", t)
     entry.defined(t, need)
+
+
+def _admit_body(scope: Scope, binder: Term, body: Term) -> Term:
+    """An inner mean of an unbounded chain exists almost surely once the whole chain does, by Fubini."""
+    if binder.op == body.op == "mean" and not is_plainly_bounded(binder, but_for_poles=True):
+        require(is_law(body.domain), "{0} mixes sorts", body)
+        inner, x = scope.fix(body.name, body.domain)
+        require(sort_of(_admit_body(inner, binder, body.at(x))) == "number", "{0} mixes sorts", body)
+        return body
+    return scope.admit(body)
+
+
+def check_exists(scope: Scope, t: Term) -> None:
+    """It is bounded, or else each piece that its normal form takes apart is shown to exist."""
+    first = None
+    if is_plainly_bounded(t, but_for_poles=True):
+        try:
+            return check_bounded(scope, t)
+        except Refused as refusal:
+            first = refusal
+    if t.op == "vmean":
+        scope, w = scope.fix("w", space_of(t))
+        t = binder("mean", t.name, t.domain, lambda x: b.dot(w, t.at(x)))
+    try:
+        for piece in (t,) if t.op in ("sup", "inf") else means.pieces(t):
+            scope.demand(scope.admit(b.existing(piece)), "{0} may not exist", piece)
+    except Refused as refusal:
+        raise first or refusal from None
+    return None
 
 
 def _initial(t: Term) -> str:
@@ -120,6 +154,12 @@ def check_member(scope: Scope, t: Term, members: Term) -> None:
     require(sort_of(t) not in ("claim", "set", "law"), OUTSIDE, t, members)
     if t.op in ("app", "proj") and space_of(t) == members:
         return
+    if t.op == "some" and t.args[0] == members:
+        return
+    if t.op == "splice" and members.op == "maps":
+        check_member(scope, t.args[0], members)
+        check_member(scope, t.args[1], members)
+        return
     if members.op in SETS and (contains := SETS[members.op].contains):
         contains(t, members, _Need(scope))
     else:
@@ -159,9 +199,15 @@ class _Need(NamedTuple):
     def bounded(self, t: Term) -> None:
         check_bounded(self.scope, t)
 
+    def exists(self, t: Term) -> None:
+        check_exists(self.scope, t)
+
     def assuming(self, *claims: Term) -> _Need:
         return _Need(assume_all(self.scope, claims))
 
     def for_any(self, name: str, domain: Term) -> tuple[_Need, Term]:
+        return self.for_almost_any(name, carrier(domain))
+
+    def for_almost_any(self, name: str, domain: Term) -> tuple[_Need, Term]:
         inner, x = self.scope.fix(name, domain)
         return _Need(inner), x

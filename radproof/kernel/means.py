@@ -6,23 +6,37 @@ import itertools
 import math
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
-from functools import lru_cache
+from functools import lru_cache, reduce
 
 from radproof.kernel import normal as forms
-from radproof.kernel.evident import is_singular, listed, local, opened
+from radproof.kernel.evident import POSITIVE, is_singular, is_whole, listed, local, opened, sign
 from radproof.kernel.polynomial import (
     Monomial,
     Poly,
+    as_term,
     atom,
     constant,
+    content,
     merged,
     partition,
     plus,
     product_term,
     scaled,
 )
-from radproof.terms import Term, bind, binder, build as b, carrier, replace, substitute, subterms
+from radproof.terms import (
+    Term,
+    bind,
+    binder,
+    build as b,
+    carrier,
+    is_law,
+    plainly_exists,
+    replace,
+    substitute,
+    subterms,
+)
 
+averaged = b.averaged
 MOST_NESTED = 6  # longer chains of means are left in the order written
 
 
@@ -31,8 +45,9 @@ class Unsupported(Exception):
 
 
 def mean(t: Term) -> Poly:
+    """That of a mean or a sum."""
     law = forms.normal(t.domain)
-    rewritten = _by_definition(t, law)
+    rewritten = by_definition(t, law)
     if rewritten is not None:
         return forms.poly(rewritten)
     x = local(t.name, law, t)
@@ -42,12 +57,43 @@ def mean(t: Term) -> Poly:
     parts = []
     for monomial, c in forms.poly(body).items():
         moving, fixed = partition(monomial, lambda u: x in u.free)
-        parts.append(forms.times({fixed: c}, _integral((x,), moving)) if moving else {fixed: c})
+        parts.append(forms.times({fixed: c}, _integral((x,), moving) if moving else _mass(x)))
     return plus(parts)
 
 
-def _by_definition(t: Term, law: Term) -> Term | None:
+def _mass(x: Term) -> Poly:
+    """The mean or the sum of 1."""
+    if is_law(x.domain):
+        return constant(1)
+    lo, hi = x.domain.args
+    if "infinity" in (lo.op, hi.op):
+        return atom(bind("sum", x, b.ONE))
+    return forms.poly(b.maximum(b.add(b.sub(hi, lo), int(x.domain.data[2])), 0))
+
+
+def _plainer_sum(t: Term, members: Term) -> Term | None:
+    """A sum that is plainly not empty as a mean, and a series as one that starts at 1."""
+    (lo, hi), is_whole = members.args, members.data[2]
+    if is_whole and hi.op == "infinity" and lo != b.ONE:
+        return binder("sum", t.name, b.NATURALS, lambda k: t.at(b.add(lo, k, -1)))
+    if "infinity" in (lo.op, hi.op):
+        return None
+    count = forms.normal(b.add(b.sub(hi, lo), int(is_whole)))
+    if forms.is_at_most_zero(forms.poly(count)):
+        return b.ZERO
+    if sign(count) != POSITIVE:
+        return None
+    if not is_whole:
+        return b.mul(count, binder("mean", t.name, b.uniform(members), t.at))
+    return b.mul(count, binder("mean", t.name, b.uniform(b.indices(count)), lambda k: t.at(b.add(lo, k, -1))))
+
+
+def by_definition(t: Term, law: Term) -> Term | None:
     """The same mean under plainer laws, or as a finite sum."""
+    if t.op == "sum":
+        return _plainer_sum(t, law)
+    if law.op == "bernoulli":
+        return b.add(b.mul(law.args[0], t.at(b.ONE)), b.mul(b.sub(1, law.args[0]), t.at(b.ZERO)))
     if law.op == "uniform" and (values := [Fraction(1)] if law.args[0] == b.indices(1) else listed(law)):
         return b.div(b.add(*(t.at(b.num(value)) for value in values)), len(values))
     base, size = law.args if law.op == "power" else (law, None)
@@ -68,10 +114,72 @@ def _by_definition(t: Term, law: Term) -> Term | None:
     )
 
 
-def averaged(chain: Sequence[Term], body: Term) -> Term:
-    for x in reversed(chain):
-        body = bind("mean", x, body)
-    return body
+def pieces(t: Term) -> Iterator[Term]:
+    """The chains of means and sums that must each exist, if the normal form of this one is to be right."""
+    chain, body = b.chain_of(t)
+    most = 4 if any(x.domain.op == "power" for x in chain) else 1
+    for monomial in forms.poly(body):
+        longer, factors = flattened(
+            tuple(chain), partition(monomial, lambda u: not u.free.isdisjoint(chain))[0], most
+        )
+        yield from (_whole(longer, own) for own in forms.poly(product_term(factors)))
+    yield from atoms_of(t)
+
+
+def _whole(chain: Sequence[Term], factors: Monomial) -> Term:
+    """A mean among the factors is not to be read as one more link of the chain."""
+    return averaged(chain, b.absolute(product_term(factors)))
+
+
+def atoms_of(t: Term) -> list[Term]:
+    """The means and sums that the normal form of a chain makes."""
+    _, body = b.chain_of(t)
+    own = {u for monomial in forms.poly(body) for u, _ in monomial}
+    made = (u for monomial in forms.poly(t) for u, _ in monomial if u not in own)
+    return [u for u in dict.fromkeys(made) if u.op in ("mean", "sum")]
+
+
+def existing(t: Term) -> Term:
+    """The normal form of the claim that t exists absolutely."""
+    if plainly_exists(t):
+        return b.TRUE
+    chain, body = b.chain_of(t)
+    if t.op in ("sup", "inf"):
+        x = local(t.name, forms.normal(t.domain), t)
+        return b.exists_absolutely(bind(t.op, x, forms.normal(t.at(x))))
+    links: list[Term] = []
+    while t.op != "abs":
+        law = forms.normal(t.domain)
+        plainer = by_definition(t, law) if t.op == "sum" or law.op in ("push", "pair", "power") else None
+        if plainer is None:
+            links.append(local(t.name, law, t, *links))
+        # A sum becomes a positive multiple of a mean, or nothing.
+        t = t.at(links[-1]) if plainer is None else plainer.args[-1] if plainer.op == "mul" else plainer
+        if t == b.ZERO:
+            return b.TRUE
+    p = _unsigned(forms.poly(t.args[0]), links)
+    body = min(as_term(p), as_term(scaled(p, -1)), key=lambda u: (len(list(subterms(u))), shape(u)))
+    used = tuple(
+        x for x in links if x in body.free or not is_law(x.domain) or any(x in y.domain.free for y in links)
+    )
+    if not used or not p:
+        return b.TRUE
+    whole = min((averaged(order, b.absolute(body)) for order in _orders(used)), key=shape)
+    return b.TRUE if plainly_exists(whole) else b.exists_absolutely(whole)
+
+
+def _unsigned(p: Poly, chain: Sequence[Term]) -> Poly:
+    """A polynomial whose absolute value is a positive constant times this one's."""
+    if len(p) != 1:
+        return scaled(p, 1 / content(p)) if p else p
+    (monomial,), parts = p, []
+    for t, k in monomial:
+        is_absolute = t.op == "max" and len(t.args) == 2 and not plus(map(forms.poly, t.args))
+        if is_absolute and k == 1 and (len(monomial) == 1 or len(forms.poly(t.args[0])) == 1):
+            parts.append(_unsigned(forms.poly(t.args[0]), chain))
+        elif not t.free.isdisjoint(chain) or sign(t) != POSITIVE:
+            parts.append(atom(t, k))
+    return reduce(forms.times, parts, constant(1))
 
 
 def _picks_lifted(body: Term, i: Term) -> Term:
@@ -97,7 +205,7 @@ def _decided(t: Term, test: Term, branch: int) -> Term:
 def flattened(chain: tuple[Term, ...], factors: Monomial, most: int = 1) -> tuple[tuple[Term, ...], Monomial]:
     """Take each mean among the factors, up to its power `most`, into the chain of variables."""
     for t, k in factors:
-        if t.op == "mean" and 1 <= k <= most and t.domain.free.isdisjoint(chain):
+        if t.op in ("mean", "sum") and 1 <= k <= most and t.domain.free.isdisjoint(chain):
             x, body = opened(t, *chain, *(u for u, _ in factors))
             match list(forms.poly(body).items()):
                 case [(inner, 1)]:
@@ -107,7 +215,7 @@ def flattened(chain: tuple[Term, ...], factors: Monomial, most: int = 1) -> tupl
 
 def _integral(chain: tuple[Term, ...], factors: Monomial) -> Poly:
     """The mean, over the chain's variables, of a product of atoms."""
-    if chain[0].domain == b.GAUSSIAN and len(factors) == 1:
+    if chain[0].domain == b.GAUSSIAN and len(factors) == 1 and all(is_law(x.domain) for x in chain):
         z, (t, k) = chain[0], factors[0]
         if t == z and k > 0:
             return constant(0 if k % 2 else math.prod(range(1, k, 2)))
@@ -133,19 +241,20 @@ def _integral(chain: tuple[Term, ...], factors: Monomial) -> Poly:
     reduced = forms.poly(body)
     if reduced != {factors: 1}:
         # Flattening has brought equal factors together.
-        return plus(scaled(_integral(chain, m), c) if m else constant(c) for m, c in reduced.items())
-    chain = tuple(x for x in chain if x in body.free)
-    return atom(min((averaged(order, body) for order in _orders(chain)), key=shape))
+        return plus(scaled(_integral(chain, m), c) for m, c in reduced.items())
+    used = tuple(x for x in chain if x in body.free)
+    whole = atom(min((averaged(order, body) for order in _orders(used)), key=shape)) if used else constant(1)
+    return reduce(forms.times, (_mass(x) for x in chain if x not in used), whole)
 
 
 def _orders(chain: tuple[Term, ...]) -> Iterator[list[Term]]:
-    """Samples outermost, in every order that the variables' laws leave open."""
-    if len(chain) > MOST_NESTED:
+    """Sums and then samples outermost, in every order that the variables' laws leave open."""
+    if len(chain) > MOST_NESTED or any(not x.domain.free.isdisjoint(chain) for x in chain):
         yield list(chain)
         return
 
-    def rank(x: Term) -> tuple[bool, bool, bytes]:
-        return x.domain.op != "power", x.domain.args[:1] == (b.SIGN,), shape(x.domain)
+    def rank(x: Term) -> tuple[bool, bool, bool, bytes]:
+        return is_law(x.domain), x.domain.op != "power", x.domain.args[:1] == (b.SIGN,), shape(x.domain)
 
     groups = [list(group) for _, group in itertools.groupby(sorted(chain, key=rank), rank)]
     for choice in itertools.product(*map(itertools.permutations, groups)):
@@ -162,7 +271,9 @@ def shape(t: Term) -> bytes:
 def is_index(t: Term, members: Term) -> bool:
     if members.op != "indices":
         return False
-    return t == b.ONE or (t.op == "var" and forms.normal(carrier(t.domain)) == forms.normal(members))
+    if t.op == "var" and forms.normal(carrier(t.domain)) == forms.normal(members):
+        return True
+    return t == b.ONE or (is_whole(t) and forms.is_at_most(b.ONE, t) and forms.is_at_most(t, members.args[0]))
 
 
 def _drawn_singly(chain: tuple[Term, ...], factors: Monomial) -> Term | None:

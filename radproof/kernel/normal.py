@@ -5,10 +5,10 @@ A number becomes a polynomial over atoms, by these laws and no others:
 - those of a commutative ring, with x/x = 1, 1(p)^2 = 1(p), |x|^2 = x^2, |v|^2 = v.v and, for x > 0,
   x^(p + q) = x^p x^q;
 - a function of two-valued quantities is a polynomial in them;
-- means are linear and commute (`means.py`); the inner product is bilinear;
+- means and sums are linear and commute (`means.py`); the inner product is bilinear;
 - a constant shift or factor leaves a supremum, and a linear supremum over a ball is a dual norm.
 
-The laws of means and suprema hold for bounded terms, which `defined.py` ensures.
+The laws of means and sums hold where each of their `pieces` exists, which `defined.py` ensures.
 """
 
 from __future__ import annotations
@@ -17,7 +17,7 @@ from collections.abc import Callable, Iterable
 from fractions import Fraction
 from functools import lru_cache, reduce
 
-from radproof.kernel import means
+from radproof.kernel import means, sequences
 from radproof.kernel.evident import (
     POSITIVE,
     is_parametric,
@@ -52,6 +52,8 @@ from radproof.terms import (
     bind,
     build as b,
     carrier,
+    is_diffuse,
+    is_law,
     replace,
     sort_of,
     space_of,
@@ -80,6 +82,8 @@ def _parts(t: Term) -> Term:
         inner = t.domain
         x = local(inner.name, inner.domain, t)
         return normal(bind("image", x, t.at(inner.at(x))))
+    if (plainer := sequences.simplified(t)) is not None:
+        return plainer
     if t.op in BINDERS:
         x = local(t.name, normal(t.domain if OPERATIONS[t.op].averages else carrier(t.domain)), t)
         body = normal(t.at(x))
@@ -120,7 +124,7 @@ def poly(t: Term) -> Poly:
             return scaled(_maximum([scaled(poly(arg), -1) for arg in t.args]), -1)
         case "ite":
             return _choice(*t.args)
-        case "mean":
+        case "mean" | "sum":
             return means.mean(t)
         case "sup":
             return _supremum(t, 1)
@@ -352,7 +356,7 @@ def _norm(p: Poly, w: Term, order: int | str) -> Poly | None:
 
 @lru_cache(maxsize=1 << 16)
 def _claim(t: Term, holds: bool) -> Term:
-    """The normal form of a claim, or of its negation. `not` stands only on `eq`, `forall` and `lipschitz`."""
+    """The normal form of a claim, or of its negation. `not` stands on no connective and no order."""
     match t.op:
         case "true" | "false":
             return b.TRUE if (t.op == "true") == holds else b.FALSE
@@ -377,17 +381,36 @@ def _claim(t: Term, holds: bool) -> Term:
             return Term(op, (as_term(scaled(p, 1 / content(p))), b.ZERO))
         case "forall" | "exists":
             universal = t.op == "forall"
-            if values := listed(t.domain):
+            domain = normal(t.domain if is_diffuse(t.domain) else carrier(t.domain))
+            if not is_law(domain) and (values := listed(domain)):
                 join = b.conjunction if universal else b.disjunction
                 return _claim(join(*(t.at(b.num(value)) for value in values)), holds)
-            x = local(t.name, normal(carrier(t.domain)), t)
+            x = local(t.name, domain, t)
             body = _claim(t.at(x), universal)
             whole, holds = b.TRUE if body == b.TRUE else bind("forall", x, body), holds == universal
+        case "exists_absolutely":
+            whole = means.existing(t.args[0])
         case _:
             whole = _parts(t)
             if t.op == "eq" and (whole.args[0] == whole.args[1] or all(x.op == "num" for x in whole.args)):
                 whole, holds = b.TRUE, holds == (whole.args[0] == whole.args[1])
     return whole if holds else b.FALSE if whole == b.TRUE else b.negation(whole)
+
+
+def is_at_most(first: Term, second: Term) -> bool:
+    """Whether first <= second by their shapes, and by the ends of their variables' declared ranges."""
+    p = minus(poly(first), poly(second))
+    for _ in range(4):
+        if is_at_most_zero(p):
+            return True
+        linear = [(m[0][0], c) for m, c in p.items() if len(m) == 1 and m[0][1] == 1 and m[0][0].op == "var"]
+        for x, c in sorted(linear, key=lambda pair: -len(pair[0].free)):
+            members = carrier(x.domain)
+            ends = (b.ONE, *members.args) if members.op == "indices" else members.args
+            if members.op in ("indices", "interval") and (end := ends[c > 0]).op != "infinity":
+                p = plus((p, scaled(minus(poly(end), atom(x)), c)))
+                break
+    return is_at_most_zero(p)
 
 
 def is_at_most_zero(p: Poly) -> bool:

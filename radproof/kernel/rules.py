@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 from collections.abc import Sequence
 
 from radproof.kernel import evident
@@ -16,7 +17,20 @@ from radproof.kernel.defined import (
 )
 from radproof.kernel.normal import normal
 from radproof.kernel.scope import Fact, Scope, assumption, leaving, require, rule, variable_of
-from radproof.terms import Term, bind, binder, build as b, carrier, fresh, replace, sort_of, space_of
+from radproof.terms import (
+    Term,
+    bind,
+    binder,
+    build as b,
+    carrier,
+    fresh,
+    is_diffuse,
+    is_law,
+    is_sample,
+    replace,
+    sort_of,
+    space_of,
+)
 
 
 def _axiom(scope: Scope, claim: Term, *parents: Fact) -> Fact:
@@ -53,10 +67,10 @@ def declared(scope: Scope, t: Term) -> Fact:
 
 @rule
 def defining(scope: Scope, t: Term) -> Fact:
-    """A `growth`, `sensitivity` or `lipschitz` is what its definition says."""
+    """A `growth`, a `sum`, a `lipschitz` or the like is what its definition says."""
     t = scope.admit(t)
     meaning = definition(t)
-    if t.op == "lipschitz":
+    if sort_of(t) == "claim":
         return _axiom(scope, b.conjunction(b.implies(t, meaning), b.implies(meaning, t)))
     return _axiom(scope, b.eq(t, meaning))
 
@@ -65,7 +79,50 @@ def defining(scope: Scope, t: Term) -> Fact:
 def specialize(scope: Scope, claim: Term, member: Term) -> Fact:
     """A universal claim implies its instance."""
     claim = _shaped(scope, claim, "forall")
+    if is_diffuse(claim.domain):
+        require(is_typical(scope, member, claim), "{0} may be an exception to {1}", member, claim)
     return _axiom(scope, b.implies(claim, claim.at(_member(scope, member, claim.domain))))
+
+
+def is_typical(scope: Scope, t: Term, claim: Term) -> bool:
+    """Whether a term is drawn under an almost sure claim's law, and nothing that the claim mentions is chosen
+    with an eye on it. Countably many null sets make one, and by Fubini so do those of a later draw."""
+    x = t.args[0] if t.op == "app" and is_sample(t.args[0]) else t
+    if (
+        x.kind != "fixed"
+        or x in claim.free
+        or normal(x.domain if x is t else x.domain.args[0]) != normal(claim.domain)
+    ):
+        return False
+    later = itertools.takewhile(lambda y: y != x, (inner.variable for inner in scope.chain()))
+    is_harmless = (
+        is_law(y.domain) or b.has_only_whole_numbers(y.domain) or is_finite(scope, y.domain)
+        for y in later
+        if y in claim.free
+    )
+    return all(is_harmless)
+
+
+@rule
+def induction(scope: Scope, claim: Term) -> Fact:
+    """What holds for the least of some whole numbers, and passes from each to the next, holds for all."""
+    claim = _shaped(scope, claim, "forall")
+    return _axiom(scope, b.implies(b.conjunction(*base_and_step(claim)), claim))
+
+
+def base_and_step(claim: Term) -> tuple[Term, Term]:
+    members = b.integers(1, claim.domain.args[0]) if claim.domain.op == "indices" else claim.domain
+    is_range = members.op == "interval" and members == b.integers(*members.args)
+    is_whole = all(evident.is_whole(end) or end == b.INFINITY for end in members.args)
+    require(
+        is_range and is_whole and members.args[0].op != "infinity",
+        "{0} is no range of whole numbers",
+        members,
+    )
+    lo, hi = members.args
+    earlier = b.integers(lo, hi if hi == b.INFINITY else b.sub(hi, 1))
+    step = binder("forall", claim.name, earlier, lambda k: b.implies(claim.at(k), claim.at(b.add(k, 1))))
+    return claim.at(lo) if hi == b.INFINITY else b.implies(b.le(lo, hi), claim.at(lo)), step
 
 
 @rule
@@ -187,21 +244,24 @@ def typical(average: Term, others: Sequence[Term]) -> Term:
 
 @rule
 def integrate(inner: Scope, fact: Fact) -> Fact:
-    """An inequality or equality that holds at each point of a law holds between the means."""
-    require(fact.claim.op in ("le", "lt", "eq"), "{0} is no relation", fact.claim)
-    sides = [bind("mean", variable_of(inner), side) for side in fact.claim.args]
+    """An inequality or equality that holds at each point holds between the means, or between the sums."""
+    relations = ("le", "eq", "lt") if is_law(variable_of(inner).domain) else ("le", "eq")
+    require(fact.claim.op in relations, "{0} is no relation", fact.claim)
+    sides = [b.averaged([variable_of(inner)], side) for side in fact.claim.args]
     return leaving(inner, fact, lambda _: fact.claim.with_args(sides))
 
 
 @rule
 def point_mass(scope: Scope, average: Term, member: Term) -> Fact:
-    """One non-negative term of a finite sum is at most the sum."""
-    average = _shaped(scope, average, "mean")
-    members = carrier(average.domain)
-    require(average.domain.op == "uniform" and is_finite(scope, members), "{0} is no finite sum", average)
+    """One non-negative term of a sum is at most the sum."""
+    average = _shaped(scope, average, "mean", "sum")
+    members, is_sum = carrier(average.domain), average.op == "sum"
+    is_uniform = average.domain.op == "uniform" and is_finite(scope, members)
+    require(b.has_only_whole_numbers(members) if is_sum else is_uniform, "{0} is no finite sum", average)
     inner, x = scope.fix(average.name, average.domain)
     inner.demand(b.le(0, inner.admit(average.at(x))), "a term of {0} may be negative", average)
-    return _axiom(scope, b.le(average.at(_member(scope, member, members)), b.mul(b.card(members), average)))
+    total = average if is_sum else b.mul(b.card(members), average)
+    return _axiom(scope, b.le(average.at(_member(scope, member, members)), total))
 
 
 @rule

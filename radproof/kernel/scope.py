@@ -1,8 +1,10 @@
 """Facts, the scopes that they hold in, and the rules of logic and numbers.
 
 A fact's claim is defined, and true, for all values of its scope's variables that meet the scope's
-assumptions. Only this package names `SEAL`, `Scope.establish` or `Scope.derive`, or sets a scope's
-attributes; a test holds the rest of radproof to that.
+assumptions. A variable that a scope fixes under a law is drawn: for it, "all" means almost all.
+
+Only this package names `SEAL`, `Scope.establish` or `Scope.derive`, or sets a scope's attributes; a test
+holds the rest of radproof to that.
 """
 
 from __future__ import annotations
@@ -128,7 +130,7 @@ class Scope:
         return child
 
     def fix(self, name: str, domain: Term, mark: str | None = None) -> tuple[Scope, Term]:
-        """A scope with one more variable, for any member of a set or any point of a law's space.
+        """A scope with one more variable, for any member of a set, or almost any point under a law.
 
         Variables are told apart by their depth, or by a `mark`, which gives one variable in several scopes.
         """
@@ -311,5 +313,5 @@ def discharge(inner: Scope, fact: Fact) -> Fact:
 
 @rule
 def generalize(inner: Scope, fact: Fact) -> Fact:
-    """The fact holds for every value of the scope's variable."""
+    """The fact holds for every value of the scope's variable, or almost surely if that is drawn."""
     return leaving(inner, fact, lambda _: bind("forall", variable_of(inner), fact.claim))

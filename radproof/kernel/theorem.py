@@ -15,6 +15,7 @@ from radproof.terms import (
     Term,
     build as b,
     carrier,
+    is_class,
     is_law,
     sort_of,
     substitute,
@@ -32,13 +33,13 @@ class Theorem(Sealed):
 
 def enter(sequent: Sequent, prover: Prover) -> Scope:
     """The scope of a sequent's variables and hypotheses, once all its parts are shown to be defined."""
-    plain = sequent.unfolded
+    plain = sequent.guarded
     setting = Setting(SEAL, prover, check, frozenset(map(normal, sequent.counts)))
     scope = assume_all(Scope(setting, plain.variables), plain.given)
     for x in plain.variables:
         scope.admit(x.domain)
     scope.admit_claim(plain.claim)
-    scope.entered = plain
+    scope.entered = sequent.unfolded
     return scope
 
 
@@ -56,7 +57,7 @@ def postulate(sequent: Sequent, scope: Scope) -> Theorem:
 def conclude(sequent: Sequent, scope: Scope, fact: Fact) -> Theorem:
     """A fact that says the sequent's claim, in the scope that `enter` gave."""
     require(scope.entered == sequent.unfolded and scope.sees(fact), "the fact is of another scope")
-    require(normal(fact.claim) == normal(sequent.unfolded.claim), "the fact is not the claim")
+    require(normal(fact.claim) == normal(sequent.guarded.claim), "the fact is not the claim")
     return Theorem(SEAL, sequent, fact.cited)
 
 
@@ -67,7 +68,7 @@ def instantiate(scope: Scope, theorem: Theorem, pairs: Sequence[tuple[Term, Term
     The values are terms of this scope, so none mentions what the theorem binds.
     """
     sequent, values = theorem.sequent, dict(pairs)
-    plain = sequent.unfolded
+    plain = sequent.guarded
     require(not sequent.unknowns and set(values) == set(plain.variables), "each variable needs a value")
     values = {x: scope.admit(value) for x, value in values.items()}
     # A sequent takes a Space to be bounded, which matters wherever it looks beyond the points drawn from it.
@@ -84,17 +85,29 @@ def instantiate(scope: Scope, theorem: Theorem, pairs: Sequence[tuple[Term, Term
 
 
 def _is_searched(space: Term, sequent: Sequent) -> bool:
-    """Whether the sequent ranges over the whole space, counts functions on it, or maps into it."""
+    """Whether the sequent ranges over the space, has any law on it, counts functions on it, or maps into it."""
     terms = (*sequent.given, sequent.claim, *(x.domain for x in sequent.variables))
     return any(_searches(t, space) for term in terms for t in subterms(term))
 
 
 def _searches(t: Term, space: Term) -> bool:
+    if t.op == "laws":
+        return bool(t.data) and space in t.free
     if t.op == "maps":
         return t.args[0].op != "indices" and space in t.args[1].free
     if t.op in BINDERS and t.op not in ("mean", "vmean"):
         return space in t.domain.free and not (t.domain.op == "var" and t.domain.domain.op == "classes")
-    return t.op in ("sensitivity", "growth", "vc", "lipschitz", "card") and space in t.free
+    return (
+        t.op in ("sensitivity", "growth", "vc", "lipschitz", "card", "some", "given", "rest")
+        and space in t.free
+    )
+
+
+def _may_be_unbounded(kind: Term) -> bool:
+    """Whether the declaration carries no hypothesis of boundedness."""
+    if kind.op == "classes" or is_class(kind):
+        return _may_be_unbounded(kind.args[0])
+    return kind.op in ("laws", "maps") and bool(kind.data)
 
 
 def _check_value(scope: Scope, value: Term, kind: Term, everywhere: bool) -> None:
@@ -115,6 +128,8 @@ def _check_value(scope: Scope, value: Term, kind: Term, everywhere: bool) -> Non
         check_member(inner, inner.admit(value.at(x)) if value.op == "image" else x, kind.args[0])
     # The standing hypotheses. Functions on a Space that has become unbounded must be bounded on all of it.
     members = kind.args[0] if kind.op in ("laws", "classes") else kind
+    if _may_be_unbounded(kind):
+        return
     if kind.op in ("laws", "classes", "maps"):
         check_bounded(scope, value)
     if everywhere and b.holds_functions(members) and not is_bounded(scope, members):

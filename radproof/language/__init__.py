@@ -3,13 +3,14 @@
 from inspect import ismodule as _ismodule
 
 from radproof.language.binders import (
-    E,
-    P,
+    concave,
+    convex,
     exists,
     forall,
+    increasing,
     inf,
     mean,
-    sensitivity,
+    product,
     sup,
     total,
 )
@@ -27,18 +28,30 @@ from radproof.language.definitions import (
     zero_one,
 )
 from radproof.language.errors import IllFormed
+from radproof.language.expectations import (
+    E,
+    P,
+    almost_surely,
+    covariance,
+    finite,
+    sensitivity,
+    sub_exponential,
+    sub_gaussian,
+)
 from radproof.language.measures import card, covering_number, lipschitz
 from radproof.language.objects import (
     Ball,
     Distribution,
     Gaussians,
     Map,
+    Maps,
     Point,
     Sample,
     Signs,
     Space,
     Unknown,
     Vectors,
+    big_O,
     indices,
     join,
 )
@@ -53,14 +66,45 @@ from radproof.language.proofs import (
     equals,
     fix,
     have,
+    induction,
     obtain,
     steps,
     when,
     with_probability,
 )
-from radproof.language.statements import Corollary, Lemma, Proposition, Statement, Theorem
+from radproof.language.ranges import integers, iterate
+from radproof.language.statements import (
+    Corollary,
+    Example,
+    Exercise,
+    Lemma,
+    Proposition,
+    Remark,
+    Statement,
+    Theorem,
+)
 from radproof.language.typed import watch as _watch
-from radproof.language.words import dot, growth, indicator, integral, kl, norm, vc_dimension
+from radproof.language.variables import (
+    Adapted,
+    Bernoulli,
+    Independent,
+    Normal,
+    Predictable,
+    Process,
+    Random,
+    Uniform,
+)
+from radproof.language.words import (
+    binary_kl,
+    dot,
+    growth,
+    indicator,
+    integral,
+    kl,
+    norm,
+    total_variation,
+    vc_dimension,
+)
 
 _watch()
 

@@ -46,8 +46,6 @@ def inexact(value: Any) -> IllFormed:
 
 
 def not_in_the_language(kind: Any) -> str:
-    if kind is sympy.Sum:
-        return "write a sum as total(indices(n), lambda i: ...)"
     if kind is sympy.Integral:
         return "write an integral as integral(Interval(a, b), lambda t: ...)"
     if isinstance(kind, sympy.core.function.UndefinedFunction):

@@ -1,31 +1,46 @@
-"""Means, suprema, quantifiers, expectations and sensitivities."""
+"""Means, sums, suprema and quantifiers, and the claims on maps that quantifiers make."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from contextvars import ContextVar
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import sympy
 
-from radproof.language.advice import like
 from radproof.language.classes import Class, nested, width
-from radproof.language.errors import IllFormed, Place, here
+from radproof.language.errors import IllFormed
+from radproof.language.expectations import averaged
 from radproof.language.lowering import as_claim, as_number, defers_errors, lower, node
 from radproof.language.objects import (
     Declared,
+    Function,
     Indices,
     Law,
     Points,
+    Range,
     applied,
     as_points,
+    as_space,
     components,
     default_names,
     parameter_names,
     surface,
 )
+from radproof.language.ranges import as_range, over_range
 from radproof.printing import text
-from radproof.terms import Term, bind, bind_all, build as b, fresh, is_sample, sort_of, subterms, variables
+from radproof.terms import (
+    Term,
+    bind,
+    bind_all,
+    binder,
+    build as b,
+    factors,
+    fresh,
+    is_sample,
+    member_sort,
+    sort_of,
+    space_of,
+)
 
 
 def _split(what: str, arguments: Sequence[Any]) -> tuple[Sequence[Any], Any, list[str]]:
@@ -48,18 +63,15 @@ def _split(what: str, arguments: Sequence[Any]) -> tuple[Sequence[Any], Any, lis
     return sources, function, parameter_names(function, defaults, what)
 
 
-def _averaged(variable: Term, body: Term) -> Term:
-    if sort_of(body) == "vector":
-        return bind("vmean", variable, body)
-    return bind("mean", variable, like(body, b.REALS))
-
-
 @defers_errors
 def mean(*arguments: Any) -> Any:
     """The mean under a distribution, or over samples of one size, index by index."""
     sources, function, names = _split("mean", arguments)
+    if len(sources) == 1 and isinstance(sources[0], Range) and b.is_finite_range(members := sources[0].term):
+        count = b.add(b.sub(*members.args[::-1]), 1)
+        return node(b.div(over_range("sum", members, function), count))
     if len(sources) == 1 and isinstance(sources[0], Law):
-        return node(_averaged(*applied(function, sources[0].term, "mean")))
+        return node(averaged(*applied(function, sources[0].term, "mean")))
     if any(isinstance(source, Law) for source in sources):
         raise IllFormed(
             "a mean is under one distribution, or over samples: for two, put one mean inside another"
@@ -82,14 +94,27 @@ def mean(*arguments: Any) -> Any:
         for k, sample in enumerate(samples)
         for part in components(sample.point(i), names[starts[k] : starts[k + 1]])
     ]
-    return node(_averaged(i, lower(function(*map(surface, parts)))))
+    return node(averaged(i, lower(function(*map(surface, parts)))))
 
 
 @defers_errors
 def total(*arguments: Any) -> Any:
     """The sum over samples of one size, index by index: `total(indices(n), lambda j: ...)`."""
+    if len(arguments) == 2 and (members := as_range(arguments[0])):
+        return node(over_range("sum", members, arguments[1]))
     average, size = lower(mean(*arguments)), as_points(arguments[0]).length
     return node(b.scale(size, average) if sort_of(average) == "vector" else b.mul(size, average))
+
+
+@defers_errors
+def product(*arguments: Any) -> Any:
+    """The product over a range of whole numbers, or over samples of one size, index by index."""
+    if len(arguments) == 2 and (members := as_range(arguments[0])):
+        return node(over_range("prod", members, arguments[1]))
+    average = lower(mean(*arguments))
+    if average.op != "mean" or not isinstance(arguments[0], Points):
+        raise IllFormed("a product is of numbers, over integers(a, b) or over samples")
+    return node(binder("prod", average.name, b.integers(1, arguments[0].length), average.at))
 
 
 def _ranging(op: str, arguments: Sequence[Any]) -> Any:
@@ -122,91 +147,44 @@ def exists(*arguments: Any) -> Any:
     return _ranging("exists", arguments)
 
 
-def _free_samples(body: Term) -> list[Term]:
-    return sorted(filter(is_sample, variables([body])), key=lambda sample: sample.data.label)
+def _at_two_points(word: str, function: Any, on: Any) -> tuple[list[Term], Callable[[Term], Term]]:
+    """Variables for a map's other arguments and for two values of its last, and the map in that last."""
+    if on is None and not isinstance(function, Function):
+        raise IllFormed(f"{word} takes a Map; for a Python function add its domain, as in on=Reals")
+    term = function.term if on is None else bind("lam", *applied(function, as_space(on), word))
+    *others, last = factors(space_of(term).args[0])
+    sorts = ("number",) if word == "increasing" else ("number", "vector")
+    if member_sort(last) not in sorts or member_sort(space_of(term).args[1]) != "number":
+        raise IllFormed(f"{text(term)} can't be {word}: its last argument and its value must be numbers")
+    rest = [fresh("z", part) for part in others]
+    return [*rest, fresh("x", last), fresh("y", last), term], lambda x: b.app(term, b.tuple_of(*rest, x))
 
 
-def _drawn(sample: object, body: Term) -> Term:
-    """The variable behind a sample. `S.inputs` stands for S, in a term that sees no more of S."""
-    term = as_points(sample).term
-    if is_sample(term):
-        return term
-    behind = _free_samples(term)
-    if len(behind) == 1 and term == Points(behind[0], behind[0].domain.args[1]).inputs.term:
-        if _sees_only_inputs(body, behind[0]):
-            return behind[0]
-        raise IllFormed(
-            f"this term depends on more of {behind[0].name} than its inputs: name the whole sample"
-        )
-    raise IllFormed(f"{text(term)} is not drawn on its own: name the whole sample")
-
-
-def _sees_only_inputs(t: Term, sample: Term) -> bool:
-    if t.op == "proj" and t.data == 0 and t.args[0].op == "app" and t.args[0].args[0] == sample:
-        return _sees_only_inputs(t.args[0].args[1], sample)
-    args = t.args[:1] if t.op == "notation" else t.args
-    return t != sample and (sample not in t.free or all(_sees_only_inputs(arg, sample) for arg in args))
-
-
-def _expectation(body: Term, samples: Sequence[Any]) -> Term:
-    drawn = [_drawn(sample, body) for sample in samples] or _free_samples(body)
-    for sample in reversed(dict.fromkeys(drawn)):
-        body = _averaged(sample, body)
-    if not samples and len(drawn) > 1:
-        _bare_expectations.set((*_bare_expectations.get(), (body, tuple(drawn), here())))
-    return body
-
-
-# Each bare E or P since the last statement that took several samples: the term, those samples, its place.
-_bare_expectations: ContextVar[tuple[tuple[Term, tuple[Term, ...], Place], ...]] = ContextVar(
-    "_bare_expectations", default=()
-)
-
-
-def check_bare_expectations(claim: Term) -> None:
-    """Refuse a bare E over some samples that are free elsewhere in the claim, and some that aren't."""
-    for term, drawn, place in _bare_expectations.get():
-        also_free = [sample.name for sample in drawn if sample in claim.free]
-        others = [sample.name for sample in drawn if sample not in claim.free]
-        if also_free and others and term in _written(claim):
-            raise IllFormed(
-                f"this bare E or P averages over {', '.join(also_free)} too, which is also free in the "
-                f"claim: write E(..., {', '.join(others)}) to hold it fixed, or name every sample to average "
-                "over all",
-                place,
-            )
-    _bare_expectations.set(())
-
-
-def _written(claim: Term) -> set[Term]:
-    """The subterms of a claim, but for those inside a notation."""
-    hidden = {part for t in subterms(claim) if t.op == "notation" for part in subterms(t.args[0])}
-    return set(subterms(claim)) - hidden
+def _curved(word: str, function: Any, on: Any) -> Any:
+    (*variables, term), at = _at_two_points(word, function, on)
+    (x, y), s = variables[-2:], fresh("s", b.interval(0, 1))
+    add, scale = (b.vadd, b.scale) if sort_of(x) == "vector" else (b.add, b.mul)
+    sides = at(add(scale(s, x), scale(b.sub(1, s), y))), b.add(b.mul(s, at(x)), b.mul(b.sub(1, s), at(y)))
+    claim = bind_all("forall", [*variables, s], b.le(*sides[:: 1 if word == "convex" else -1]))
+    return node(b.notation(word, rf"#1\text{{ is {word}}}", claim, term))
 
 
 @defers_errors
-def E(term: Any, *samples: Any) -> Any:
-    """The expectation over the samples named, or else over every sample free in the term."""
-    body = lower(term)
-    if sort_of(body) == "claim":
-        raise IllFormed("E takes a number; for the probability of a claim, write P(...)")
-    return node(_expectation(body if sort_of(body) == "vector" else like(body, b.REALS), samples))
+def convex(function: Any, on: Any = None) -> Any:
+    """The claim that a map is convex in its last argument. For a Python function, `on` is its domain."""
+    return _curved("convex", function, on)
 
 
 @defers_errors
-def P(event: Any, *samples: Any) -> Any:
-    """The probability over the samples named, or else over every sample free in the event."""
-    return node(_expectation(b.indicator(as_claim(event)), samples))
+def concave(function: Any, on: Any = None) -> Any:
+    """The claim that a map is concave in its last argument."""
+    return _curved("concave", function, on)
 
 
 @defers_errors
-def sensitivity(term: Any, *samples: Any, at: Any = None) -> Any:
-    """The most that replacing one point of the samples, all at one index, can change the term."""
-    body = as_number(term)
-    moved = list(dict.fromkeys(_drawn(sample, body) for sample in samples))
-    if not moved:
-        raise IllFormed("name the sample whose point is replaced: sensitivity(term, S)")
-    if any(sample.domain.args[1] != moved[0].domain.args[1] for sample in moved):
-        raise IllFormed("samples that are replaced at one index must have one size")
-    index = [] if at is None else [as_number(at)]
-    return node(b.sensitivity(bind_all("lam", moved, body), *index, data=len(moved)))
+def increasing(function: Any, on: Any = None) -> Any:
+    """The claim that a map does not decrease in its last argument."""
+    (*variables, term), at = _at_two_points("increasing", function, on)
+    x, y = variables[-2:]
+    claim = bind_all("forall", variables, b.implies(b.le(x, y), b.le(at(x), at(y))))
+    return node(b.notation("increasing", r"#1\text{ is increasing}", claim, term))

@@ -23,6 +23,7 @@ from radproof.language.objects import (
     components,
     declare,
     default_names,
+    maps_between,
     parameter_names,
     surface,
     uses,
@@ -79,11 +80,17 @@ class FunctionClass(Class):
     """Any non-empty set of functions from the domain to the codomain, or any such subset of `within`."""
 
     def __init__(
-        self, name: str, domain: Any = None, codomain: Any = None, *, within: Class | None = None
+        self,
+        name: str,
+        domain: Any = None,
+        codomain: Any = None,
+        *,
+        within: Class | None = None,
+        bounded: bool = True,
     ) -> None:
         if (within is None) == (domain is None or codomain is None):
             raise IllFormed(f'write FunctionClass("{name}", X, Reals), or FunctionClass("{name}", within=F)')
-        members = b.maps(as_space(domain), as_space(codomain)) if within is None else as_class(within).term
+        members = maps_between(domain, codomain, bounded) if within is None else as_class(within).term
         self.term = declare(name, b.classes(members))
 
 
@@ -260,4 +267,8 @@ def chosen(source: Any, names: Sequence[str]) -> tuple[Term, list[Any]]:
         return i, list(map(surface, components(source.point(i), names)))
     x = fresh(names[0], as_set(source))
     is_sample = isinstance(source, list) and len(source) == 1 and isinstance(source[0], Points)
+    if is_sample and source[0].range_at is not None:
+        raise IllFormed(
+            f"each variable of {source[0]} has its own range: use almost_surely(...), or leave it free"
+        )
     return x, [Points(x, source[0].length) if is_sample else surface(x)]

@@ -10,9 +10,10 @@ from typing import Any
 
 import sympy
 
-from radproof.language.binders import E, inf, mean, sup
+from radproof.language.binders import inf, mean, sup
 from radproof.language.classes import Class, Image, as_class, image, subclass, width
 from radproof.language.errors import IllFormed
+from radproof.language.expectations import E, variance_of
 from radproof.language.lowering import defers_errors, lower, node
 from radproof.language.objects import Declared, Gaussians, Law, Points, Sample, Signs, as_points
 from radproof.language.words import indicator
@@ -156,8 +157,13 @@ def gaussian(functions: Class, distribution: Law, size: Any) -> Any:
     return E(empirical_gaussian(functions, sample), sample)
 
 
-def variance(source: Law | Points, function: Any) -> Any:
-    """The variance of a function, under a distribution or on a sample (with 1/m)."""
+@defers_errors
+def variance(source: Any, function: Any = None, *, given: Any = None) -> Any:
+    """The variance of a random number; or of a function, under a distribution or on a sample (with 1/m)."""
+    if function is None:
+        return variance_of(source, given)
+    if given is not None:
+        raise IllFormed("given= goes with a random number, as in variance(X, given=Y)")
     if isinstance(function, Declared):
         return _variance(source, function)
     centre = mean(source, function)

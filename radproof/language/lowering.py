@@ -23,15 +23,22 @@ from radproof.terms import (
     CLAIMS,
     OPERATIONS,
     Term,
+    bind,
     build as b,
+    existence,
+    fresh,
+    is_whole,
     sort_of,
     space_of,
     substitute,
+    unfold,
     var,
     variables,
 )
 
 Arguments = ParamSpec("Arguments")
+# `random.py`, which builds on this file, puts its way to copy a variable here.
+COPIERS: list[Callable[[Term, str], Any]] = []
 
 
 def _power(base: Term, exponent: Term) -> Term:
@@ -168,6 +175,8 @@ class _Lowering:
             return self._claim(kind, args)
         if kind in (sympy.Add, sympy.Mul):
             return self._sum_or_product(kind, [self.term(arg) for arg in args])
+        if kind in (sympy.Sum, sympy.Product):
+            return self._over_ranges("sum" if kind is sympy.Sum else "prod", self.number(args[0]), args[1:])
         if kind is sympy.Piecewise:
             return self._piecewise([tuple(piece) for piece in args])
         if kind not in _FUNCTIONS:
@@ -186,6 +195,17 @@ class _Lowering:
             return b.scale(_folded(b.mul, math.prod, factors), vectors[0])
         return _folded(b.mul, math.prod, list(map(a_number, parts)))
 
+    def _over_ranges(self, op: str, body: Term, limits: Sequence[Any]) -> Term:
+        for index, first, last in map(tuple, limits):
+            lo, hi = self.number(first), b.INFINITY if last is sympy.oo else self.number(last)
+            if not all(is_whole(end) for end in (lo, hi) if end != b.INFINITY):
+                raise IllFormed(
+                    f"the limits of {index} may not be whole numbers: declare them with integer=True"
+                )
+            k = fresh(index.name, b.integers(lo, hi))
+            body = bind(op, k, substitute(body, {symbol_variable(index): k}))
+        return body
+
     def _piecewise(self, pieces: Sequence[tuple[Any, ...]]) -> Term:
         (value, condition), rest = pieces[0], pieces[1:]
         if condition is True or condition is sympy.true:
@@ -198,7 +218,7 @@ class _Lowering:
     def _claim(self, kind: Any, args: Sequence[Any]) -> Term:
         if kind is sympy.Lt and args[1] is sympy.oo:
             value = self.number(args[0])
-            return b.notation("finite", r"#1<\infty", b.eq(value, value), value)
+            return b.finiteness(value, existence(unfold(value)))
         if kind in _ORDERS:
             return _ORDERS[kind](*map(self.number, args))
         if kind in (sympy.Eq, sympy.Ne):
@@ -294,6 +314,10 @@ class ValueNode(Carrier, sympy.Expr):  # type: ignore[misc]
 
     def __call__(self, *points: object) -> NoReturn:
         raise IllFormed(f"{self} is not a function, so it can't be applied; to multiply, write `*`")
+
+    def copy(self, name: str | None = None) -> Any:
+        """Of a random variable: an independent copy with this name, and the same law."""
+        return super().copy() if name is None else COPIERS[0](self.term, name)
 
     def __matmul__(self, other: object) -> NoReturn:
         raise IllFormed(f"write the inner product as dot({self}, {other})")

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import inspect
+import itertools
 from collections.abc import Callable, Sequence
 from contextvars import ContextVar
+from dataclasses import dataclass
 from typing import Any, NoReturn
 
 import sympy
@@ -29,6 +31,10 @@ from radproof.terms import (
 
 # While an image's lambda is probed: the set that each undecided parameter turned out to be used in.
 uses: ContextVar[dict[Term, Term] | None] = ContextVar("uses", default=None)
+# The variables, other than samples, that `E` and `P` bind.
+DRAWS: set[Term] = set()
+# How the name of a `big_O`'s constant starts, until its statement names it.
+ORDER = "O "
 _ENDS = {sympy.oo: b.INFINITY, -sympy.oo: b.MINUS_INFINITY}
 
 
@@ -120,7 +126,7 @@ def as_space(space: Any) -> Term:
         raise IllFormed(f"{space} is not a space: write {ranged}FiniteSet({listed}) for just these values")
     if isinstance(space, list | tuple) and space:
         return b.product(*map(as_space, space))
-    if isinstance(space, Space | Vectors | Ball):
+    if isinstance(space, Space | Vectors | Ball | Range | Maps):
         return space.term
     if isinstance(space, Indices):
         return b.indices(space.length)
@@ -160,15 +166,26 @@ class Law(Declared):
         """The law of the first factor."""
         return Law(b.marginal(self.term)) if carrier(self.term).op == "product" else self
 
+    @exact_arguments
+    def given(self, first: Any) -> Law:
+        """The law of the other factors, where the first has this value."""
+        space = carrier(self.term)
+        if space.op != "product":
+            raise IllFormed(f'{self} has one factor, so none can be given: use Distribution("D", X, Y)')
+        inputs = binder("lam", "z", space, lambda z: b.proj(z, 0))
+        others = binder("lam", "z", space, lambda z: b.tuple_of(*components(z)[1:]))
+        law = b.given(self.term, inputs, like(lower(first), space.args[0]))
+        return Law(b.push(law, others, b.product(*space.args[1:])))
+
 
 class Distribution(Law):
     """Any distribution on the product of the spaces."""
 
-    def __init__(self, name: str, *spaces: Any) -> None:
+    def __init__(self, name: str, *spaces: Any, bounded: bool = True) -> None:
         if not spaces:
             raise IllFormed(f'a distribution needs its space, as in Distribution("{name}", X)')
         listed = spaces[0] if len(spaces) == 1 else spaces
-        super().__init__(declare(name, b.laws(as_space(listed))))
+        super().__init__(declare(name, b.laws(as_space(listed), data=None if bounded else b.ANY)))
 
 
 def as_law(law: object) -> Term:
@@ -179,6 +196,9 @@ def as_law(law: object) -> Term:
 
 class Points(Declared):
     """A sequence of points: a sample, or a part or view of samples."""
+
+    # Where each point has a range of its own: that at an index. The term's space then only holds them all.
+    range_at: Callable[[Term], Term] | None = None
 
     def __init__(self, term: Term, length: Term) -> None:
         self.term, self.length = term, length
@@ -218,9 +238,33 @@ class Points(Declared):
         at, new = as_number(index), like(b.tuple_of(*map(lower, point)), space_of(self.term).args[1])
         return Points(b.replaced(bare(self.term), at, new), self.length)
 
-    def __call__(self, index: Any) -> Any:
+    def __call__(self, index: Any, *more: Any) -> Any:
         """The point at an index from 1 to `size`: a tuple, if the space has several factors."""
-        return _handed(self.point(as_number(index)))
+        point = self.point(as_number(index))
+        for other in more:
+            if space_of(point).op != "maps":
+                raise IllFormed(f"{self} takes one index, and is given {1 + len(more)}")
+            point = b.app(point, as_number(other))
+        return handed(point)
+
+    def before(self, index: Any) -> Past:
+        """For `given=`: the variables before this index."""
+        return Past(self, b.sub(as_number(index), 1))
+
+    def upto(self, index: Any) -> Past:
+        """For `given=`: the variables up to this index."""
+        return Past(self, as_number(index))
+
+
+@dataclass(frozen=True)
+class Past:
+    """The first variables of a sequence."""
+
+    sequence: Points
+    count: Term
+
+    def misuse(self) -> str:
+        return f"this part of {self.sequence} is for given=, as in E(term, given={self.sequence}.before(i))"
 
 
 class Sample(Points):
@@ -230,23 +274,35 @@ class Sample(Points):
         length = as_size(size)
         super().__init__(declare(name, b.draws(as_law(distribution), length)), length)
 
+    def copy(self, name: str) -> Sample:
+        """An independent copy, with the same law."""
+        return Sample(name, Law(self.term.domain.args[0]), self.size)
+
 
 class Signs(Sample):
-    """A sample of uniform signs."""
+    """A sample of uniform signs or, with `columns`, an array of them."""
 
-    def __init__(self, name: str, size: Any) -> None:
-        super().__init__(name, Law(b.SIGN), size)
+    def __init__(self, name: str, size: Any, columns: Any = None) -> None:
+        super().__init__(name, Law(b.SIGN if columns is None else b.draws(b.SIGN, as_size(columns))), size)
 
 
 class Gaussians(Sample):
-    """A sample of standard normal numbers."""
+    """A sample of standard normal numbers or, with `columns`, an array of them."""
 
-    def __init__(self, name: str, size: Any) -> None:
-        super().__init__(name, Law(b.GAUSSIAN), size)
+    def __init__(self, name: str, size: Any, columns: Any = None) -> None:
+        law = b.GAUSSIAN if columns is None else b.draws(b.GAUSSIAN, as_size(columns))
+        super().__init__(name, Law(law), size)
 
 
 class Indices(Points):
     """The fixed sample 1, ..., m."""
+
+
+class Range(Declared):
+    """The whole numbers from one to another, where there may be none or infinitely many."""
+
+    def __init__(self, term: Term) -> None:
+        self.term = term
 
 
 def indices(size: Any) -> Indices:
@@ -295,19 +351,32 @@ class Function(Declared):
             like(arg, space)
             if seen is not None and arg.op == "var" and arg.domain == UNDECIDED:
                 seen.setdefault(arg, space)
-        return _handed(b.app(self.term, b.tuple_of(*args)))
+        return handed(b.app(self.term, b.tuple_of(*args)))
+
+
+def maps_between(domain: Any, codomain: Any, bounded: bool) -> Term:
+    """On finitely many indices, every map is bounded."""
+    places = as_space(domain)
+    return b.maps(places, as_space(codomain), data=None if bounded or places.op == "indices" else b.ANY)
 
 
 class Map(Function):
-    """Any function from the domain to the codomain."""
+    """Any function from the domain to the codomain. One that is `bounded` is so on bounded sets."""
 
-    def __init__(self, name: str, domain: Any, codomain: Any) -> None:
-        super().__init__(declare(name, b.maps(as_space(domain), as_space(codomain))))
+    def __init__(self, name: str, domain: Any, codomain: Any, *, bounded: bool = True) -> None:
+        super().__init__(declare(name, maps_between(domain, codomain, bounded)))
+
+
+class Maps(Declared):
+    """The set of all maps from the domain to the codomain."""
+
+    def __init__(self, domain: Any, codomain: Any) -> None:
+        self.term = maps_between(domain, codomain, bounded=False)
 
 
 def Point(name: str, space: Any) -> Any:
     """Any one point of a space, or any one index."""
-    return _handed(declare(name, as_space(space)))
+    return handed(declare(name, as_space(space)))
 
 
 def Unknown(name: str, *symbols: Any) -> Any:
@@ -316,6 +385,17 @@ def Unknown(name: str, *symbols: Any) -> Any:
     if not isinstance(name, str) or not all(map(is_parameter, allowed)):
         raise IllFormed('an Unknown takes its name and then symbols, as in Unknown("K", a, b)')
     return node(b.unknown(*allowed, data=name))
+
+
+_orders = itertools.count()
+
+
+@defers_errors
+def big_O(term: Any) -> Any:
+    """The term times an absolute constant, which is an `Unknown` of its own."""
+    value = as_number(term)
+    constant = b.unknown(data=f"{ORDER}{next(_orders)}")
+    return node(b.notation("big_O", "O(#1)", b.mul(constant, value), value))
 
 
 def counted(number: int, noun: str) -> str:
@@ -340,9 +420,9 @@ def surface(term: Term) -> Any:
     return Law(term) if space.op in ("laws", "posteriors") else node(term)
 
 
-def _handed(point: Term) -> Any:
+def handed(point: Term, names: Sequence[str] = ()) -> Any:
     """A point for the user: a tuple, if its space has several factors."""
-    parts = tuple(map(surface, components(point)))
+    parts = tuple(map(surface, components(point, names)))
     return parts[0] if len(parts) == 1 else parts
 
 

@@ -4,18 +4,20 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from inspect import signature
 from typing import Any, Literal
 
 import sympy
 
-from radproof.language.binders import P, exists
+from radproof.language.binders import exists, forall
 from radproof.language.classes import chosen, width
 from radproof.language.errors import IllFormed, Place, here
+from radproof.language.expectations import P
 from radproof.language.lowering import as_claim, as_number, defers_errors, lower, node
 from radproof.language.nodes import Faulty
-from radproof.language.objects import Law, default_names, parameter_names
+from radproof.language.objects import Indices, Law, Range, as_space, default_names, parameter_names
 from radproof.language.typed import exact_arguments
-from radproof.terms import Term, build as b, sort_of
+from radproof.terms import Term, build as b, existence, sign, sort_of, unfold
 
 
 @dataclass(frozen=True)
@@ -210,6 +212,31 @@ def _for_members(
     items = lines(*members)
     context = Context(word, tuple(fixed), as_claim(has(*members)))
     return Steps(tuple(items) if isinstance(items, list | tuple) else (items,), context)
+
+
+@defers_errors
+def induction(source: Any, claim: Any, step: Any = None, *, base: Proof | None = None) -> Steps:
+    """A claim for each of some whole numbers: `induction(integers(0, n), lambda k: claim, lambda k: proof)`.
+
+    The proof is of the claim at k + 1, where it holds at k.
+    """
+    if not isinstance(source, Indices | Range) or not callable(claim):
+        raise IllFormed("write induction(integers(0, n), lambda k: claim, lambda k: steps(...))")
+    members = as_space(source)
+    lo, hi = (b.ONE, *members.args) if members.op == "indices" else members.args
+
+    def passing(k: Any) -> Steps:
+        known = as_claim(claim(k))
+        exist = existence(unfold(known))
+        reason = step(k) if callable(step) else step
+        return Steps((have(claim(k + 1), reason),), Context("assume", assumed=b.conjunction(*exist, known)))
+
+    passing.__signature__ = signature(claim)  # type: ignore[attr-defined]
+    first = have(claim(node(lo)), base)
+    is_inhabited = hi == b.INFINITY or members.op == "indices" or (lo == b.ZERO and sign(hi))
+    start = first if is_inhabited else assume(node(b.le(lo, hi)), first)
+    earlier = Range(b.integers(lo, hi if hi == b.INFINITY else b.sub(hi, 1)))
+    return Steps((start, fix(earlier, passing), have(forall(source, claim), note="induction")))
 
 
 def _opposite(claim: Term) -> Term:

@@ -11,9 +11,11 @@ import sympy
 
 from radproof.errors import suggestion
 from radproof.language.errors import IllFormed, deferred, here
+from radproof.language.expectations import free_draws, jointly
 from radproof.language.lowering import as_claim, as_number, is_parameter, lower
 from radproof.language.nodes import Faulty
 from radproof.language.objects import (
+    ORDER,
     Declared,
     Points,
     as_space,
@@ -29,6 +31,7 @@ from radproof.terms import (
     bind,
     build as b,
     fresh,
+    is_law,
     is_sample,
     replace,
     sort_of,
@@ -92,8 +95,12 @@ def sequent_of(
     """
     terms = [*given, claim, *beside]
     found = dict.fromkeys(t for term in terms for t in subterms(term) if t.op == "unknown")
-    unknowns = {t: var(t.data, b.NONNEGATIVE, "unknown") for t in found}
     objects = variables(terms)
+    taken = {*(x.name for x in objects), *(t.data for t in found)}
+    spare = (name for k in count(1) if (name := f"C_{k}" if k > 1 else "C") not in taken)
+    unknowns = {
+        t: var(next(spare) if t.data.startswith(ORDER) else t.data, b.NONNEGATIVE, "unknown") for t in found
+    }
     names = [called.get(x, x.name) for x in (*objects, *unknowns.values())]
     for name in names:
         if names.count(name) > 1:
@@ -124,7 +131,10 @@ def triggers_of(law: Any, sequent: Sequent, named: Naming) -> tuple[Trigger, ...
             raise IllFormed("write law=when(term, ...), with the terms at which to use it")
         found.append(Trigger(tuple(map(named, trigger.terms)), trigger.effort))
         shown = frozenset().union(*(t.free for t in found[-1].terms))
-        if strange := sorted(x.name for x in shown.difference(sequent.variables)):
+        # A point that the law doesn't mention stands for any.
+        if strange := sorted(
+            x.name for x in shown.difference(sequent.variables) if sort_of(x) not in ("point", "tuple")
+        ):
             raise IllFormed(f"the terms in `when` mention {strange[0]}, and the law does not")
         if trigger.terms and (hidden := [x.name for x in sequent.variables if x not in shown]):
             raise IllFormed(f"the terms in `when` must show every variable of the law, and lack {hidden[0]}")
@@ -167,7 +177,20 @@ def _pinned(instance: Instance, objects: Sequence[Term]) -> dict[str, Term]:
         else:
             alike = [y for y in objects if y.name == name] or [y for y in objects if y.domain == x.domain]
             values |= {x: alike[0]} if len(alike) == 1 else {}
-    return {x.name: value for x, value in values.items() if x.name in typed}
+    # A random variable's value shows the law of its hidden draw too.
+    laws = {_law_behind(x, own): t.domain for x, t in values.items() if t.op == "lam" and is_law(t.domain)}
+    return {name: law for name, law in laws.items() if name} | {
+        x.name: t for x, t in values.items() if x.name in typed
+    }
+
+
+def _law_behind(x: Term, own: dict[str, Term]) -> str | None:
+    laws = (
+        name
+        for name, law in own.items()
+        if law.domain.op == "laws" and law.domain.args[0] == x.domain.args[0]
+    )
+    return next(laws, None)
 
 
 def _value(x: Term, value: Any, values: dict[Term, Term]) -> Term:
@@ -177,6 +200,9 @@ def _value(x: Term, value: Any, values: dict[Term, Term]) -> Term:
         point = fresh("x", substitute(x.domain.args[0], values))
         names = parameter_names(value, default_names(len(components(point))), x.name)
         return bind("lam", point, lower(value(*map(_handed, components(point, names)))))
+    if x.domain.op == "maps" and isinstance(value, sympy.Basic) and (draws := free_draws(lower(value))):
+        law, function = jointly(draws, lower(value))
+        return Term("lam", (law, function.args[1]), None, function.hint)
     term = as_space(value) if x.domain == b.SPACES and not hasattr(value, "term") else as_value(value)
     if sort_of(term) != sort_of(x) and sort_of(x) != "point":
         raise IllFormed(f"it takes {_sort(x)}, and this is {_sort(term)}")

@@ -8,8 +8,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from radproof.display import Displayed
-from radproof.language.binders import check_bare_expectations
 from radproof.language.errors import IllFormed, Place, deferred, here, user_frames
+from radproof.language.expectations import check_bare_expectations
 from radproof.language.inequalities import inequality_in
 from radproof.language.lowering import as_claim, defers_errors, to_sympy
 from radproof.language.proofs import By, Instance, Proof, Steps, Trigger
@@ -25,6 +25,7 @@ from radproof.language.sequents import (
     sequent_of,
     triggers_of,
 )
+from radproof.language.variables import standing
 from radproof.terms import Sequent, Term, build as b
 
 # The name under which a module holds every statement that it makes, with a variable or without.
@@ -72,6 +73,7 @@ class Statement(Displayed):
             hypotheses = [term for term in map(as_claim, self.given) if term != b.TRUE]
             conclusion = as_conclusion(claim)
             check_bare_expectations(conclusion)
+            hypotheses[:0] = standing([*hypotheses, conclusion])
             self._sequent, named = sequent_of(hypotheses, conclusion)
             self.triggers = triggers_of(law, self._sequent, named)
             if isinstance(proof, By):
@@ -157,6 +159,18 @@ class Corollary(Statement):
 
 
 class Proposition(Statement):
+    pass
+
+
+class Example(Statement):
+    pass
+
+
+class Exercise(Statement):
+    pass
+
+
+class Remark(Statement):
     pass
 
 

@@ -1,10 +1,36 @@
 """The operations, a file a family. Each family builds on those before it:
 
-logic, arithmetic, sets, vectors, functions, laws, sums, counts, notation
+logic, arithmetic, sets, vectors, functions, laws, sums, ranges, conditioning, tails, counts, notation
 
 `base/entries.py` says what an operation's entry holds. Other rooms import all this from `radproof.terms`.
 """
 
-from radproof.ops import arithmetic, counts, functions, laws, logic, notation, sets, sums, vectors
+from radproof.ops import (
+    arithmetic,
+    conditioning,
+    counts,
+    functions,
+    laws,
+    logic,
+    notation,
+    ranges,
+    sets,
+    sums,
+    tails,
+    vectors,
+)
 
-__all__ = ["arithmetic", "counts", "functions", "laws", "logic", "notation", "sets", "sums", "vectors"]
+__all__ = [
+    "arithmetic",
+    "conditioning",
+    "counts",
+    "functions",
+    "laws",
+    "logic",
+    "notation",
+    "ranges",
+    "sets",
+    "sums",
+    "tails",
+    "vectors",
+]

@@ -36,6 +36,9 @@ from radproof.ops.logic import eq, ite, le
 from radproof.ops.sets import all_finite, any_continuum, growth_of_body, has_only_whole_numbers, space_of_body
 from radproof.ops.vectors import norm, scale, vadd
 
+# As the `data` of a set of maps, classes or laws: its members need not be bounded.
+ANY = "any"
+
 # ---- Readings: the values of which only their space is known ----
 
 
@@ -205,12 +208,14 @@ def _check_in_maps(f: Term, t: Term, need: Need) -> None:
 
 def _growth_of_a_map(t: Term, size: Size) -> Growth:
     """On bounded sets it is bounded by hypothesis. Everywhere, it is if its domain or its codomain is."""
+    if t.data:
+        return UNBOUNDED if size.at_rest().of(t.args[1]) else BOUNDED
     return UNBOUNDED if size.everywhere and all(map(size.at_rest().of, t.args)) else BOUNDED
 
 
 maps: SetOp = SetOp(
     "maps",
-    "the functions from one set to another that are bounded on bounded sets",
+    "the functions from one set to another that are bounded on bounded sets; with `data`, all of them",
     takes="ss",
     defined=always,
     members="function",
@@ -219,7 +224,7 @@ maps: SetOp = SetOp(
     contains=_check_in_maps,
     finite=all_finite,
     continuum=any_continuum,
-    standing=lambda t: t.args[0].op != "indices",
+    standing=lambda t: t.args[0].op != "indices" and not t.data,
     growth=lambda t, size: size.of(t.args[1]),
     member_growth=lambda t, size: (
         size.one_of(t.args[1]) if t.args[0].op == "indices" else _growth_of_a_map(t, size)
@@ -231,12 +236,12 @@ maps: SetOp = SetOp(
 def _growth_of_a_class(t: Term, size: Size) -> Growth:
     if t.args[0].op == "maps":
         return _growth_of_a_map(t.args[0], size)
-    return size.at_rest().of(t.args[0]) if size.everywhere else BOUNDED
+    return size.at_rest().of(t.args[0]) if size.everywhere else size.one_of(t.args[0])
 
 
 classes = SetOp(
     "classes",
-    "the non-empty, uniformly bounded subsets of a set of functions",
+    "the non-empty subsets of a set of functions, uniformly bounded if each of those is bounded",
     takes="[sk]",
     defined=always,
     members="set",

@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 from radproof.ops.arithmetic import check_whole
-from radproof.ops.base.duties import Growth, Need, Size
+from radproof.ops.base.duties import BOUNDED, Growth, Need, Size
 from radproof.ops.base.entries import (
     LawOp,
     NumberOp,
     SetOp,
     Sign,
     always,
-    bounded,
     never,
     polynomial,
     unbounded,
@@ -19,8 +18,8 @@ from radproof.ops.base.sorts import carrier, is_continuum, space_of
 from radproof.ops.base.surface import Form, Law, Level, Misuse, word
 from radproof.ops.base.term import Term, binder
 from radproof.ops.functions import app, maps, product, proj
-from radproof.ops.logic import lt
-from radproof.ops.sets import PLUS_MINUS, REALS, indices
+from radproof.ops.logic import conjunction, le, lt
+from radproof.ops.sets import PLUS_MINUS, REALS, finite, indices
 
 
 def _check_uniform(t: Term, need: Need) -> None:
@@ -51,6 +50,28 @@ GAUSSIAN = LawOp(
     growth=unbounded,
     form=Form(r"\mathcal{N}(0, 1)"),
 )()
+bernoulli = LawOp(
+    "bernoulli",
+    "the law on {0, 1} that gives 1 with this probability",
+    takes="n",
+    defined=lambda t, need: need.shown(
+        conjunction(le(0, t.args[0]), le(t.args[0], 1)), "{0} may lie outside [0, 1]", t.args[0]
+    ),
+    carrier=lambda t: finite(0, 1),
+    growth=lambda t, size: BOUNDED,
+    form=Form(r"\operatorname{Ber}(#1)"),
+)
+gaussian_vector = LawOp(
+    "gaussian_vector",
+    "the standard normal law on a space of vectors",
+    takes="s",
+    defined=lambda t, need: need.that(
+        t.args[0].op == "var" and t.args[0].domain.op == "vector_spaces", "{0} mixes sorts", t
+    ),
+    carrier=lambda t: t.args[0],
+    growth=unbounded,
+    form=Form(r"\mathcal{N}(0, I_{#1})"),
+)
 draws = LawOp(
     "power",
     "the law of a sample: m independent draws",
@@ -80,7 +101,7 @@ def _check_push(t: Term, need: Need) -> None:
 
 def _growth_of_push(t: Term, size: Size) -> Growth:
     law, function, _ = t.args
-    return size.under(binder("image", "z", law, lambda z: app(function, z)), lambda z: size.of(law))
+    return size.under(binder("mean", "z", law, lambda z: app(function, z)), lambda z: size.of(law))
 
 
 push = LawOp(
@@ -104,16 +125,19 @@ def is_marginal(t: Term) -> bool:
     return t.op == "push" and t.args[1].op == "lam" and t.args[1].args[1] == proj(Term("bound", (), 0), 0)
 
 
+# As the `data` of a set of laws: like ANY, for a random variable's law, which has no name of its own.
+OWN = "own"
+
 laws = SetOp(
     "laws",
-    "the laws on a set whose numbers and vectors are bounded",
+    "the laws on a set whose numbers and vectors are bounded; with `data`, all of them",
     takes="s",
     defined=always,
     members="law",
     inhabited=lambda t, need: need.inhabited(t.args[0]),
     standing=always,
     growth=polynomial,
-    member_growth=bounded,
+    member_growth=lambda t, size: size.at_rest().of(t.args[0]) if t.data else BOUNDED,
     form=Form(r"\operatorname{Prob}(#1)"),
 )
 posteriors = SetOp(

@@ -103,10 +103,13 @@ implies = ClaimOp(
     sympy="Implies",
 )
 
-for _name, _meaning, _join in (("forall", "each", conjunction), ("exists", "some", disjunction)):
+for _name, _meaning, _chance, _join in (
+    ("forall", "each", "almost surely", conjunction),
+    ("exists", "some", "with a positive probability", disjunction),
+):
     ClaimOp(
         _name,
-        f"the body holds at {_meaning} member of a set, or point of a law's space",
+        f"the body holds at {_meaning} member of a set, or under a law {_chance}",
         takes="[sl]c",
         defined=always,
         form=Form(rf"\{_name} #1\colon #2", Level.QUANTIFIED, tall=True),

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from radproof.ops.base.entries import REALS, ValueOp, never, unbounded
 from radproof.ops.base.sorts import space_of
 from radproof.ops.base.term import Term
+from radproof.ops.logic import conjunction, eq
 
 
 class Notation(NamedTuple):
@@ -41,6 +42,11 @@ _notation = _placeholder(
 label = _placeholder("label", "an argument of a notation that is no term; `data` is (name, LaTeX or None)")
 unknown = _placeholder("unknown", "an `Unknown` named `data`, before its statement makes it a variable")
 _placeholder("bound", "the variable of a binder around it; `data` counts the binders between")
+
+
+def finiteness(value: Term, existence: Sequence[Term]) -> Term:
+    """That a term exists. It is mentioned, so that a count in it is taken to be finite."""
+    return notation("finite", r"#1<\infty", conjunction(*existence, eq(value, value)), value)
 
 
 def notation(name: str, latex: str, body: Term, *shown: Term) -> Term:

@@ -49,6 +49,11 @@ def has_only_whole_numbers(members: Term) -> bool:
     return members.op == "indices" or (members.op == "interval" and bool(members.data[2]))
 
 
+def is_finite_range(members: Term) -> bool:
+    """Whether these are the whole numbers between two finite ends."""
+    return members.op == "interval" and members.data[2] and all(end.op != "infinity" for end in members.args)
+
+
 def check_inside(t: Term, members: Term, need: Need) -> None:
     need.that(widened(space_of(t)) == widened(members), OUTSIDE, t, members)
     if has_only_whole_numbers(members) and not is_whole(t):
@@ -103,6 +108,8 @@ _interval = _numbers(
     defined=always,
     inhabited=_check_ends_in_order,
     inside=_between,
+    finite=lambda t, _: is_finite_range(t),
+    continuum=lambda t: not is_finite_range(t),
     form=_interval_form,
 )
 
@@ -110,6 +117,22 @@ _interval = _numbers(
 def interval(lo: Value, hi: Value, lo_open: bool = False, hi_open: bool = False, whole: bool = False) -> Term:
     lo, hi = num(lo), num(hi)
     return _interval(lo, hi, data=(lo_open or lo.op == "infinity", hi_open or hi.op == "infinity", whole))
+
+
+def check_range(members: Term, need: Need) -> None:
+    """A sum runs over whole numbers from a least one on, and an integral over an open interval."""
+    cause = "{0} is no range of numbers"
+    need.that(members.op == "interval", cause, members)
+    ends = [end for end in members.args if end.op != "infinity"]
+    if not members.data[2]:
+        need.that(all(members.data[:2]), cause, members)
+        if ends[1:]:
+            need.shown(le(*ends), "the ends of {0} may be the wrong way round", members)
+    else:
+        is_plain = (
+            members == interval(members.args[0], members.args[1], whole=True) and members.args[0] in ends
+        )
+        need.that(is_plain and all(map(is_whole, ends)), cause, members)
 
 
 finite = _numbers(
@@ -194,7 +217,7 @@ def _check_in_subset(x: Term, t: Term, need: Need) -> None:
 SetOp(
     "subset",
     "the members of the domain at which the body holds",
-    takes="[sl]c",
+    takes="sc",
     defined=always,
     members=lambda t: envelope(t.domain),
     inhabited=_check_some_member,
@@ -245,7 +268,7 @@ def _growth_of_one_value(t: Term, size: Size) -> Growth:
 SetOp(
     "image",
     "the values of the body at the members of the domain",
-    takes=f"[sl]{ANY_VALUE}",
+    takes=f"s{ANY_VALUE}",
     defined=always,
     members=space_of_body,
     inhabited=lambda t, need: need.inhabited(t.domain),

@@ -1,21 +1,24 @@
-"""Means, which sums, integrals and probabilities are made of; suprema; and sensitivities."""
+"""Means, which probabilities and most sums are made of; suprema; their existence; and sensitivities."""
 
 from __future__ import annotations
 
-from radproof.ops.arithmetic import absolute, maximum, minimum, mul, sub
+from collections.abc import Sequence
+
+from radproof.ops.arithmetic import absolute, maximum, minimum, sub
 from radproof.ops.base.duties import Growth, Need, Size
-from radproof.ops.base.entries import NumberOp, Sign, ValueOp, never, unbounded
-from radproof.ops.base.sorts import carrier, sign, sort_of, space_of, widened
-from radproof.ops.base.surface import Form, Lambda, Level, Misuse, Space, word
+from radproof.ops.base.entries import ClaimOp, NumberOp, Sign, ValueOp, always, never, unbounded
+from radproof.ops.base.sorts import carrier, is_law, sign, sort_of, space_of, widened
+from radproof.ops.base.surface import Form, Level
 from radproof.ops.base.term import Term, bind, bind_all, fresh, opened
 from radproof.ops.functions import replaced
-from radproof.ops.laws import GAUSSIAN, uniform
-from radproof.ops.sets import growth_of_body
+from radproof.ops.laws import GAUSSIAN
+from radproof.ops.sets import check_range, growth_of_body
+from radproof.ops.vectors import norm
 
 
 def _check_exists(t: Term, need: Need) -> None:
     need.inhabited(t.domain)
-    need.bounded(t)
+    need.exists(t)
 
 
 def _sign_of_body(t: Term) -> int:
@@ -53,21 +56,10 @@ ValueOp(
 )
 
 
-@word
-def _integral(span: Space, function: Lambda) -> Term:
-    """The integral over an interval with finite ends, the first below the second."""
-    if span.op != "interval" or any(end.op == "infinity" for end in span.args):
-        raise Misuse("an integral runs over an Interval with finite ends")
-    t, body = function(uniform(span), "t")
-    if sort_of(body) != "number":
-        raise Misuse("{0} is no number, so it has no integral", body)
-    return mul(sub(span.args[1], span.args[0]), bind("mean", t, body))
-
-
 NumberOp(
     "sup",
-    "the supremum over a set, or over a law's space",
-    takes="[sl]n",
+    "the supremum over a set",
+    takes="sn",
     defined=_check_exists,
     sign=_sign_of_body,
     whole=never,
@@ -78,8 +70,8 @@ NumberOp(
 )
 NumberOp(
     "inf",
-    "the infimum over a set, or over a law's space",
-    takes="[sl]n",
+    "the infimum over a set",
+    takes="sn",
     defined=_check_exists,
     sign=lambda t: min(Sign.NONNEGATIVE, _sign_of_body(t)),
     whole=never,
@@ -87,6 +79,57 @@ NumberOp(
     form=Form(r"\inf_{#1}", Level.OPEN),
     binds=True,
     over_union=minimum,
+)
+
+
+def chain_of(t: Term) -> tuple[list[Term], Term]:
+    """The variables of a chain of means and sums, or of one supremum, and its body."""
+    chain: list[Term] = []
+    whole = t
+    while t.op in ("mean", "vmean", "sum") or (t.op in ("sup", "inf") and not chain):
+        x, t = opened(t, whole, *chain)
+        chain.append(x)
+        if whole.op in ("sup", "inf"):
+            break
+    return chain, t
+
+
+def averaged(chain: Sequence[Term], body: Term) -> Term:
+    """The mean over each variable of a law, and the sum over each of a range, the first outermost."""
+    for x in reversed(chain):
+        body = bind("mean" if is_law(x.domain) else "sum", x, body)
+    return body
+
+
+def existing(t: Term) -> Term:
+    """The claim that a supremum or an infimum is finite, or that a chain of means and sums exists."""
+    if t.op in ("sup", "inf"):
+        return exists_absolutely(t)
+    chain, body = chain_of(t)
+    length = body if body.op == "abs" else absolute(norm(body) if sort_of(body) == "vector" else body)
+    return exists_absolutely(averaged(chain, length))
+
+
+def _read_body(t: Term, need: Need) -> None:
+    (t,) = t.args
+    is_extreme = t.op in ("sup", "inf")
+    need.that(is_extreme or (t.op in ("mean", "sum") and chain_of(t)[1].op == "abs"), "{0} mixes sorts", t)
+    for _ in chain_of(t)[0]:
+        need.that(is_law(t.domain) == (t.op == "mean"), "{0} mixes sorts", t)
+        if t.op == "sum":
+            check_range(need.defined(t.domain), need)
+        need, x = need.for_almost_any(t.name, t.domain)
+        t = t.at(x)
+    need.that(sort_of(need.defined(t)) == "number", "{0} mixes sorts", t)
+
+
+exists_absolutely = ClaimOp(
+    "exists_absolutely",
+    "a supremum, an infimum, or a chain of means and sums of an absolute value, is finite",
+    takes="n",
+    reads=_read_body,
+    defined=always,
+    form=Form(r"#1<\infty", Level.RELATION, Level.SUM, tall=True),
 )
 
 

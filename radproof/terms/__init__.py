@@ -8,11 +8,13 @@ from radproof.ops.base.sorts import (
     factors,
     is_class,
     is_continuum,
+    is_diffuse,
     is_finite,
     is_law,
     is_sample,
     is_whole,
     member_sort,
+    ranging,
     same_sort,
     sign,
     sort_of,
@@ -38,6 +40,8 @@ from radproof.ops.base.term import (
     variables,
 )
 from radproof.terms import build
+from radproof.terms.existence import existence
+from radproof.terms.growth import growth_of, is_plainly_bounded, plainly_exists
 from radproof.terms.sequent import Sequent
 from radproof.terms.unfold import unfold
 from radproof.terms.views import Probability, ProbabilityBound, Relation, Sum, conjuncts, summands

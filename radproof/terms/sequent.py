@@ -8,6 +8,8 @@ from functools import cached_property
 
 from radproof.ops.base.sorts import spans_a_continuum
 from radproof.ops.base.term import Term, substitute, subterms, variables
+from radproof.terms import build as b
+from radproof.terms.existence import asserted, existence
 from radproof.terms.unfold import unfold
 
 
@@ -32,6 +34,18 @@ class Sequent:
     def unfolded(self) -> Sequent:
         """The same sequent without notation."""
         return Sequent(tuple(map(unfold, self.given)), unfold(self.claim), self.unknowns)
+
+    @cached_property
+    def guarded(self) -> Sequent:
+        """The unfolded sequent with what its hypotheses assert to exist, and what its claim must show to."""
+        plain = self.unfolded
+        given = dict.fromkeys(c for t in plain.given for c in (*asserted(t), t))
+        return Sequent(tuple(given), b.conjunction(*self.duties, plain.claim), self.unknowns)
+
+    @cached_property
+    def duties(self) -> tuple[Term, ...]:
+        """That the claim's means, series and suprema exist, where no declaration bounds them."""
+        return tuple(existence(self.unfolded.claim))
 
     @cached_property
     def counts(self) -> tuple[Term, ...]:

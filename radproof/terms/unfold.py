@@ -34,7 +34,7 @@ def _join(t: Term) -> Callable[..., Term] | None:
 
 @lru_cache(maxsize=1 << 16)
 def _has_derived_domain(t: Term) -> bool:
-    if _join(t) and t.domain.op in ("image", "union", "product", "subset", "hull"):
+    if _join(t) and t.domain.op in ("image", "union", "product", "subset", "hull", "push"):
         return True
     return t.op != "var" and any(map(_has_derived_domain, t.args))
 
@@ -50,6 +50,9 @@ def _through(t: Term) -> Term:
     if join := _join(t):
         if source.op == "image":
             return _through(binder(op, source.name, source.domain, lambda x: t.at(source.at(x))))
+        if source.op == "push":
+            law, function, _ = source.args
+            return _through(binder(op, t.name, law, lambda x: t.at(b.app(function, x))))
         if source.op == "union":
             return join(*(_through(t.with_args((part, t.args[1]))) for part in source.args))
         if source.op == "product":

@@ -38,11 +38,17 @@ class Need(Protocol):
     def bounded(self, t: Term) -> None:
         """A set, or a binder's body, is bounded."""
 
+    def exists(self, t: Term) -> None:
+        """A mean, a sum or a supremum is bounded, or else is shown to exist."""
+
     def assuming(self, *claims: Term) -> Need:
         """The same where the claims hold. They must be defined, each given the others in some order."""
 
     def for_any(self, name: str, domain: Term) -> tuple[Need, Term]:
         """The same for a new variable, and that variable."""
+
+    def for_almost_any(self, name: str, domain: Term) -> tuple[Need, Term]:
+        """The same, but under a law, for almost every point only."""
 
 
 # The Gaussian variables that a term grows with, like a polynomial. It is empty if the term is bounded.

@@ -5,7 +5,7 @@ A part with a default is safe to leave out: less is then proved, but nothing fal
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from enum import IntEnum
 from typing import Any, ClassVar, Literal
@@ -95,6 +95,7 @@ class Operation:
     unit: Term | None = None
     reads: Conditions | None = None  # its arguments are defined where it reads them; by default, everywhere
     definition: Callable[[Term], Term] | None = None  # the same in other operations
+    needs: Callable[[Term], Sequence[Term]] = lambda t: t.args  # the parts that must exist if it does
     over_union: Callable[..., Term] | None = None  # a binder over a union, from those over its parts
 
     def __post_init__(self) -> None:

@@ -18,7 +18,21 @@ def bare(t: Term) -> Term:
 
 
 def is_law(t: Term) -> bool:
+    t = bare(t)
     return t.op in LAWS or (t.op == "var" and t.domain.op in SETS and SETS[t.domain.op].members == "law")
+
+
+def is_diffuse(domain: Term) -> bool:
+    """Whether this is a law that may miss some of its space, so that "almost every" is less than "every"."""
+    if domain.op == "power":
+        return is_diffuse(domain.args[0])
+    return is_law(domain) and (domain.op != "uniform" or is_continuum(domain.args[0]))
+
+
+def ranging(binder: Term) -> Term:
+    """The domain of a binder's variable. Only a mean or a quantifier takes almost every point of a law."""
+    is_drawn = OPERATIONS[binder.op].averages or binder.op in ("forall", "exists")
+    return binder.domain if is_drawn else carrier(binder.domain)
 
 
 def is_sample(t: Term) -> bool:

@@ -1,0 +1,52 @@
+"""The claims that a term's means, series, integrals and suprema exist, where no declaration bounds them."""
+
+from __future__ import annotations
+
+from functools import lru_cache
+
+from radproof.ops.base.entries import OPERATIONS
+from radproof.ops.base.sorts import ranging, sort_of
+from radproof.ops.base.term import BINDERS, Term, bind, bind_all, local, subterms
+from radproof.terms import build as b
+from radproof.terms.growth import plainly_exists
+
+_MAY_NOT_EXIST = ("mean", "vmean", "sum", "sup", "inf")
+
+
+def existence(t: Term) -> list[Term]:
+    """For an unfolded term or claim, innermost first. A part under a guard need exist only there."""
+    if t.op in ("var", "exists_absolutely") or not _may_need_any(t):
+        return []
+    if t.op in _MAY_NOT_EXIST:
+        chain, body = b.chain_of(t)
+        own = [] if plainly_exists(t, but_for_poles=True) else [b.existing(t)]
+        return [*(bind_all("forall", chain, c) for c in existence(body)), *own]
+    if t.op in BINDERS:
+        x = local(t.name, ranging(t), t)
+        return [bind("forall", x, c) for c in existence(t.at(x))]
+    if t.op in ("ite", "implies"):
+        tests = (t.args[0], b.negation(t.args[0]))
+        guarded = (
+            b.implies(test, c)
+            for test, branch in zip(tests, t.args[1:], strict=False)
+            for c in existence(branch)
+        )
+        return [*existence(t.args[0]), *guarded]
+    found = dict.fromkeys(c for part in OPERATIONS[t.op].needs(t) for c in existence(part))
+    return [c for c in found if t.op != "and" or c not in t.args]
+
+
+def asserted(hypothesis: Term) -> list[Term]:
+    """What a hypothesis says exists: all in it, through `and` and `forall` but no other connective."""
+    if hypothesis.op == "forall":
+        x = local(hypothesis.name, hypothesis.domain, hypothesis)
+        return [bind("forall", x, c) for c in asserted(hypothesis.at(x))]
+    if hypothesis.op == "and":
+        return [c for part in hypothesis.args for c in asserted(part) if c not in hypothesis.args]
+    is_connective = hypothesis.op == "exists" or any(sort_of(arg) == "claim" for arg in hypothesis.args)
+    return [] if is_connective else existence(hypothesis)
+
+
+@lru_cache(maxsize=1 << 14)
+def _may_need_any(t: Term) -> bool:
+    return any(u.op in _MAY_NOT_EXIST or u.op in b.TAIL_PROPERTIES for u in subterms(t))
