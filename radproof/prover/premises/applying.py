@@ -412,7 +412,7 @@ def _likely_hypotheses(goal: Goal, chance: Chance) -> Iterator[Move]:
     """Draw on the event of a hypothesis such as `P(event) >= 1 - delta`."""
     known = [fact.claim for fact in hypotheses(goal.scope)]
     for fact in hypotheses(chance.scope):
-        likely, instances = likely_event(fact.claim), {}
+        likely, instances = likely_event(fact.claim), dict[Term, Instance]()
         for samples in itertools.permutations(chance.samples, len(likely.samples)) if likely else ():
             if likely and all(x.domain == y.domain for x, y in zip(samples, likely.samples, strict=True)):
                 good = substitute(likely.good, dict(zip(likely.samples, samples, strict=True)))
