@@ -9,6 +9,7 @@ from typing import NamedTuple
 from radproof import terms
 from radproof.kernel import means
 from radproof.kernel.bounded import check_bounded
+from radproof.kernel.covers import check_few
 from radproof.kernel.evident import is_kind as is_kind
 from radproof.kernel.normal import normal
 from radproof.kernel.scope import Refused, Scope, require
@@ -194,7 +195,10 @@ class _Need(NamedTuple):
         require(is_finite(self.scope, members), "{0} may be infinite", shown)
 
     def counted(self, count: Term) -> None:
-        require(normal(count) in self.scope.setting.finite, "{0} may be infinite", count)
+        if count.op in b.COVERS:
+            check_few(self.scope, count, lambda members: is_finite(self.scope, members), check_member)
+        else:
+            require(normal(count) in self.scope.setting.finite, "{0} may be infinite", count)
 
     def bounded(self, t: Term) -> None:
         check_bounded(self.scope, t)

@@ -5,7 +5,7 @@ A number becomes a polynomial over atoms, by these laws and no others:
 - those of a commutative ring, with x/x = 1, 1(p)^2 = 1(p), |x|^2 = x^2, |v|^2 = v.v and, for x > 0,
   x^(p + q) = x^p x^q;
 - a function of two-valued quantities is a polynomial in them;
-- means and sums are linear and commute (`means.py`); the inner product is bilinear;
+- means and sums are linear and commute (`means.py`); inner products and matrices are linear (`vectors.py`);
 - a constant shift or factor leaves a supremum, and a linear supremum over a ball is a dual norm.
 
 The laws of means and sums hold where each of their `pieces` exists, which `defined.py` ensures.
@@ -17,14 +17,13 @@ from collections.abc import Callable, Iterable
 from fractions import Fraction
 from functools import lru_cache, reduce
 
-from radproof.kernel import means, sequences
+from radproof.kernel import means, sequences, vectors
 from radproof.kernel.evident import (
     POSITIVE,
     is_parametric,
     is_singular,
     listed,
     local,
-    opened,
     sign,
     two_values,
 )
@@ -39,7 +38,6 @@ from radproof.kernel.polynomial import (
     grouped,
     merged,
     minus,
-    partition,
     plus,
     product_term,
     scaled,
@@ -57,8 +55,6 @@ from radproof.terms import (
     replace,
     sort_of,
     space_of,
-    subterms,
-    widened,
 )
 
 DUAL = b.DUAL
@@ -73,6 +69,8 @@ def normal(t: Term) -> Term:
     sort = sort_of(t)
     if sort == "number":
         return as_term(poly(t))
+    if t.op in vectors.COMBINED and (whole := vectors.combination(t)) is not None:
+        return whole
     return _claim(t, True) if sort == "claim" else _parts(t)
 
 
@@ -117,11 +115,11 @@ def poly(t: Term) -> Poly:
         case "pow":
             return _power(poly(t.args[0]), poly(t.args[1]))
         case "abs":
-            return _maximum([poly(t.args[0]), scaled(poly(t.args[0]), -1)])
+            return maximum([poly(t.args[0]), scaled(poly(t.args[0]), -1)])
         case "max":
-            return _maximum(list(map(poly, t.args)))
+            return maximum(list(map(poly, t.args)))
         case "min":
-            return scaled(_maximum([scaled(poly(arg), -1) for arg in t.args]), -1)
+            return scaled(maximum([scaled(poly(arg), -1) for arg in t.args]), -1)
         case "ite":
             return _choice(*t.args)
         case "mean" | "sum":
@@ -131,13 +129,13 @@ def poly(t: Term) -> Poly:
         case "inf":
             return scaled(_supremum(t, -1), -1)
         case "dot":
-            return _dot(*t.args)
+            return vectors.dot(*t.args)
         case "norm":
-            probe = local("w", widened(space_of(t.args[0])), t)
-            length = _norm(poly(b.dot(probe, t.args[0])), probe, t.data)
-            if length is None:
-                raise means.Unsupported("this norm's vector is not a sum of multiples of vectors")
-            return length
+            return vectors.norm(t)
+        case "dimension" if b.size_of(t.args[0]) != t:
+            return poly(b.size_of(t.args[0]))
+        case "distance" if normal(t.args[0]) == normal(t.args[1]):
+            return {}
         case "card" if t.args[0].op == "indices":
             return poly(t.args[0].args[0])
         case "card" if values := listed(t.args[0]):
@@ -179,7 +177,7 @@ def square_of(t: Term) -> Poly | None:
     if _is_root(t) and sign(t.args[0]):
         return poly(t.args[0])
     if t.op == "norm" and t.data == 2:
-        return _dot(t.args[0], t.args[0])
+        return vectors.dot(t.args[0], t.args[0])
     if t.op == "max" and len(t.args) == 2 and not plus(map(poly, t.args)):
         return times(poly(t.args[0]), poly(t.args[0]))
     return None
@@ -245,14 +243,14 @@ def _choice(test: Term, then: Term, otherwise: Term) -> Poly:
     return plus((poly(otherwise), times(chosen, minus(poly(then), poly(otherwise)))))
 
 
-def _maximum(options: list[Poly]) -> Poly:
+def maximum(options: list[Poly]) -> Poly:
     numbers = [value for p in options if (value := value_of(p)) is not None]
     options = [p for p in options if value_of(p) is None] + ([constant(max(numbers))] if numbers else [])
     monomials = [set(monomial) for p in options for monomial in p]
     shared = set.intersection(*monomials) if monomials else set()
     if factor := merged((t, k) for t, k in shared if t.op == "var" and sign(t) == POSITIVE):
         inverse = {merged((t, -k) for t, k in factor): Fraction(1)}
-        return times({factor: Fraction(1)}, _maximum([times(p, inverse) for p in options]))
+        return times({factor: Fraction(1)}, maximum([times(p, inverse) for p in options]))
     size = content(
         {(*monomial, (b.num(k), 0)): c for k, p in enumerate(options) for monomial, c in p.items()}
     )
@@ -268,7 +266,7 @@ def _maximum(options: list[Poly]) -> Poly:
     return scaled(atom(whole) if cases is None else cases, size)
 
 
-def _factored(p: Poly, x: Term) -> tuple[Poly, Poly]:
+def factored(p: Poly, x: Term) -> tuple[Poly, Poly]:
     """A factor in parameters other than x, and the polynomial that is left."""
     groups = grouped(p, lambda t: is_parametric(t) and x not in t.free)
     first = next(iter(groups.values()))
@@ -282,76 +280,26 @@ def _factored(p: Poly, x: Term) -> tuple[Poly, Poly]:
 
 def _homogeneous(p: Poly, x: Term, make: Callable[[Poly], Poly]) -> Poly:
     """make(p), for a `make` that commutes with non-negative factors."""
-    factor, rest = _factored(p, x)
-    parts = [(_maximum([scaled(factor, way), {}]), scaled(rest, way)) for way in (1, -1)]
+    factor, rest = factored(p, x)
+    parts = [(maximum([scaled(factor, way), {}]), scaled(rest, way)) for way in (1, -1)]
     return plus(times(weight, make(part)) for weight, part in parts if weight)
 
 
 def _supremum(t: Term, way: int) -> Poly:
     if values := listed(t.domain):
-        return _maximum([scaled(poly(t.at(b.num(value))), way) for value in values])
+        return maximum([scaled(poly(t.at(b.num(value))), way) for value in values])
     x = local(t.name, normal(carrier(t.domain)), t)
     body = scaled(poly(t.at(x)), way)
     moving = {monomial: c for monomial, c in body.items() if any(x in u.free for u, _ in monomial)}
     if not moving:
         return body
-    best = _norm(moving, x, DUAL[x.domain.data]) if x.domain.op == "ball" else None
+    is_dual = x.domain.op == "ball" and x.domain.data in DUAL
+    best = vectors.norm_of_gradient(moving, x, DUAL[x.domain.data]) if is_dual else None
     if best is None:
         best = _homogeneous(moving, x, lambda p: atom(bind("sup", x, as_term(p))))
     else:
         best = times(poly(x.domain.args[1]), best)
     return plus((minus(body, moving), best))
-
-
-def _dot(first: Term, second: Term) -> Poly:
-    for u, v in ((first, second), (second, first)):
-        match u.op:
-            case "vadd":
-                return plus(_dot(part, v) for part in u.args)
-            case "scale":
-                return times(poly(u.args[0]), _dot(u.args[1], v))
-            case "vmean":
-                x, body = opened(u, v)
-                return poly(bind("mean", x, b.dot(body, v)))
-            case "ite":
-                return _choice(u.args[0], b.dot(u.args[1], v), b.dot(u.args[2], v))
-    return atom(b.dot(normal(first), normal(second)))
-
-
-def gradient(p: Poly, w: Term) -> Term | None:
-    """The vector v for which the polynomial is w.v, if it is linear in w."""
-    parts = []
-    for monomial, c in p.items():
-        moving, fixed = partition(monomial, lambda t: w in t.free)
-        if len(moving) != 1 or moving[0][1] != 1:
-            return None
-        t, part = moving[0][0], None
-        if t.op == "dot" and w in t.args:
-            part = t.args[t.args[0] == w]
-        elif t.op == "mean":
-            x, body = opened(t)
-            part = gradient(poly(body), w)
-            part = part and bind("vmean", x, part)
-        if part is None or w in part.free:
-            return None
-        parts.append(b.scale(b.mul(c, product_term(fixed)), part))
-    return b.vadd(*parts) if parts else None
-
-
-def _plainness(vector: Term) -> tuple[int, bytes]:
-    return sum(t.op == "num" and t.data < 0 for t in subterms(vector)), means.shape(vector)
-
-
-def _norm(p: Poly, w: Term, order: int | str) -> Poly | None:
-    """The norm of the v for which the polynomial is w.v."""
-    if not p:
-        return {}
-    factor, rest = _factored(p, w)
-    vector = gradient(rest, w)
-    if vector is None:
-        return None
-    vector = min(vector, gradient(scaled(rest, -1), w) or vector, key=_plainness)
-    return times(_maximum([factor, scaled(factor, -1)]), atom(b.norm(vector, order)))
 
 
 @lru_cache(maxsize=1 << 16)

@@ -103,6 +103,7 @@ class Setting(Sealed):
     prover: Prover
     check: Callable[[Scope, Term], None]  # `defined.check`, which is itself built on scopes
     finite: frozenset[Term]  # the `card` and `vc` terms that the standing hypotheses make finite
+    covers: tuple[tuple[tuple[Term, ...], Term], ...] = ()  # the same for `Sequent.covers`
 
 
 class Scope:

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from radproof.kernel.bounded import check_bounded, is_bounded
+from radproof.kernel.covers import wherever_mentioned
 from radproof.kernel.defined import assume_all, check, check_inhabited, check_member, is_kind, supersets
 from radproof.kernel.normal import normal
 from radproof.kernel.scope import SEAL, Fact, Prover, Scope, Sealed, Setting, require, rule
@@ -34,7 +35,7 @@ class Theorem(Sealed):
 def enter(sequent: Sequent, prover: Prover) -> Scope:
     """The scope of a sequent's variables and hypotheses, once all its parts are shown to be defined."""
     plain = sequent.guarded
-    setting = Setting(SEAL, prover, check, frozenset(map(normal, sequent.counts)))
+    setting = Setting(SEAL, prover, check, frozenset(map(normal, sequent.counts)), sequent.covers)
     scope = assume_all(Scope(setting, plain.variables), plain.given)
     for x in plain.variables:
         scope.admit(x.domain)
@@ -79,6 +80,8 @@ def instantiate(scope: Scope, theorem: Theorem, pairs: Sequence[tuple[Term, Term
     for count in sequent.counts:
         scope.admit(substitute(count, values))
     given = b.conjunction(*(substitute(hypothesis, values) for hypothesis in plain.given))
+    for mention in sequent.covers:
+        scope.assume(given)[0].admit(substitute(wherever_mentioned(*mention), values))
     return scope.establish(
         scope.admit_claim(b.implies(given, substitute(plain.claim, values))), cited=theorem.cited
     )
@@ -117,8 +120,8 @@ def _check_value(scope: Scope, value: Term, kind: Term, everywhere: bool) -> Non
             require(sort_of(value) == "set" and not is_kind(value), cause, value, kind)
             check_inhabited(scope, value)
         case "vector_spaces":
-            require(value.op == "var" and value.domain.op == kind.op, cause, value, kind)
-            require(not kind.args or normal(value.domain) == normal(kind), cause, value, kind)
+            require(b.is_vector_space(value), cause, value, kind)
+            require(all(normal(b.dimension(value)) == normal(size) for size in kind.args), cause, value, kind)
         case "laws":
             require(is_law(value) and normal(carrier(value)) == normal(kind.args[0]), cause, value, kind)
         case _:

@@ -38,7 +38,8 @@ from radproof.language.expectations import (
     sub_exponential,
     sub_gaussian,
 )
-from radproof.language.measures import card, covering_number, lipschitz
+from radproof.language.matrices import Matrices, entrywise, identity, matrix, outer, trace, vector
+from radproof.language.measures import card, covering_number, lipschitz, packing_number
 from radproof.language.objects import (
     Ball,
     Distribution,
@@ -49,6 +50,7 @@ from radproof.language.objects import (
     Sample,
     Signs,
     Space,
+    Subset,
     Unknown,
     Vectors,
     big_O,

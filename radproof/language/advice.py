@@ -64,6 +64,8 @@ def _describe(space: Term) -> str:
         return "a sample" if space.args[0].op == "indices" else "a function"
     if space.op == "ball":
         return _describe(space.args[0])
+    if space.op == "matrices":
+        return f"a matrix from {text(space.args[1])} to {text(space.args[0])}"
     if space.op == "var":
         return f"a {'vector' if space.domain.op == 'vector_spaces' else 'point'} of {space.name}"
     return "a number"

@@ -3,14 +3,17 @@
 from __future__ import annotations
 
 import inspect
+import itertools
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import cached_property
 from typing import Any, NoReturn
 
 from radproof.language.advice import UNDECIDED, like
-from radproof.language.errors import IllFormed
+from radproof.language.errors import IllFormed, deferred
 from radproof.language.lowering import as_claim, lower, node
 from radproof.language.objects import (
+    VECTOR_SPACES,
     Ball,
     Declared,
     Indices,
@@ -40,6 +43,7 @@ from radproof.terms import (
     same_sort,
     space_of,
     subterms,
+    variables,
 )
 
 Body = Callable[[Any], Term]
@@ -156,11 +160,34 @@ class Image(Class):
     @cached_property
     def term(self) -> Term:  # type: ignore[override]
         choice, function = self.choose()
-        point, value = applied(function, self.domain or _inferred_domain(function), "image's member")
+        known = [x for x in variables([choice]) if b.is_vector_space(x)]
+        point, value = applied(function, self.domain or _inferred_domain(function, known), "image's member")
         return bind("image", choice, bind("lam", point, value))
 
 
-def _inferred_domain(function: Any) -> Term:
+def _inferred_domain(function: Any, known: Sequence[Term]) -> Term:
+    """As its uses show it, or else the one choice of spaces of vectors that makes sense of the body."""
+    token = deferred.set(None)
+    try:
+        try:
+            domain = _domain_by_uses(function)
+            applied(function, domain, "image's member")
+        except IllFormed:
+            spaces = [*dict.fromkeys([*VECTOR_SPACES, *known]), b.REALS]
+            count, fitting = len(inspect.signature(inspect.unwrap(function)).parameters), []
+            for choice in itertools.product(spaces, repeat=count) if count < 3 else ():
+                with suppress(IllFormed):
+                    applied(function, b.product(*choice), "image's member")
+                    fitting.append(b.product(*choice))
+            if len(fitting) != 1:
+                raise
+            return fitting[0]
+        return domain
+    finally:
+        deferred.reset(token)
+
+
+def _domain_by_uses(function: Any) -> Term:
     """Each parameter ranges over the set that the body first uses it in, or else over the reals."""
     inner = inspect.unwrap(function)
     if isinstance(inner, Declared):

@@ -319,9 +319,6 @@ class ValueNode(Carrier, sympy.Expr):  # type: ignore[misc]
         """Of a random variable: an independent copy with this name, and the same law."""
         return super().copy() if name is None else COPIERS[0](self.term, name)
 
-    def __matmul__(self, other: object) -> NoReturn:
-        raise IllFormed(f"write the inner product as dot({self}, {other})")
-
 
 class ClaimNode(Carrier, Boolean):  # type: ignore[misc]
     """A claim that sympy has no class for."""

@@ -1,31 +1,37 @@
-"""The counts that are taken on a sample, and the Lipschitz hypothesis."""
+"""Counts, covers and packings, and the Lipschitz hypothesis."""
 
 from __future__ import annotations
 
 from typing import Any
 
 from radproof.language.advice import like
-from radproof.language.classes import Class, as_class, as_set
+from radproof.language.classes import Class, Derived, as_class, as_set, chosen, width
 from radproof.language.errors import IllFormed
 from radproof.language.lowering import as_number, defers_errors, lower, node
 from radproof.language.objects import (
     Function,
+    Indices,
     Points,
     applied,
     as_points,
     as_space,
     components,
     norm_order,
+    parameter_names,
     surface,
 )
 from radproof.printing import text
 from radproof.terms import (
+    Sign,
     Term,
     bind,
+    bind_all,
     build as b,
     factors,
     fresh,
     member_sort,
+    sign,
+    sort_of,
     space_of,
     spans_a_continuum,
     unfold,
@@ -51,14 +57,67 @@ def card(functions: Any, sample: Points | None = None) -> Any:
     return node(b.notation("card", r"\lvert #1_{|#2}\rvert", count, functions.term, sample.term))
 
 
+def _count(word: str, members: Any, distance: Any, radius: Any, p: Any, centres: Any = None) -> Any:
+    """A covering or a packing number. A class that is built is counted by its parameters."""
+    size, order, is_packing = as_number(radius), norm_order(p), word == "packing_number"
+    sources, op = [members, members if centres is None else centres], b.packing if is_packing else b.cover
+    if isinstance(distance, Points):
+        if order not in b.DUAL:
+            raise IllFormed(f"a distance on a sample has the order 1, 2 or oo, not {p}")
+        sets = [_restrictions(source, distance) for source in sources]
+        pair = [fresh(name, own.domain) for name, own in zip("fg", sets, strict=True)]
+        apart = b.distance(*map(Term.at, sets, pair), data=order)
+        is_plain = centres is None and not is_packing
+        count = b.covering(sets[0], size, data=order) if is_plain else op(bind_all("lam", pair, apart), size)
+        index, shown = r"\infty" if order == "oo" else order, [centres.term] if centres is not None else []
+        latex = rf"\mathcal{{{'M' if is_packing else 'N'}}}_{{{index}}}(#3, #1{', #4' * len(shown)}, #2)"
+        return node(b.notation(word, latex, count, members.term, distance.term, size, *shown))
+    if order != 2:
+        raise IllFormed("p= is for a distance on a sample: a lambda gives the distance outright")
+    if any(width(source) > 1 for source in sources):
+        raise IllFormed(f"{word} hands its lambda one member and one centre, and these points have factors")
+    if is_packing and isinstance(members, Points) and not isinstance(members, Indices):
+        raise IllFormed(f"a sample may repeat a point: pack indices({members}.size), and read {members}(i)")
+    if is_packing and isinstance(members, Class):
+        # Two parameters may give one member, which counts once.
+        sources = [Derived(members.term)] * 2
+    names = parameter_names(distance, ["a", "c"], word)
+    (member, (x,)), (centre, (y,)) = (chosen(own, [name]) for own, name in zip(sources, names, strict=True))
+    apart = as_number(distance(x, y))
+    if _is_plainly_infinite(member, centre, unfold(apart)):
+        raise IllFormed(
+            f"{text(member.domain)} is unbounded, so this count is infinite: use a Ball or a Subset"
+        )
+    return node(op(bind_all("lam", [member, centre], apart), size))
+
+
+def _is_plainly_infinite(member: Term, centre: Term, apart: Term) -> bool:
+    """Whether an unbounded set of numbers or vectors is measured by the length of a difference."""
+    members = member.domain
+    is_line = members.op == "interval" and any(end.op == "infinity" for end in members.args)
+    if not (is_line or b.is_vector_space(members)) or sort_of(centre) != sort_of(member):
+        return False
+    differences = [b.apart(*pair).args[0] for pair in ((member, centre), (centre, member))]
+    while apart.op in ("pow", "mul") and sum(bool(arg.free) for arg in apart.args) == 1:
+        if not all(arg.free or sign(arg) == Sign.POSITIVE for arg in apart.args):
+            return False
+        apart = next(arg for arg in apart.args if arg.free)
+    return apart in differences or (apart.op in ("abs", "norm") and apart.args[0] in differences)
+
+
 @defers_errors
-def covering_number(functions: Class, sample: Points, radius: Any, p: Any = 2) -> Any:
-    """The fewest members that leave every member within `radius` of one, in the sample's mean p-norm."""
-    order, size = norm_order(p), as_number(radius)
-    count = b.covering(_restrictions(functions, sample), size, data=order)
-    index = r"\infty" if order == "oo" else order
-    latex = rf"\mathcal{{N}}_{{{index}}}(#3, #1, #2)"
-    return node(b.notation("covering_number", latex, count, functions.term, sample.term, size))
+def covering_number(members: Any, distance: Any, radius: Any, p: Any = 2, *, centres: Any = None) -> Any:
+    """The fewest centres that leave each member within `radius` of one. They are members, or in `centres`.
+
+    The distance is a sample, for its mean p-norm, or `lambda member, centre: ...`.
+    """
+    return _count("covering_number", members, distance, radius, p, centres)
+
+
+@defers_errors
+def packing_number(members: Any, distance: Any, radius: Any, p: Any = 2) -> Any:
+    """The most members that are pairwise more than `radius` apart."""
+    return _count("packing_number", members, distance, radius, p)
 
 
 @defers_errors
@@ -66,12 +125,12 @@ def lipschitz(function: Any, constant: Any, on: Any = None) -> Any:
     """The claim that a map is Lipschitz in its last argument. For a Python function, `on` is its domain."""
     if on is not None:
         point, value = applied(function, as_space(on), "lipschitz")
-        term = bind("lam", point, like(value, b.REALS))
+        term = bind("lam", point, value if sort_of(value) == "vector" else like(value, b.REALS))
     elif isinstance(function, Function):
         term = function.term
     else:
         raise IllFormed("lipschitz takes a Map; for a Python function add its domain, as in on=[Y, Reals]")
     domain, codomain = space_of(term).args
-    if member_sort(factors(domain)[-1]) not in ("number", "vector") or member_sort(codomain) != "number":
-        raise IllFormed(f"{text(term)} can't be Lipschitz: its last argument and its value must be numbers")
+    if not {member_sort(factors(domain)[-1]), member_sort(codomain)} <= {"number", "vector"}:
+        raise IllFormed(f"{text(term)} can't be Lipschitz: it must take and give numbers or vectors")
     return node(b.lipschitz(term, as_number(constant)))

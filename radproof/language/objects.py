@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import inspect
 import itertools
+from collections import deque
 from collections.abc import Callable, Sequence
 from contextvars import ContextVar
 from dataclasses import dataclass
@@ -17,6 +18,7 @@ from radproof.language.errors import IllFormed, Place
 from radproof.language.lowering import as_number, defers_errors, is_parameter, lower, node, to_sympy
 from radproof.language.typed import as_typed, exact_arguments
 from radproof.terms import (
+    Misuse,
     Term,
     bare,
     binder,
@@ -33,6 +35,8 @@ from radproof.terms import (
 uses: ContextVar[dict[Term, Term] | None] = ContextVar("uses", default=None)
 # The variables, other than samples, that `E` and `P` bind.
 DRAWS: set[Term] = set()
+# The latest spaces of vectors, among which an image's domain is looked for.
+VECTOR_SPACES: deque[Term] = deque(maxlen=8)
 # How the name of a `big_O`'s constant starts, until its statement names it.
 ORDER = "O "
 _ENDS = {sympy.oo: b.INFINITY, -sympy.oo: b.MINUS_INFINITY}
@@ -67,12 +71,17 @@ def declare(name: object, domain: Term) -> Term:
     return fresh(name, domain)
 
 
-def norm_order(p: object) -> int | str:
+def norm_order(p: object) -> b.Order:
+    if isinstance(p, str):
+        if p not in ("op", "fro"):
+            raise IllFormed(f'a norm is a number from 1 on, oo, "op" or "fro", not {p!r}')
+        return p
     if p == sympy.oo:
         return "oo"
-    if p not in (1, 2):
-        raise IllFormed(f"a norm is 1, 2 or oo, not {p!r}")
-    return 1 if p == 1 else 2
+    order = as_number(p)
+    if order.op == "num" and order.data < 1:
+        raise IllFormed(f"the order of a norm is at least 1, not {p}")
+    return {b.ONE: 1, b.num(2): 2}.get(order, order)
 
 
 def as_size(size: Any) -> Term:
@@ -102,6 +111,21 @@ class Vectors(Declared):
         self.term = declare(
             name, b.vector_spaces() if dimension is None else b.vector_spaces(as_size(dimension))
         )
+        VECTOR_SPACES.append(self.term)
+
+    @property
+    def dimension(self) -> Any:
+        return to_sympy(b.size_of(self.term))
+
+    @property
+    def zero(self) -> Any:
+        return node(b.origin(self.term))
+
+
+def as_vectors(space: object) -> Term:
+    if not isinstance(space, Vectors):
+        raise IllFormed(f'{space!r} is not a space of vectors: declare one with Vectors("V")')
+    return space.term
 
 
 class Ball(Declared):
@@ -109,9 +133,18 @@ class Ball(Declared):
 
     @exact_arguments
     def __init__(self, vectors: Vectors, radius: Any, norm: Any = 2) -> None:
-        if not isinstance(vectors, Vectors):
-            raise IllFormed(f'{vectors!r} is not a space of vectors: declare one with Vectors("V")')
-        self.term = b.ball(vectors.term, as_number(radius), data=norm_order(norm))
+        space = as_vectors(vectors)
+        try:
+            self.term = b.ball(space, as_number(radius), b.named_order(space, norm_order(norm)))
+        except Misuse as misuse:
+            raise IllFormed(misuse.cause.format(vectors)) from None
+
+
+class Subset(Declared):
+    """Any non-empty, bounded subset of a space."""
+
+    def __init__(self, name: str, space: Any) -> None:
+        self.term = declare(name, b.classes(as_space(space)))
 
 
 def _is_number(value: Any) -> bool:
@@ -126,7 +159,7 @@ def as_space(space: Any) -> Term:
         raise IllFormed(f"{space} is not a space: write {ranged}FiniteSet({listed}) for just these values")
     if isinstance(space, list | tuple) and space:
         return b.product(*map(as_space, space))
-    if isinstance(space, Space | Vectors | Ball | Range | Maps):
+    if isinstance(space, Space | Vectors | Ball | Subset | Range | Maps):
         return space.term
     if isinstance(space, Indices):
         return b.indices(space.length)

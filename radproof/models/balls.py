@@ -26,9 +26,10 @@ def solved(t: Term) -> Term:
     body = solved(body)
     plain = bind(t.op, w, body)
     closed = None
-    if t.domain.op == "ball" and t.op in ("sup", "inf"):
+    has_dual = t.domain.op == "ball" and t.domain.data in b.DUAL
+    if has_dual and t.op in ("sup", "inf"):
         closed = _extent(body, w)[t.op == "sup"]
-    elif t.domain.op == "ball" and t.op in ("forall", "exists"):
+    elif has_dual and t.op in ("forall", "exists"):
         closed = _quantified(body, w, t.op == "forall")
     if closed is None:
         return plain

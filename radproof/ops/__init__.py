@@ -1,6 +1,7 @@
 """The operations, a file a family. Each family builds on those before it:
 
-logic, arithmetic, sets, vectors, functions, laws, sums, ranges, conditioning, tails, counts, notation
+logic, arithmetic, sets, vectors, functions, laws, sums, ranges, conditioning, tails, counts, matrices,
+covers, notation
 
 `base/entries.py` says what an operation's entry holds. Other rooms import all this from `radproof.terms`.
 """
@@ -9,9 +10,11 @@ from radproof.ops import (
     arithmetic,
     conditioning,
     counts,
+    covers,
     functions,
     laws,
     logic,
+    matrices,
     notation,
     ranges,
     sets,
@@ -24,9 +27,11 @@ __all__ = [
     "arithmetic",
     "conditioning",
     "counts",
+    "covers",
     "functions",
     "laws",
     "logic",
+    "matrices",
     "notation",
     "ranges",
     "sets",

@@ -6,14 +6,13 @@ import itertools
 import math
 from typing import Any
 
-from radproof.ops.arithmetic import check_sign
 from radproof.ops.base.duties import BOUNDED, UNBOUNDED, Need, Size
-from radproof.ops.base.entries import NumberOp, Sign, always, fast, unbounded
-from radproof.ops.base.sorts import envelope, space_of, widened
+from radproof.ops.base.entries import NumberOp, Sign, always, unbounded
+from radproof.ops.base.sorts import envelope, space_of
 from radproof.ops.base.surface import Class, Count, Form, Misuse, word
 from radproof.ops.base.term import Term, binder
 from radproof.ops.functions import app, maps
-from radproof.ops.sets import REALS, indices
+from radproof.ops.sets import indices
 
 
 def restrictions(functions: Term, sample: Term, size: Term) -> Term:
@@ -25,7 +24,7 @@ def restrictions(functions: Term, sample: Term, size: Term) -> Term:
     return binder("image", "f", functions, values)
 
 
-def _counts_restrictions(t: Term, size: Size) -> bool:
+def counts_restrictions(t: Term, size: Size) -> bool:
     """Whether only the points that a count is taken at move: not how many there are, nor their ranges."""
     members = t.args[0]
     if members.op != "image" or members.args[1].op != "lam":
@@ -46,7 +45,7 @@ card = NumberOp(
     defined=_check_card,
     sign=Sign.POSITIVE,
     whole=always,
-    growth=lambda t, size: BOUNDED if _counts_restrictions(t, size) else UNBOUNDED,
+    growth=lambda t, size: BOUNDED if counts_restrictions(t, size) else UNBOUNDED,
     form=Form(r"\lvert #1\rvert"),
 )
 
@@ -121,27 +120,3 @@ def few_values(t: Term) -> set[Any] | None:
         return set().union(*parts)
     are_rational = not any(isinstance(value, Term) for part in parts for value in part)
     return set(map(_COMBINE[t.op], itertools.product(*parts))) if are_rational else None
-
-
-def _check_covering(t: Term, need: Need) -> None:
-    members, radius = t.args
-    space = widened(members)
-    sequences = space.op == "maps" and space.args[0].op == "indices" and space.args[1] == REALS
-    need.that(sequences, "{0} is no set of sequences of numbers", members)
-    need.inhabited(members)
-    check_sign(radius, Sign.POSITIVE, "the radius {0} may be zero or negative", need)
-    need.bounded(members)
-
-
-covering = NumberOp(
-    "covering",
-    "the fewest members of a set of sequences that leave each member within a radius of one, in the norm "
-    '(mean of |.|^p)^(1/p); `data` is p: 1, 2 or "oo"',
-    takes="sn",
-    defined=_check_covering,
-    sign=Sign.POSITIVE,
-    whole=always,
-    growth=lambda t, size: fast(t, size) if _counts_restrictions(t, size) else UNBOUNDED,
-    pole=lambda t: t.args[1],
-    form=Form(r"\mathcal{N}_{#3}(#2, #1)"),
-)

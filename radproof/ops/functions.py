@@ -241,7 +241,7 @@ def _growth_of_a_class(t: Term, size: Size) -> Growth:
 
 classes = SetOp(
     "classes",
-    "the non-empty subsets of a set of functions, uniformly bounded if each of those is bounded",
+    "the non-empty, bounded subsets of a set; of functions, uniformly bounded if each of those is bounded",
     takes="[sk]",
     defined=always,
     members="set",
@@ -265,13 +265,17 @@ hull = SetOp(
 )
 
 
+def apart(x: Term, y: Term) -> Term:
+    """The distance between two numbers, or two vectors in the 2-norm."""
+    return absolute(sub(x, y)) if sort_of(x) == "number" else norm(vadd(x, scale(-1, y)))
+
+
 def _lipschitz_definition(t: Term) -> Term:
     function, constant = t.args
     *others, last = factors(space_of(function).args[0])
     ys, p, q = [fresh("y", part) for part in others], fresh("p", last), fresh("q", last)
-    apart = absolute(sub(p, q)) if sort_of(p) == "number" else norm(vadd(p, scale(-1, q)))
-    change = sub(app(function, tuple_of(*ys, p)), app(function, tuple_of(*ys, q)))
-    return bind_all("forall", [*ys, p, q], le(absolute(change), mul(constant, apart)))
+    change = apart(app(function, tuple_of(*ys, p)), app(function, tuple_of(*ys, q)))
+    return bind_all("forall", [*ys, p, q], le(change, mul(constant, apart(p, q))))
 
 
 lipschitz = ClaimOp(

@@ -20,6 +20,7 @@ from radproof.ops.base.term import Term, binder
 from radproof.ops.functions import app, maps, product, proj
 from radproof.ops.logic import conjunction, le, lt
 from radproof.ops.sets import PLUS_MINUS, REALS, finite, indices
+from radproof.ops.vectors import check_spaces
 
 
 def _check_uniform(t: Term, need: Need) -> None:
@@ -65,9 +66,7 @@ gaussian_vector = LawOp(
     "gaussian_vector",
     "the standard normal law on a space of vectors",
     takes="s",
-    defined=lambda t, need: need.that(
-        t.args[0].op == "var" and t.args[0].domain.op == "vector_spaces", "{0} mixes sorts", t
-    ),
+    defined=check_spaces,
     carrier=lambda t: t.args[0],
     growth=unbounded,
     form=Form(r"\mathcal{N}(0, I_{#1})"),

@@ -155,8 +155,8 @@ class Layout(Notations):
         """f ∈ F, or S ∼ D^m if the variable is `drawn`."""
         domain = variable.domain if drawn or variable.domain.op == "notation" else carrier(variable.domain)
         vector_spaces = [x for x in self.names.spaces if x.domain.op == "vector_spaces"]
-        if domain.op == "ball" and name is None and len(vector_spaces) == 1:
-            return self.small(b.le(b.norm(variable, domain.data), domain.args[1]))
+        if domain.op == "ball" and name is None and vector_spaces == [domain.args[0]]:
+            return self.small(b.le(b.norm(variable, b.order_of(domain)), domain.args[1]))
         return tex(
             r"#1\sim #2" if drawn else r"#1\in #2", name or self.names.of(variable), self.small(domain)
         )

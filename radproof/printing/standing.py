@@ -28,8 +28,8 @@ def is_unbounded(space: Term) -> bool:
         return any(map(is_unbounded, space.args))
     if space.op == "maps":
         return is_unbounded(space.args[1])
-    if space.op == "var":
-        return space.domain.op == "vector_spaces"
+    if b.is_vector_space(space):
+        return True
     return space.op == "interval" and any(end.op == "infinity" for end in space.args)
 
 

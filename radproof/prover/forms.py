@@ -144,7 +144,7 @@ def rotations(t: Term) -> tuple[Term, ...]:
 
 def as_supremum(t: Term) -> Term | None:
     """An atom as a supremum: a norm is one over the dual ball."""
-    if t.op == "norm":
+    if t.op == "norm" and t.data in DUAL:
         ball = Term("ball", (widened(space_of(t.args[0])), b.ONE), DUAL[t.data])
         return binder("sup", "w", ball, lambda w: b.dot(w, t.args[0]))
     return t if t.op == "sup" else None

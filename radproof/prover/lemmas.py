@@ -80,7 +80,7 @@ def all_conditions(terms: Iterable[Term]) -> tuple[Term, ...]:
 def _own_conditions(t: Term) -> Iterator[Term]:
     if t.op == "log" and sign(t.args[0]) != POSITIVE:
         yield b.lt(0, t.args[0])
-    elif t.op == "covering" and sign(t.args[1]) != POSITIVE:
+    elif t.op in ("covering", *b.COVERS) and sign(t.args[1]) != POSITIVE:
         yield b.lt(0, t.args[1])
     elif t.op == "pow" and sign(t.args[0]) != POSITIVE:
         base, exponent = t.args
@@ -90,6 +90,10 @@ def _own_conditions(t: Term) -> Iterator[Term]:
             yield b.lt(0, base) if sign(base) else b.negation(b.eq(base, 0))
     elif t.op == "indices" and sign(t.args[0]) != POSITIVE:
         yield b.le(1, t.args[0])
+    elif t.op == "norm" and t.data == "p":
+        yield b.le(1, t.args[1])
+    elif t.op == "basis":
+        yield from membership(t.args[1], b.indices(b.size_of(t.args[0]))) or ()
     elif t.op == "app":
         yield from membership(t.args[1], space_of(t.args[0]).args[0]) or ()
 
@@ -115,6 +119,7 @@ def membership(t: Term, members: Term) -> Sequence[Term] | None:
         "indices",
         "finite",
         "ball",
+        "matrices",
         "var",
         "maps",
     ):

@@ -166,7 +166,7 @@ def by_shape(scope: Scope, t: Term, moving: Moving) -> Span:
             return _raised(scope, parts[0], t.args[1])
         case "floor":
             return parts[0][0] and b.sub(parts[0][0], 1), parts[0][1]
-        case "card" | "growth" | "covering":
+        case "card" | "growth" | "covering" | "cover" | "packing":
             return b.ONE, None
         case "dot":
             for p in (2, 1, "oo"):
@@ -175,7 +175,7 @@ def by_shape(scope: Scope, t: Term, moving: Moving) -> Span:
                 ]
                 if lengths[0] and lengths[1]:
                     return normal(b.mul(-1, lengths[0], lengths[1])), normal(b.mul(lengths[0], lengths[1]))
-        case "norm" if (space := space_of(t.args[0])).op == "ball" and space.data == t.data:
+        case "norm" if (space := space_of(t.args[0])).op == "ball" and b.order_of(space) == b.order_of(t):
             return b.ZERO, space.args[1]
     if t.op in ("var", "app", "proj") and (space := carrier(space_of(t))).op == "finite":
         return extreme(scope, space.args, -1), extreme(scope, space.args, 1)

@@ -10,7 +10,7 @@ from functools import reduce
 
 import numpy as np
 
-from radproof.models.batched import Batch, Run, Unsupported, layouts, values as v
+from radproof.models.batched import Batch, Run, Unsupported, layouts, matrices, values as v
 from radproof.models.batched.values import Array, Axis, Family, Law, Table, Value, Vector
 from radproof.models.model import is_continuous
 from radproof.models.order import opened
@@ -160,7 +160,8 @@ class Builder:
 
     def _vectors(self, members: Term, name: str, shape: tuple[int, ...]) -> Vector:
         space = members.args[0] if members.op == "ball" else members
-        dimension = self.scope.size(space.domain.args[0]) if space.domain.args else self.shape.dimension
+        is_free = space.op == "var" and not space.domain.args
+        dimension = self.shape.dimension if is_free else self.scope.size(b.size_of(space))
         self.scope.run.dimension = max(self.scope.run.dimension, dimension)
         count = np.arange(math.prod(shape))
         # The ends of the axes, in turn: orthogonal while there are enough.
@@ -172,7 +173,7 @@ class Builder:
         )
         if members.op != "ball":
             return Vector(coordinates * self._scale(name)[..., None])
-        length = np.linalg.norm(coordinates, np.inf if members.data == "oo" else members.data, axis=-1)
+        length = matrices.length(coordinates, members, space, self.scope)
         radius = self.scope(members.args[1])
         self.inhabited &= radius >= 0
         return Vector(coordinates * (radius / np.maximum(length, 1))[..., None])
@@ -204,7 +205,7 @@ class Builder:
             return v.sequence_axis(entry, length)
         if members.op == "var" and members.domain.op == "spaces":
             return v.counting_axis(self.shape.points)
-        if members.op in ("var", "ball"):
+        if members.op in ("var", "ball", "matrices"):
             return v.nearest_axis(self._vectors(members, name, (self.shape.points,)))
         raise Unsupported(members.op)
 

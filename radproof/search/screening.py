@@ -99,7 +99,7 @@ def _is_plain(members: Term) -> bool:
     if members.op in ("product", "maps"):
         return all(map(_is_plain, members.args))
     kind = members.domain.op if members.op == "var" else members.op
-    return kind in ("interval", "finite", "indices", "ball", "spaces", "vector_spaces")
+    return kind in ("interval", "finite", "indices", "ball", "matrices", "spaces", "vector_spaces")
 
 
 def _is_built(variable: Term) -> bool:
@@ -136,6 +136,8 @@ def _error(t: Term) -> int | None:
             sets, way = [carrier(t.domain)], 1 if t.op in ("sup", "exists") else -1
         case "uniform" | "card" | "covering":
             sets, way = [t.args[0]], int(t.op == "card")
+        case "cover" | "packing":
+            sets, way = [x.domain for x in b.member_and_centre(t)[:2]], 0
         case "growth" | "vc":
             sets, way = [t.args[0], envelope(t.args[0]).args[0]], 1
         case "sensitivity":
@@ -143,7 +145,8 @@ def _error(t: Term) -> int | None:
             if not all(map(is_sample, samples)):
                 return 0
             sets, way = [carrier(sample.domain) for sample in samples], 1
-        case "lipschitz" if t.args[0].op != "var":
+        # A table of vectors takes the nearest row, so it is Lipschitz only on its rows.
+        case "lipschitz" if t.args[0].op != "var" or any(map(b.is_vector_space, subterms(t.args[0].domain))):
             return -1
         case "eq" if sort_of(t.args[0]) == "function":
             return -1

@@ -54,6 +54,12 @@ class Sequent:
         found = dict.fromkeys(t for t in parts if t.op in ("card", "vc") and not t.loose)
         return tuple(t for t in found if t.op == "vc" or not spans_a_continuum(t.args[0]))
 
+    @cached_property
+    def covers(self) -> tuple[tuple[tuple[Term, ...], Term], ...]:
+        """The covering and packing numbers that are taken to be finite, each after its binders' variables."""
+        parts = (*self.unfolded.given, self.unfolded.claim)
+        return tuple(dict.fromkeys(found for t in parts for found in b.covers_in(t)))
+
     def solved(self, constants: Mapping[str, Term]) -> Sequent:
         """The sequent with values, by name, for some or all of its unknowns."""
         values = {

@@ -98,14 +98,6 @@ def _power(t: Term, scope: Scope) -> Value:
     return x ** (y if exponent is None else float(exponent))
 
 
-@evaluates("norm")
-def _norm(t: Term, scope: Scope) -> Value:
-    v = scope(t.args[0]).array
-    if t.data == 2:
-        return np.sqrt(np.einsum("...i,...i->...", v, v))
-    return np.abs(v).sum(axis=-1) if t.data == 1 else np.abs(v).max(axis=-1)
-
-
 @evaluates("proj")
 def _projection(t: Term, scope: Scope) -> Value:
     return scope(t.args[0])[t.data]

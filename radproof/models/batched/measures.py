@@ -161,5 +161,10 @@ def _lipschitz(t: Term, scope: Scope) -> Value:
     scope.reserve(t, points.size * lasts.size)
     point, y = points.pick(axis(points.size, scope.ndim)), lasts.pick(axis(lasts.size, scope.ndim + 1))
     x, other = (point[-1], (*point[:-1], y)) if domain.op == "product" else (point, y)
-    apart = np.linalg.norm(x.array - y.array, axis=-1) if type(x) is Vector else np.abs(x - y)
-    return (constant * apart - np.abs(function.at(point) - function.at(other))).min(axis=(0, 1)) + TOLERANCE
+    return (constant * _apart(x, y) - _apart(function.at(point), function.at(other))).min(
+        axis=(0, 1)
+    ) + TOLERANCE
+
+
+def _apart(x: Value, y: Value) -> Array:
+    return np.linalg.norm(x.array - y.array, axis=-1) if type(x) is Vector else np.abs(x - y)

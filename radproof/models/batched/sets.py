@@ -32,7 +32,7 @@ from radproof.models.batched.values import (
     sequence_axis,
     stacked,
 )
-from radproof.terms import Term, carrier, envelope, is_continuum
+from radproof.terms import Term, build as b, carrier, envelope, is_continuum
 
 # How far to either side of a site an interval is tried, to catch a jump there.
 _BESIDE = 1e-7
@@ -87,7 +87,7 @@ def _interval(t: Term, scope: Scope) -> Value:
 def _ball(t: Term, scope: Scope) -> Value:
     space, radius = scope(t.args[0]), scope(t.args[1])
     dimension = space.pick(axis(1, 1)).array.shape[-1]
-    units = np.array(candidates.unit_ball(dimension, t.data), dtype=float)[:, None]
+    units = np.array(candidates.unit_ball(dimension, b.INNER_BALL.get(t.data, t.data)), dtype=float)[:, None]
     spread = Family(len(units), lambda at: Vector(rows(units, at) * radius[..., None]), max(radius.ndim, 1))
     known = scope.run.batch.sites.get(t)
     return spread if known is None else _union(known.points, spread)

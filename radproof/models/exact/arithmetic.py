@@ -10,7 +10,7 @@ from flint import fmpq
 
 from radproof.models import numbers as n
 from radproof.models.exact import measures, sets
-from radproof.models.exact.evaluator import Code, Evaluator, Frame, compiles, computes
+from radproof.models.exact.evaluator import Code, Evaluator, Frame, compiles
 from radproof.models.exact.sets import Set
 from radproof.models.model import Law, Table, Value, Vector
 from radproof.models.numbers import ABOVE, BELOW, Truth, Undecided, Undefined
@@ -137,11 +137,6 @@ def _folded(evaluator: Evaluator, t: Term) -> Code:
         return result
 
     return run
-
-
-@computes("norm")
-def _norm(evaluator: Evaluator, t: Term, v: Vector) -> Value:
-    return n.norm(v, t.data)
 
 
 @compiles("proj")

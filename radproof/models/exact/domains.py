@@ -28,11 +28,6 @@ def _interval(evaluator: Evaluator, t: Term, lo: Number, hi: Number) -> Set:
     return sets.Interval(lo, hi, lo_open, hi_open, whole, evaluator.model.probes)
 
 
-@computes("ball")
-def _ball(evaluator: Evaluator, t: Term, space: sets.Ball, radius: Number) -> Set:
-    return sets.Ball(space.dimension, space.probes, radius, t.data)
-
-
 @computes("maps")
 def _maps(evaluator: Evaluator, t: Term, domain: Any, codomain: Set) -> Set:
     return sets.Maps(domain, codomain, size_of(domain.hi) if t.args[0].op == "indices" else None)

@@ -99,8 +99,8 @@ def covering(sequences: Members, radius: Number, p: int | str, spend: Spend) -> 
     spend(len(members) ** 2)
     near = [[_within(x, y, radius, p) if x is not y else True for y in members] for x in members]
     fewest = (
-        _smallest_cover(
-            [sum(1 << j for j, truth in enumerate(row) if truth in counts) for row in near], spend
+        smallest_cover(
+            [sum(1 << j for j, truth in enumerate(row) if truth in counts) for row in near], len(near), spend
         )
         for counts in ((True, None), (True,))
     )
@@ -121,9 +121,9 @@ def _within(x: Runs, y: Runs, radius: Number, p: int | str) -> Truth:
     )
 
 
-def _smallest_cover(balls: Sequence[int], spend: Spend) -> int:
+def smallest_cover(balls: Sequence[int], count: int, spend: Spend) -> int:
     """The fewest of these bit sets that cover all, by breadth-first search on what is covered."""
-    everything, reached, size = (1 << len(balls)) - 1, {0}, 0
+    everything, reached, size = (1 << count) - 1, {0}, 0
     while everything not in reached:
         spend(len(reached) * len(balls))
         reached = {done | ball for done in reached for ball in balls if ball & ~done & (done + 1)}
@@ -142,6 +142,10 @@ def _divergence(evaluator: Evaluator, t: Term, posterior: Law, prior: Law) -> Nu
     return n.largest([n.ZERO, total])
 
 
+def _apart(x: Value, y: Value) -> Number:
+    return n.norm(x.plus(y.times(-n.ONE)), 2) if type(x) is Vector else n.absolute(x + -y)
+
+
 def lipschitz(function: Value, domain: Set, constant: Number) -> Truth:
     """Whether a function is Lipschitz in its last argument. Vectors are measured in the 2-norm."""
     if type(function) is Table and not function.complete:
@@ -152,8 +156,7 @@ def lipschitz(function: Value, domain: Set, constant: Number) -> Truth:
     truths: list[Truth] = [decisive or None]
     for _, rows in table.slices:
         for (x, u), (y, v) in itertools.combinations(rows, 2):
-            apart = n.norm(x.plus(y.times(-n.ONE)), 2) if type(x) is Vector else n.absolute(x + -y)
-            truths.append(n.at_most(n.absolute(u + -v), constant * apart))
+            truths.append(n.at_most(_apart(u, v), constant * _apart(x, y)))
     if table.continuous:
         # One row says nothing of the constant, but on a domain with more points it must not be negative.
         truths.append(n.at_most(n.ZERO, constant) or None)

@@ -49,7 +49,7 @@ Space = Term
 Class = Term
 Law = Term
 Count = Term  # a positive integer
-Order = int | str  # of a norm: 1, 2 or "oo"
+Order = int | str | Term  # of a norm: 1, 2, "oo", "op", "fro" or any other number
 # A Python function. Given a domain and a default name, it gives a variable and its value there.
 Lambda = Callable[[Term, str], tuple[Term, Term]]
 
