@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from functools import cache
 from importlib.resources import files
 from pathlib import Path
@@ -13,33 +14,34 @@ from radproof.codec import digest
 from radproof.errors import InputError
 
 LIBRARY = "radproof.theorems"
-AXIOMS, LAWS = f"{LIBRARY}.axioms", f"{LIBRARY}.laws"
+# The modules whose laws every proof uses unasked. Each has those of the modules before it.
+ELEMENTARY = tuple(f"{LIBRARY}.{name}" for name in ("axioms", "laws"))
+AXIOMS = ELEMENTARY[0]
 
 
 @cache
 def topics() -> dict[str, Path]:
     """Each module of the library with its file, the axioms and the laws first."""
     paths = {f"{LIBRARY}.{path.stem}": path for path in Path(str(files(LIBRARY))).glob("[!_]*.py")}
-    return {
-        module: paths[module] for module in sorted(paths, key=lambda name: (name not in (AXIOMS, LAWS), name))
-    }
+    return {module: paths[module] for module in dict.fromkeys((*ELEMENTARY, *sorted(paths)))}
 
 
 @cache
-def source_digest() -> str:
-    return digest(*(path.read_text(encoding="utf-8") for path in topics().values()))
+def source_digest(module: str) -> str:
+    """That of a module's file, and of those that it imports."""
+    text = topics()[module].read_text(encoding="utf-8")
+    return digest(
+        text, *map(source_digest, re.findall(rf"^from ({LIBRARY}\.\w+) import", text, re.MULTILINE))
+    )
 
 
 @cache
-def built() -> dict[Name, Saved] | None:
-    """Every statement and line of the library, or None if a file has changed since they were saved."""
-    found: dict[Name, Saved] = {}
-    for module, path in topics().items():
-        try:
-            file = saved.read(saved.path_for(path))
-        except InputError:
-            return None
-        if file is None or file.source != source_digest():
-            return None
-        found |= {(module, name): entry for name, entry in file.statements.items()}
-    return found
+def built(module: str) -> dict[Name, Saved] | None:
+    """Every statement and line of a module, or None if its source has changed since they were saved."""
+    try:
+        file = saved.read(saved.path_for(topics()[module]))
+    except InputError:
+        return None
+    if file is None or file.source != source_digest(module):
+        return None
+    return {(module, name): entry for name, entry in file.statements.items()}

@@ -1,4 +1,4 @@
-"""The rules that show a mean, a series, an integral or a supremum to exist, and those for sums."""
+"""The rules that show a mean, a series, an integral or a supremum to exist, and that rewrite one."""
 
 from __future__ import annotations
 
@@ -7,7 +7,18 @@ from radproof.kernel import evident, means
 from radproof.kernel.defined import check_member, inside
 from radproof.kernel.normal import normal
 from radproof.kernel.scope import Fact, Refused, Scope, require, rule, variable_of
-from radproof.terms import Term, bind, binder, build as b, fresh, is_continuum, is_law, replace, subterms
+from radproof.terms import (
+    Term,
+    bind,
+    binder,
+    build as b,
+    fresh,
+    is_continuum,
+    is_law,
+    replace,
+    sort_of,
+    subterms,
+)
 
 _SMOOTH = ("add", "mul", "pow", "exp", "log")
 
@@ -129,3 +140,33 @@ def _largest_without(t: Term, x: Term) -> list[Term]:
     if x not in t.free:
         return [] if normal(t).op == "num" else [t]
     return [] if t == x else [u for arg in t.args for u in _largest_without(arg, x)]
+
+
+def in_two_stages(t: Term, known: Term) -> Term:
+    """A mean as that of its conditional mean, given a function of the draw, or a count of its first points."""
+
+    def again(x: Term) -> Term:
+        if sort_of(known) == "number":
+            return binder(
+                "mean", f"{t.name}'", b.rest(t.domain, known, x), lambda y: t.at(b.splice(x, y, known))
+            )
+        value = b.app(known, x)
+        law = b.given(t.domain, known, value)
+        return binder("mean", f"{t.name}'", law, lambda y: replace(t.at(y), {b.app(known, y): value}))
+
+    return binder("mean", t.name, t.domain, again)
+
+
+@rule
+def tower(scope: Scope, t: Term, known: Term) -> Fact:
+    """A mean is that of its conditional mean."""
+    require(t.op == "mean", "{0} is no mean", t)
+    return scope.derive(scope.admit_claim(b.eq(t, in_two_stages(t, known))))
+
+
+@rule
+def conditioned(scope: Scope, t: Term, known: Term) -> Fact:
+    """If a chain of means exists, so does the same in two stages."""
+    require(t.op == "mean", "{0} is no mean", t)
+    claim = b.implies(b.exists_absolutely(t), b.exists_absolutely(in_two_stages(t, known)))
+    return scope.derive(scope.admit_claim(claim))

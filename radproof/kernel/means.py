@@ -18,6 +18,7 @@ from radproof.kernel.polynomial import (
     constant,
     content,
     merged,
+    minus,
     partition,
     plus,
     product_term,
@@ -56,9 +57,18 @@ def mean(t: Term) -> Poly:
         body = _picks_lifted(body, x)
     parts = []
     for monomial, c in forms.poly(body).items():
-        moving, fixed = partition(monomial, lambda u: x in u.free)
+        moving, fixed = partition(_one_exponential(monomial, x), lambda u: x in u.free)
         parts.append(forms.times({fixed: c}, _integral((x,), moving) if moving else _mass(x)))
     return plus(parts)
+
+
+def _one_exponential(monomial: Monomial, *chain: Term) -> Monomial:
+    """The same product with at most one exponential in these variables, and no constant inside it."""
+    own, others = partition(monomial, lambda u: u.op == "exp" and not u.free.isdisjoint(chain))
+    exponent = plus(scaled(forms.poly(u.args[0]), k) for u, k in own)
+    moving = {m: c for m, c in exponent.items() if any(not u.free.isdisjoint(chain) for u, _ in m)}
+    parts = (p for p in (moving, minus(exponent, moving)) if p)
+    return merged((*others, *((b.exp(as_term(p)), 1) for p in parts))) if own else monomial
 
 
 def _mass(x: Term) -> Poly:
@@ -158,6 +168,10 @@ def existing(t: Term) -> Term:
         if t == b.ZERO:
             return b.TRUE
     p = _unsigned(forms.poly(t.args[0]), links)
+    for k, x in enumerate(links):
+        if (read := _only_read(x, as_term(p), links)) is not None:
+            links[k] = local(x.name, x.domain.args[0], *links)
+            p = forms.poly(replace(as_term(p), {read: links[k]}))
     body = min(as_term(p), as_term(scaled(p, -1)), key=lambda u: (len(list(subterms(u))), shape(u)))
     used = tuple(
         x for x in links if x in body.free or not is_law(x.domain) or any(x in y.domain.free for y in links)
@@ -168,11 +182,21 @@ def existing(t: Term) -> Term:
     return b.TRUE if plainly_exists(whole) else b.exists_absolutely(whole)
 
 
+def _only_read(sample: Term, t: Term, chain: Sequence[Term]) -> Term | None:
+    """The one point of a sample that a term reads, if nothing else in the chain depends on that sample."""
+    reads = [u for u in subterms(t) if u.op == "app" and u.args[0] == sample]
+    if sample.domain.op != "power" or len(reads) != 1 or any(sample in x.domain.free for x in chain):
+        return None
+    is_plain = not reads[0].loose and is_index(reads[0].args[1], b.indices(sample.domain.args[1]))
+    return reads[0] if is_plain and sample not in replace(t, {reads[0]: b.PI}).free else None
+
+
 def _unsigned(p: Poly, chain: Sequence[Term]) -> Poly:
     """A polynomial whose absolute value is a positive constant times this one's."""
     if len(p) != 1:
         return scaled(p, 1 / content(p)) if p else p
     (monomial,), parts = p, []
+    monomial = _one_exponential(monomial, *chain)
     for t, k in monomial:
         is_absolute = t.op == "max" and len(t.args) == 2 and not plus(map(forms.poly, t.args))
         if is_absolute and k == 1 and (len(monomial) == 1 or len(forms.poly(t.args[0])) == 1):
@@ -273,7 +297,9 @@ def is_index(t: Term, members: Term) -> bool:
         return False
     if t.op == "var" and forms.normal(carrier(t.domain)) == forms.normal(members):
         return True
-    return t == b.ONE or (is_whole(t) and forms.is_at_most(b.ONE, t) and forms.is_at_most(t, members.args[0]))
+    return t == b.ONE or (
+        not t.loose and is_whole(t) and forms.is_at_most(b.ONE, t) and forms.is_at_most(t, members.args[0])
+    )
 
 
 def _drawn_singly(chain: tuple[Term, ...], factors: Monomial) -> Term | None:

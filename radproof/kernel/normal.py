@@ -6,6 +6,7 @@ A number becomes a polynomial over atoms, by these laws and no others:
   x^(p + q) = x^p x^q;
 - a function of two-valued quantities is a polynomial in them;
 - means and sums are linear and commute (`means.py`); the inner product is bilinear;
+- a constant shift leaves a claim on tails as it is;
 - a constant shift or factor leaves a supremum, and a linear supremum over a ball is a dual norm.
 
 The laws of means and sums hold where each of their `pieces` exists, which `defined.py` ensures.
@@ -390,6 +391,12 @@ def _claim(t: Term, holds: bool) -> Term:
             whole, holds = b.TRUE if body == b.TRUE else bind("forall", x, body), holds == universal
         case "exists_absolutely":
             whole = means.existing(t.args[0])
+        case "sub_gaussian" | "sub_exponential":
+            x = local(t.args[1].name, normal(carrier(t.args[0])), t)
+            moving = {m: c for m, c in poly(t.args[1].at(x)).items() if any(x in u.free for u, _ in m)}
+            whole = t.with_args(
+                [normal(t.args[0]), bind("lam", x, as_term(moving)), *map(normal, t.args[2:])]
+            )
         case _:
             whole = _parts(t)
             if t.op == "eq" and (whole.args[0] == whole.args[1] or all(x.op == "num" for x in whole.args)):

@@ -298,12 +298,16 @@ def _over_sample(scope: Scope, expectation: Term) -> tuple[Term, Term, Term]:
 @rule
 def resample(scope: Scope, expectation: Term, index: Term) -> Fact:
     """Drawing one point of a sample afresh keeps its law."""
-    t, law, size = _over_sample(scope, expectation)
-    index = _member(scope, index, b.indices(size))
+    t, _, size = _over_sample(scope, expectation)
+    return _axiom(scope, resampled(t, _member(scope, index, b.indices(size))))
+
+
+def resampled(t: Term, index: Term) -> Term:
+    law = t.domain.args[0]
     again = binder(
         "mean", t.name, t.domain, lambda s: binder("mean", "z", law, lambda z: t.at(replaced(s, index, z)))
     )
-    return _axiom(scope, b.eq(t, again))
+    return b.eq(t, again)
 
 
 @rule

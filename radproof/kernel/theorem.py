@@ -85,7 +85,7 @@ def instantiate(scope: Scope, theorem: Theorem, pairs: Sequence[tuple[Term, Term
 
 
 def _is_searched(space: Term, sequent: Sequent) -> bool:
-    """Whether the sequent ranges over the space, has any law on it, counts functions on it, or maps into it."""
+    """Whether the sequent ranges over the space, has any law on it, counts maps on it, or maps into it."""
     terms = (*sequent.given, sequent.claim, *(x.domain for x in sequent.variables))
     return any(_searches(t, space) for term in terms for t in subterms(term))
 

@@ -131,10 +131,7 @@ def triggers_of(law: Any, sequent: Sequent, named: Naming) -> tuple[Trigger, ...
             raise IllFormed("write law=when(term, ...), with the terms at which to use it")
         found.append(Trigger(tuple(map(named, trigger.terms)), trigger.effort))
         shown = frozenset().union(*(t.free for t in found[-1].terms))
-        # A point that the law doesn't mention stands for any.
-        if strange := sorted(
-            x.name for x in shown.difference(sequent.variables) if sort_of(x) not in ("point", "tuple")
-        ):
+        if strange := sorted(x.name for x in shown.difference(sequent.variables)):
             raise IllFormed(f"the terms in `when` mention {strange[0]}, and the law does not")
         if trigger.terms and (hidden := [x.name for x in sequent.variables if x not in shown]):
             raise IllFormed(f"the terms in `when` must show every variable of the law, and lack {hidden[0]}")

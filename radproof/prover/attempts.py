@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import gc
+import itertools
 import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
@@ -12,7 +13,7 @@ from typing import Any
 
 from radproof import printing, scalar
 from radproof.certificates import saved
-from radproof.certificates.library import AXIOMS, LAWS
+from radproof.certificates.library import AXIOMS, ELEMENTARY
 from radproof.certificates.replay import Name, replay
 from radproof.codec import DAMAGE
 from radproof.errors import InputError
@@ -202,7 +203,7 @@ class Checker:
 
     def _recalled(self, statement: Statement, entry: saved.Saved) -> Outcome | str:
         """A premise is known by what it says, so it may have been renamed or moved."""
-        basic = () if in_library(statement) else (*shelf(AXIOMS), *shelf(LAWS))
+        basic = () if in_library(statement) else [r for module in ELEMENTARY for r in shelf(module)]
         allowed = [*self._before(statement), *self._usable(statement), *self._elementary(statement), *basic]
         said, offered = entry.premises, entry.about("offered")
         if offered is not None and not self.offered(statement) <= offered:
@@ -228,7 +229,7 @@ class Checker:
     def _elementary(self, statement: Statement) -> list[Result]:
         """The laws: the library's, and those that its own file has stated or imported before it."""
         whole = statement.parent if isinstance(statement, StepLine) else statement
-        modules = () if whole.module == AXIOMS else (AXIOMS,) if whole.module == LAWS else (AXIOMS, LAWS)
+        modules = itertools.takewhile(lambda module: module != whole.module, ELEMENTARY)
         own = map(self.result, (other for other in whole.earlier if other.triggers))
         found = dict.fromkeys((*(r for module in modules for r in shelf(module)), *own))
         return [r for r in found if r.triggers and r.is_usable and r not in self.distrusted]

@@ -12,13 +12,14 @@ from radproof.kernel.means import averaged
 from radproof.kernel.normal import normal, poly
 from radproof.kernel.polynomial import as_term, atom, minus, scaled, value_of
 from radproof.kernel.scope import algebra, by_cases, combine, discharge, for_arithmetic
+from radproof.prover import unions
 from radproof.prover.forms import (
     chance_form,
     closed_parts,
     difference,
     fix_all,
     fixed_in,
-    is_expectation,
+    is_draw,
     is_relation,
     mentioning,
     negated,
@@ -60,7 +61,7 @@ def moves(goal: Goal, unknowns: frozenset[Term]) -> Iterator[Move]:
     small = b.lt(level, 1) if unknowns.isdisjoint(level.free) else b.TRUE
     if normal(small) == b.FALSE:
         return
-    scopes, samples, body = fix_all(goal.scope.assume(small)[0], probability, is_expectation)
+    scopes, samples, body = fix_all(goal.scope.assume(small)[0], probability, is_draw)
     chance = Chance(scopes[-1], tuple(samples), body.args[0] if is_good else negated(body.args[0]), level)
 
     def build(replay: Replay, scope: Scope) -> Fact:
@@ -75,12 +76,13 @@ def moves(goal: Goal, unknowns: frozenset[Term]) -> Iterator[Move]:
 
     goals = Goal(chance.scope, chance.good, chance), Goal(chance.scope, b.TRUE, chance, closing=True)
     yield Move(goals, build, opens=chance)
+    yield from unions.moves(goal, probability, chance)
     if not is_good and chance.good.op != "le" and small != b.TRUE and not _is_fixed_level(goal, level):
         yield _with_slack(goal, probability, level)
 
 
 def _at_most_one(scope: Scope, claim: Term, probability: Term) -> Fact:
-    scopes, _, body = fix_all(scope, probability, is_expectation)
+    scopes, _, body = fix_all(scope, probability, is_draw)
     nothing = integrated(scopes, restate(scopes[-1], b.le(0, body)))
     everything = integrated(scopes, restate(scopes[-1], b.le(0, rules.fails(body.args[0]))))
     assumed = [scope.assumption] if scope.assumption else []
@@ -116,7 +118,7 @@ def _isolated(goal: Goal) -> Iterator[Move]:
 
 
 def _bound(replay: Replay, scope: Scope, probability: Term, chance: Chance) -> Fact:
-    scopes = fix_all(scope, replay.put(probability), is_expectation)[0]
+    scopes = fix_all(scope, replay.put(probability), is_draw)[0]
     inner, put = scopes[-1], replay.put
     instances = events_of(since(replay.moves, chance))
     events = [instance.event for instance in instances if instance.event]

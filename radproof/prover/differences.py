@@ -34,7 +34,7 @@ class Bound:
     prove: Callable[[], Fact]
 
 
-def _lipschitz_constant(scope: Scope, function: Term) -> Term | None:
+def lipschitz_constant(scope: Scope, function: Term) -> Term | None:
     claims = (fact.claim for fact in hypotheses(scope))
     return next((c.args[1] for c in claims if c.op == "lipschitz" and c.args[0] == function), None)
 
@@ -73,7 +73,7 @@ def _derivative(scope: Scope, t: Term, x: Term, switches: list[Term]) -> Term | 
                 result = b.add(result, b.mul(switch(b.finite(0, 1)), b.sub(slope, result)))
             return result
         case "app" if all(x not in arg.free for arg in arguments[:-1]):
-            constant = _lipschitz_constant(scope, t.args[0])
+            constant = lipschitz_constant(scope, t.args[0])
             return constant and b.mul(constant, switch(b.PLUS_MINUS), slopes[-1])
     return None
 
@@ -81,7 +81,7 @@ def _derivative(scope: Scope, t: Term, x: Term, switches: list[Term]) -> Term | 
 def lipschitz_bound(scope: Scope, function: Term) -> Term | None:
     """A likely Lipschitz constant in the last argument."""
     if function.op != "lam":
-        return _lipschitz_constant(scope, function)
+        return lipschitz_constant(scope, function)
     point = []
     for members in factors(carrier(function.domain)):
         scope, x = scope.fix("p", members)

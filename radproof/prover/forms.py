@@ -7,13 +7,16 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
 
 from radproof.algebra.rules import is_open
-from radproof.kernel import Scope
+from radproof.kernel import Fact, Scope
 from radproof.kernel.evident import is_parametric, opened, sign
 from radproof.kernel.means import averaged
 from radproof.kernel.normal import DUAL, poly, times
 from radproof.kernel.polynomial import Monomial, Poly, as_term, atom, grouped, minus, plus, scaled
-from radproof.kernel.scope import for_arithmetic
+from radproof.kernel.scope import discharge, for_arithmetic, restate
 from radproof.terms import Term, bind, binder, build as b, sort_of, space_of, subterms, unfold, widened
+
+# The claims into which a negation can be pushed.
+CONNECTED = ("notation", "le", "lt", "and", "or", "implies", "forall", "exists", "true", "false")
 
 
 @lru_cache(maxsize=1 << 14)
@@ -100,7 +103,7 @@ def negated(claim: Term) -> Term:
 def conjuncts(claim: Term) -> list[Term]:
     if claim.op == "notation":
         return conjuncts(claim.args[0])
-    if claim.op == "not" and claim.args[0].op not in ("eq", "lipschitz"):
+    if claim.op == "not" and claim.args[0].op in CONNECTED:
         return conjuncts(negated(claim.args[0]))
     return [c for arg in claim.args for c in conjuncts(arg)] if claim.op == "and" else [claim]
 
@@ -125,6 +128,39 @@ def fix_all(
 
 def is_expectation(t: Term) -> bool:
     return t.op == "mean" and t.domain.op == "power"
+
+
+def is_draw(t: Term) -> bool:
+    """Whether this is a mean over a sample or a random variable, as against a risk or a sum."""
+    law = t.domain if t.op == "mean" else t
+    while law.op == "push" and not b.is_marginal(law):
+        law = law.args[0]
+    is_own = law.op == "var" and law.domain.data == b.OWN
+    return t.op == "mean" and (is_own or law.op in ("power", "gaussian", "gaussian_vector", "rest", "pair"))
+
+
+def is_existence(claim: Term) -> bool:
+    """Whether a claim says only that some terms exist."""
+    if claim.op == "and":
+        return all(map(is_existence, claim.args))
+    return (
+        is_existence(claim.args[1]) if claim.op in ("forall", "implies") else claim.op == "exists_absolutely"
+    )
+
+
+def has_tail_property(claim: Term) -> bool:
+    return any(t.op in b.TAIL_PROPERTIES for t in subterms(claim))
+
+
+def in_turn(scope: Scope, claim: Term, prove: Callable[[Scope, Term], Fact]) -> Fact:
+    """A conjunction. Its claims of existence come first, since the others need them to be defined."""
+    early = [part for part in claim.args if is_existence(part)]
+    if not early or len(early) == len(claim.args):
+        return restate(scope, claim, [prove(scope, part) for part in claim.args])
+    known = [prove(scope, part) for part in early]
+    inner = scope.assume(b.conjunction(*early))[0]
+    rest = b.conjunction(*(part for part in claim.args if part not in early))
+    return restate(scope, claim, [*known, discharge(inner, prove(inner, rest))])
 
 
 def is_average(t: Term) -> bool:
@@ -166,7 +202,7 @@ def chance_form(claim: Term) -> tuple[Term, bool, Term] | None:
         while side.op == "notation":
             side = side.args[0]
         event = side
-        while is_expectation(event):
+        while is_draw(event):
             event = event.args[1]
         if event is not side and b.is_indicator(event):
             level = as_term(poly(unfold(b.sub(1, claim.args[0])))) if good else claim.args[1]

@@ -9,13 +9,14 @@ from dataclasses import dataclass
 from radproof.kernel import Fact, Refused, Scope
 from radproof.kernel.defined import is_kind
 from radproof.kernel.evident import is_parametric
+from radproof.kernel.normal import normal
 from radproof.kernel.scope import generalize
 from radproof.prover.core.laws import Law, with_ranges
 from radproof.prover.core.patterns import Match, match
 from radproof.prover.forms import conjuncts
 from radproof.prover.known import hypotheses, per_scope, restate
 from radproof.prover.premise import Premise
-from radproof.terms import Term, is_sample, substitute, unfold, variables
+from radproof.terms import Term, carrier, is_sample, substitute, unfold, variables
 
 Obstacles = list[tuple[Premise | None, Refused]]
 
@@ -30,8 +31,11 @@ class Guidance:
     is_auto: bool = False
 
 
-def stated(scope: Scope, guidance: Guidance, lines: bool, obstacles: Obstacles) -> list[Fact]:
-    """The instances, and the lines if they are wanted, as facts."""
+def lines_as_facts(scope: Scope, guidance: Guidance) -> list[Fact]:
+    return [fact for line in guidance.lines for fact in _line(scope, line)]
+
+
+def instances_as_facts(scope: Scope, guidance: Guidance, obstacles: Obstacles) -> list[Fact]:
     facts = []
     for premise, values in guidance.instances:
         try:
@@ -40,7 +44,7 @@ def stated(scope: Scope, guidance: Guidance, lines: bool, obstacles: Obstacles) 
             obstacles += ((premise, _no_value(x)) for x in general)
         except Refused as refusal:
             obstacles.append((premise, refusal))
-    return facts + [fact for line in guidance.lines if lines for fact in _line(scope, line)]
+    return facts
 
 
 def _no_value(x: Term) -> Refused:
@@ -71,11 +75,7 @@ def _instance(scope: Scope, premise: Premise, pinned: Sequence[tuple[str, Term]]
         raise _no_value(x) if x in left else Refused(f"its values mention {name}, and the claim does not")
     if absent or left:
         return _generally(scope, premise, (*absent, *left), values), [x for x in left if not is_sample(x)]
-    implication = premise.instantiated(scope, values)
-    given = [
-        scope.demand(c, "its hypothesis {0} is not shown", c) for c in conjuncts(implication.claim.args[0])
-    ]
-    return restate(scope, implication.claim.args[1], *given, implication), []
+    return premise.applied(scope, values), []
 
 
 @per_scope
@@ -104,10 +104,11 @@ def _generally(
     """The premise at these values, for every value of the `general` variables in them."""
     if len(fixed) < len(general):
         x = general[len(fixed)]
-        inner, own = scope.fix(x.name, substitute(substitute(x.domain, values), fixed))
+        inner, own = scope.fix(x.name, carrier(substitute(substitute(x.domain, values), fixed)))
         return generalize(inner, _generally(inner, premise, general, values, {**fixed, x: own}))
     fact = premise.instantiated(scope, {x: substitute(value, fixed) for x, value in values.items()})
-    given = [known.prove() for known in hypotheses(scope) if known.claim in conjuncts(fact.claim.args[0])]
+    wanted = set(map(normal, conjuncts(fact.claim.args[0])))
+    given = [known.prove() for known in hypotheses(scope) if normal(known.claim) in wanted]
     with suppress(Refused):
         return restate(scope, fact.claim.args[1], *given, fact)
     return fact

@@ -12,7 +12,7 @@ from radproof import scalar
 from radproof.kernel import Fact, Refused, Scope, rules
 from radproof.kernel.defined import inside, supersets
 from radproof.kernel.evident import READINGS, is_parametric, is_whole, sign
-from radproof.kernel.normal import is_at_most_zero, normal, poly
+from radproof.kernel.normal import is_at_most, is_at_most_zero, normal, poly
 from radproof.kernel.polynomial import Poly, as_term, value_of
 from radproof.kernel.scope import (
     analysis,
@@ -24,7 +24,7 @@ from radproof.kernel.scope import (
 )
 from radproof.prover.forms import atoms, conjuncts, fixed_in, is_scalar
 from radproof.prover.lemmas import elementary, membership
-from radproof.terms import Term, build as b, envelope, replace, sort_of, space_of, subterms
+from radproof.terms import Term, build as b, envelope, is_diffuse, replace, sort_of, space_of, subterms
 
 Cached = TypeVar("Cached", bound=Callable[..., Any])
 QUICK, NORMAL, FULL = scalar.Effort.QUICK, scalar.Effort.NORMAL, scalar.Effort.FULL
@@ -133,14 +133,42 @@ def _from(scope: Scope, claim: Term, known: Sequence[Known]) -> Fact:
     return restate(scope, claim, *(own.prove() for own in known))
 
 
-def instances_at(scope: Scope, binder: Term, t: Term) -> Iterator[Term]:
-    """A binder's body at each member of its domain that is fixed, or that a term reads."""
+def members_at(scope: Scope, binder: Term, t: Term) -> list[Term]:
+    """The members of a binder's domain that are fixed, or that a term reads."""
     read = (u.args[1] for u in subterms(t) if u.op == "app" and not u.args[1].loose)
     parts = (part for u in read for part in (u, *(u.args if u.op == "tuple" else ())))
     named = sorted((x for x in t.free if not is_parametric(x)), key=lambda x: x.key)
-    found = dict.fromkeys((*reversed(fixed_in(scope)), *parts, *named))
-    inside = (u for u in found if u.free <= scope.variables and membership(u, binder.domain) in ((), []))
-    return map(binder.at, itertools.islice(inside, 6))
+    found = (
+        u for u in dict.fromkeys((*reversed(fixed_in(scope)), *parts, *named)) if u.free <= scope.variables
+    )
+    if is_diffuse(binder.domain):
+        return [u for u in found if rules.is_typical(scope, u, binder)]
+    inside = ((u, membership(u, binder.domain)) for u in found)
+    members = (u for u, needs in inside if needs is not None and all(_is_plain(scope, c) for c in needs))
+    return list(itertools.islice(members, 6))
+
+
+def _is_plain(scope: Scope, claim: Term) -> bool:
+    """Whether an index is evidently on the right side of an end."""
+    return (
+        claim.op == "le"
+        and all(map(is_whole, claim.args))
+        and (is_at_most(*claim.args) or holds(scope, claim))
+    )
+
+
+def instances_at(scope: Scope, binder: Term, t: Term) -> Iterator[Term]:
+    return map(binder.at, members_at(scope, binder, t))
+
+
+def remember(fact: Fact) -> Fact:
+    """Keep a claim of existence for the side conditions to come."""
+    vars(fact.scope).setdefault("remembered", []).extend([fact] * (not fact.cited))
+    return fact
+
+
+def remembered(scope: Scope) -> list[Fact]:
+    return [fact for outer in scope.chain() for fact in vars(outer).get("remembered", ())]
 
 
 def _of_variable(scope: Scope, x: Term) -> list[Known]:

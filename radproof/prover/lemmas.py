@@ -63,9 +63,9 @@ def pointwise(scope: Scope, relation: Term) -> Fact:
 @lru_cache(maxsize=1 << 15)
 def conditions(t: Term) -> tuple[Term, ...]:
     """What the closed parts of a term need to be defined, innermost first, unless the term guards them."""
-    if t.op == "var":
+    if t.op in ("var", "exists_absolutely"):
         return ()
-    read = t.args[:1] if t.op in ("ite", "implies") else t.args
+    read = t.args[:1] if t.op in ("ite", "implies") else t.args[::2] if t.op == "iterate" else t.args
     inner = [c for arg in read for c in conditions(arg)]
     if t.op in ("and", "or"):
         inner = [c for c in inner if c not in t.args]
@@ -90,6 +90,8 @@ def _own_conditions(t: Term) -> Iterator[Term]:
             yield b.lt(0, base) if sign(base) else b.negation(b.eq(base, 0))
     elif t.op == "indices" and sign(t.args[0]) != POSITIVE:
         yield b.le(1, t.args[0])
+    elif t.op in ("iterate", "splice"):
+        yield b.le(0, t.args[2])
     elif t.op == "app":
         yield from membership(t.args[1], space_of(t.args[0]).args[0]) or ()
 

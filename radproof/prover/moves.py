@@ -15,12 +15,14 @@ from radproof.kernel.scope import discharge, generalize
 from radproof.prover import samples
 from radproof.prover.core.witnesses import outermost
 from radproof.prover.forms import (
+    CONNECTED,
     as_supremum,
     closed_parts,
     conjuncts,
     difference,
     fixed_in,
     is_average,
+    is_existence,
     is_expectation,
     is_relation,
     is_scalar,
@@ -87,13 +89,13 @@ def _for_each(goal: Goal) -> Move:
 def logic(goal: Goal) -> Iterator[Move]:
     claim = goal.claim
     match claim.op:
-        case "and":
+        case "and" if not any(map(is_existence, claim.args)):
             yield from_parts(goal, *claim.args)
         case "implies" if claim.args[0].free <= goal.scope.variables:
             yield assuming(goal, claim.args[0], claim.args[1])
         case "forall":
             yield _for_each(goal)
-        case "not" if claim.args[0].op not in ("eq", "lipschitz"):
+        case "not" if claim.args[0].op in CONNECTED:
             yield from_parts(goal, negated(claim.args[0]))
         case "or":
             for k, main in enumerate(claim.args):

@@ -8,17 +8,35 @@ from functools import cached_property
 
 from radproof.kernel import Fact, Refused, Scope, Theorem
 from radproof.kernel.normal import normal
+from radproof.kernel.scope import is_trivial, restate as by_normal_forms
 from radproof.kernel.theorem import instantiate
 from radproof.language.statements import Statement
 from radproof.prover.blocks import Joined
 from radproof.prover.forms import (
     closed_parts,
     conjuncts,
+    is_existence,
 )
-from radproof.prover.known import restate
+from radproof.prover.known import remember
 from radproof.prover.lemmas import elementary
 from radproof.prover.outcome import Step
 from radproof.terms import Sequent, Term, bind, build as b, substitute, var
+
+Prove = Callable[[Scope, Term], Fact]
+
+
+def hypothesis(scope: Scope, claim: Term) -> Fact:
+    return scope.demand(scope.admit(claim), "its hypothesis {0} is not shown", claim)
+
+
+def in_order(scope: Scope, claim: Term, prove: Prove) -> list[Fact]:
+    """Each part of a conjunction, in an order in which each is defined."""
+    parts = claim.args if claim.op == "and" else (claim,)
+    return [
+        prove(scope, part)
+        for part in sorted(parts, key=lambda part: not is_existence(part))
+        if not is_trivial(part)
+    ]
 
 
 @dataclass(eq=False)
@@ -37,6 +55,13 @@ class Premise:
             raise Refused("it is not proved")
         return instantiate(scope, theorem, tuple((x, values[meta]) for x, meta in self.metas.items()))
 
+    def applied(self, scope: Scope, values: dict[Term, Term], prove: Prove = hypothesis) -> Fact:
+        """Its whole claim at these values. What that shows to exist is remembered."""
+        implication = self.instantiated(scope, values)
+        premise, claim = implication.claim.args
+        fact = by_normal_forms(scope, claim, [*in_order(scope, premise, prove), implication])
+        return remember(fact) if self.existing else fact
+
     def remark(self, claim: Term) -> Step | None:
         if self.law is None:
             return Step("premise", "by {premise}", claim, premise=self.statement())
@@ -51,7 +76,18 @@ class Premise:
 
     @cached_property
     def given(self) -> list[Term]:
-        return [c for t in self.sequent.unfolded.given for c in conjuncts(substitute(t, self.metas))]
+        """Its hypotheses, but for those of existence, which are shown only once an instance is needed."""
+        parts = (c for t in self.sequent.unfolded.given for c in conjuncts(substitute(t, self.metas)))
+        return [c for c in parts if not is_existence(c) and not (c.op == "eq" and c.args[0] == c.args[1])]
+
+    @cached_property
+    def existing(self) -> list[Term]:
+        """What it shows to exist."""
+        return [substitute(c, self.metas) for c in conjuncts(self.sequent.guarded.claim) if is_existence(c)]
+
+    @cached_property
+    def has_random_variables(self) -> bool:
+        return any(x.domain.op == "laws" and x.domain.data == b.OWN for x in self.metas)
 
     @cached_property
     def counts(self) -> list[Term]:
@@ -95,6 +131,7 @@ class Instance:
     needs: tuple[Term, ...] = ()
     event: Event | None = None
     blocks: Joined | None = None
+    prove: Prove = hypothesis  # how its hypotheses are shown
 
     @cached_property
     def key(self) -> tuple[object, ...]:
@@ -107,13 +144,11 @@ class Instance:
         try:
             if self.premise is None:
                 return elementary(scope, put(self.shown))
-            implication = self.premise.instantiated(scope, {x: put(t) for x, t in self.values.items()})
-            given = [
-                (self.blocks and self.blocks.hypothesis(scope, c))
-                or scope.demand(c, "its hypothesis {0} is not shown", c)
-                for c in conjuncts(implication.claim.args[0])
-            ]
-            fact = restate(scope, implication.claim.args[1], *given, implication)
+
+            def prove(inner: Scope, claim: Term) -> Fact:
+                return (self.blocks and self.blocks.hypothesis(inner, claim)) or self.prove(inner, claim)
+
+            fact = self.premise.applied(scope, {x: put(t) for x, t in self.values.items()}, prove)
             return self.blocks.converted(scope, fact, put) if self.blocks else fact
         except Refused as refusal:
             raise Inapplicable(self, refusal) from None

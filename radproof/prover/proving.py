@@ -2,32 +2,42 @@
 
 from __future__ import annotations
 
+import itertools
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import partial, reduce
 from typing import Any, NamedTuple
 
 from radproof.kernel import Fact, Refused, Scope, Theorem
 from radproof.kernel.means import Unsupported
-from radproof.kernel.scope import by_cases, discharge
+from radproof.kernel.scope import algebra, by_cases, discharge
 from radproof.kernel.theorem import conclude, enter
-from radproof.prover import unknowns
+from radproof.prover import induction, unknowns
 from radproof.prover.account import Account
 from radproof.prover.core.laws import Law
 from radproof.prover.core.proving import PLANS, Core, looks_false
 from radproof.prover.core.saturation import Plan
-from radproof.prover.forms import chance_form, is_scalar
+from radproof.prover.forms import chance_form, has_tail_property, is_scalar
 from radproof.prover.goals import Goal, Replay
-from radproof.prover.guiding import Guidance, stated
+from radproof.prover.guiding import Guidance, instances_as_facts, lines_as_facts
 from radproof.prover.known import FULL, NORMAL, restate
 from radproof.prover.outcome import Step
 from radproof.prover.premise import Inapplicable, Premise
 from radproof.prover.premises.applying import Applier
 from radproof.prover.search import Node, Search
 from radproof.prover.settle import closed, laws_in
-from radproof.terms import Sequent, Term, build as b, subterms
+from radproof.terms import Sequent, Term, build as b, existence, subterms
 
 # The most steps that a search over premises takes.
 BY_STEPS, AUTO_STEPS = 400, 1200
+
+
+Leave = Callable[[Fact], Fact]
+
+
+class _Absent(Exception):
+    """Some term of the claim is not shown to exist."""
 
 
 class Proof(NamedTuple):
@@ -56,7 +66,9 @@ class Prover:
         """Earlier lines are only ever added, so a proof that does without them is still found."""
         claim, has_lines = self.sequent.unfolded.claim, bool(self.guidance.lines)
         if self.sequent.unknowns:
-            return self._searched(True) or (self._searched(False) if has_lines else None)
+            with suppress(_Absent):
+                return self._searched(True) or (self._searched(False) if has_lines else None)
+            return None
         if is_scalar(claim) and (found := closed(self.scope, claim, (), FULL, 0)):
             return Proof(conclude(self.sequent, self.scope, found.fact), self.scope, found.fact, {}, [])
         draws = bool(self.guidance.premises) and any(chance_form(t) for t in subterms(claim) if not t.loose)
@@ -65,41 +77,104 @@ class Prover:
         stages.insert(2 - draws, self._searched)
         stages += [lambda lines: self._by_core(PLANS[1:2], lines, True)] * self.guidance.is_auto
         stages += [lambda lines: self._by_core(PLANS[2:], lines)]
-        for stage in stages[: 3 if quickly else None]:
+        stages = stages[: 3 if quickly else None]
+        is_stepwise = any(t.op in ("iterate", "prod") for t in subterms(claim))
+        stages.insert(
+            0 if has_lines and claim.op == "forall" else 1 if is_stepwise else len(stages) - 1,
+            self._by_induction,
+        )
+        for stage in [self._by_inference] * has_tail_property(claim) + stages:
             for lines in (True, False) if has_lines else (False,):
-                if proof := stage(lines):
-                    return proof
+                with suppress(_Absent):
+                    if proof := stage(lines):
+                        return proof
         return None
 
-    def _assuming(self, scope: Scope, claim: Term, lines: bool) -> tuple[Goal, Callable[[Fact], Fact]]:
+    def _given(self, scope: Scope, claim: Term, lines: bool) -> tuple[Goal, Leave]:
         """The goal in a scope that assumes the lines and the instances asked for, and how to leave that."""
-        if claim.op == "implies" and self.guidance.instances:
-            supposed = scope.assume(claim.args[0])[0]
-            goal, leave = self._assuming(supposed, claim.args[1], lines)
-            return goal, lambda fact: discharge(supposed, leave(fact))
-        facts = stated(scope, self.guidance, lines, self.obstacles)
-        if not facts:
-            return Goal(scope, claim), lambda fact: fact
-        inner = scope.assume(b.conjunction(*(fact.claim for fact in facts)))[0]
-        return Goal(inner, claim), lambda fact: restate(scope, fact.claim, *facts, discharge(inner, fact))
+        goal, ways_out = Goal(scope, claim), list[Leave]()
 
-    def _by_core(self, plans: Sequence[Plan], lines: bool, library: bool = False) -> Proof | None:
-        claim, guidance = self.sequent.unfolded.claim, self.guidance
-        if plans[0] != PLANS[0] and self.is_false:
-            return None
-        goal, leave = self._assuming(self.scope, claim, lines)
-        named = [premise for premise in guidance.premises if premise.named]
-        usable = guidance.premises if library else named
+        def assume(facts: Sequence[Fact]) -> Goal:
+            if not facts:
+                return goal
+            outer, inner = goal.scope, goal.scope.assume(b.conjunction(*(fact.claim for fact in facts)))[0]
+            ways_out.append(lambda fact: restate(outer, fact.claim, *facts, discharge(inner, fact)))
+            return Goal(inner, goal.claim)
+
+        goal = assume(lines_as_facts(scope, self.guidance) if lines else ())
+        while goal.claim.op == "implies" and self.guidance.instances:
+            goal = Goal(goal.scope.assume(goal.claim.args[0])[0], goal.claim.args[1])
+            ways_out.append(partial(discharge, goal.scope))
+        goal = assume(instances_as_facts(goal.scope, self.guidance, self.obstacles))
+        return goal, lambda fact: reduce(lambda own, leave: leave(own), reversed(ways_out), fact)
+
+    def _assuming(self, scope: Scope, sequent: Sequent, lines: bool) -> tuple[Goal, Leave]:
+        """The same, once all that the claim mentions is shown to exist. Leaving it gives the guarded claim."""
+        goal, leave = self._given(scope, sequent.unfolded.claim, lines)
+        duties = b.conjunction(*existence(goal.claim))
+        if duties == b.TRUE and not sequent.duties:
+            return goal, leave
+        try:
+            known = [
+                goal.scope.demand(goal.scope.admit(c), "{0} is not shown", c) for c in existence(goal.claim)
+            ]
+        except Refused as refusal:
+            self.obstacles.append((None, refusal))
+            raise _Absent from None
+        inner = goal.scope.assume(duties)[0]
+
+        def with_duties(fact: Fact) -> Fact:
+            both = b.conjunction(duties, goal.claim)
+            whole = leave(restate(goal.scope, both, *known, discharge(inner, fact)))
+            return algebra(scope, sequent.guarded.claim, [whole])
+
+        return Goal(inner, goal.claim), with_duties
+
+    def _core(self, goal: Goal, plans: Sequence[Plan], library: bool = False) -> Core:
+        guidance = self.guidance
+        usable = guidance.premises if library else [premise for premise in guidance.premises if premise.named]
         source = Applier(goal, usable).lemmas if usable else None
         laws = [*map(Law, guidance.premises), *guidance.laws, *laws_in(goal.scope)]
-        core = Core(laws, plans, source, NORMAL if plans[0] == PLANS[0] else FULL, values=guidance.values)
+        return Core(laws, plans, source, NORMAL if plans[0] == PLANS[0] else FULL, values=guidance.values)
+
+    def _concluded(self, fact: Fact, steps: list[Step]) -> Proof:
+        return Proof(conclude(self.sequent, self.scope, fact), self.scope, fact, {}, steps)
+
+    def _by_core(self, plans: Sequence[Plan], lines: bool, library: bool = False) -> Proof | None:
+        if plans[0] != PLANS[0] and self.is_false:
+            return None
+        goal, leave = self._assuming(self.scope, self.sequent, lines)
+        core = self._core(goal, plans, library)
         fact = core.prove(goal.scope, goal.claim)
         if fact is None:
             self.obstacles += (pair for pair in core.refusals if pair[0] is not None)
             self.stuck_at, self.applied = core.stuck_at, self.applied | core.applied
             return None
-        fact = leave(fact)
-        return Proof(conclude(self.sequent, self.scope, fact), self.scope, fact, {}, core.remarks)
+        return self._concluded(leave(fact), core.remarks)
+
+    def _by_inference(self, lines: bool) -> Proof | None:
+        goal, leave = self._assuming(self.scope, self.sequent, lines)
+        with suppress(Refused):
+            fact = Applier(goal, self.guidance.premises).inference.prove(goal.scope, goal.claim)
+            return self._concluded(leave(fact), [])
+        return None
+
+    def _by_induction(self, lines: bool) -> Proof | None:
+        goal, leave = self._given(self.scope, self.sequent.unfolded.claim, lines)
+        is_asked = lines and goal.claim.op == "forall"
+        for whole, at in itertools.islice(induction.generalizations(goal.claim, not self.guidance.lines), 2):
+            core = self._core(goal, PLANS[: 1 if is_asked else 2])
+            with suppress(Refused, Unsupported):
+                if at is None or not self.is_false:
+                    fact = induction.by_induction(goal.scope, whole, at, core.proved)
+                    inner = goal.scope.assume(fact.claim)[0]
+                    claim = b.conjunction(*existence(goal.claim), goal.claim)
+                    parts = restate(goal.scope, claim, fact, discharge(inner, core.proved(inner, claim)))
+                    steps = [Step("rule", "by induction"), *core.remarks]
+                    return self._concluded(
+                        algebra(self.scope, self.sequent.guarded.claim, [leave(parts)]), steps
+                    )
+        return None
 
     @property
     def is_false(self) -> bool:
@@ -107,7 +182,7 @@ class Prover:
 
     def _searched(self, lines: bool) -> Proof | None:
         steps = AUTO_STEPS if self.guidance.is_auto else BY_STEPS
-        root = self._assuming(self.scope, self.sequent.unfolded.claim, lines)[0]
+        root = self._assuming(self.scope, self.sequent, lines)[0]
         search, best = Search(root, self.guidance.premises, dict(self.sequent.unknowns), steps), None
         self.search = self.search or search
         for node in search:
@@ -144,7 +219,7 @@ class Prover:
         replay = Replay(node.moves, constants)
         try:
             scope = enter(solved, self.scope.setting.prover) if constants else self.scope
-            goal, leave = self._assuming(scope, solved.unfolded.claim, lines)
+            goal, leave = self._assuming(scope, solved, lines)
             each = (*(use.needs for use in node.uses), *(move.needs for move in node.moves))
             needs = b.conjunction(*dict.fromkeys(c for own in each for c in own))
             fact = leave(replay.next(goal.scope) if needs == b.TRUE else _in_two_cases(goal, needs, replay))

@@ -8,12 +8,12 @@ from fractions import Fraction
 
 from radproof.kernel import Refused, Scope
 from radproof.kernel.defined import inside
-from radproof.kernel.evident import is_parametric, sign, two_values
-from radproof.kernel.normal import DUAL, normal, poly
-from radproof.kernel.polynomial import Monomial, Poly, as_term, grouped, minus, scaled
+from radproof.kernel.evident import POSITIVE, is_parametric, sign, two_values
+from radproof.kernel.normal import DUAL, normal, poly, times
+from radproof.kernel.polynomial import Monomial, Poly, as_term, grouped, minus, partition, scaled
 from radproof.prover.forms import atoms, conjuncts, difference, fixed_in, is_relation, mentioning
 from radproof.prover.known import declarations, extreme, holds, hypotheses, instances_at, per_scope, sign_of
-from radproof.terms import Term, build as b, carrier, replace, sort_of, space_of
+from radproof.terms import BINDERS, Term, build as b, carrier, replace, sort_of, space_of
 
 Span = tuple[Term | None, Term | None]
 Moving = frozenset[Term]
@@ -145,6 +145,8 @@ def _first(best: Term, options: list[Term | None]) -> Term:
 
 
 def by_shape(scope: Scope, t: Term, moving: Moving) -> Span:
+    if t.op in BINDERS and t.op not in ("mean", "sup") or t.op == "iterate":
+        return WHOLE_LINE
     if t.op in ("mean", "sup"):
         try:
             inner, x = scope.fix(t.name, t.domain)
@@ -199,8 +201,9 @@ def _solved(p: Poly, t: Term, moving: Moving) -> Iterator[tuple[int, Term]]:
     varying = mentioning(p, moving)
     if len(varying) != 1:
         return
-    ((monomial, c),) = varying.items()
-    rest = scaled(minus(varying, p), 1 / c)
+    ((whole, c),) = varying.items()
+    factor, monomial = partition(whole, lambda u: moving.isdisjoint(u.free) and sign(u) == POSITIVE)
+    rest = times(minus(varying, p), {tuple((u, -k) for u, k in factor): 1 / c})
     if monomial == ((t, 1),):
         yield (1 if c > 0 else -1), as_term(rest)
     elif len(monomial) == 1 and monomial[0][0].op == "max" and monomial[0][1] == 1 and c > 0:

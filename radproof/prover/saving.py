@@ -106,7 +106,7 @@ class Certifier:
                 )
         return saved.contents(
             [entry for entry in entries if isinstance(entry, Entry)],
-            library.source_digest() if is_library else "",
+            library.source_digest(statements[0].module) if is_library else "",
             lambda statement: self._name(self.checker.result(statement)),
         )
 

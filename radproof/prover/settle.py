@@ -11,27 +11,30 @@ from radproof import scalar
 from radproof.kernel import Fact, Refused, Scope
 from radproof.kernel.normal import normal
 from radproof.kernel.scope import for_arithmetic, restates
+from radproof.prover import existence
 from radproof.prover.core.laws import Law
 from radproof.prover.core.proving import PLANS, Core
-from radproof.prover.forms import atoms, is_scalar
+from radproof.prover.forms import atoms, is_existence, is_scalar
 from radproof.prover.known import (
     FULL,
     NORMAL,
     QUICK,
     Known,
     arithmetic,
+    around,
     declarations,
     follows,
     hypotheses,
     per_scope,
     plainly_known,
+    remembered,
     split,
 )
 from radproof.prover.outcome import Step
 from radproof.prover.ranges import span
 from radproof.terms import Term, build as b
 
-DEEPEST = 6  # side conditions of side conditions
+DEEPEST, DEEPEST_EXISTENCE = 6, 12  # side conditions of side conditions
 
 
 class Elementary:
@@ -40,8 +43,12 @@ class Elementary:
     def __init__(self, laws: Sequence[Law] = ()) -> None:
         self.laws = laws
         self.open: list[Term] = []  # To take one of these as a lemma would be circular.
+        self.existing: list[Term] = []
+        self.failed: set[object] = set()
 
     def prove(self, scope: Scope, claim: Term) -> Fact | None:
+        if is_existence(claim):
+            return self._exists(around(scope, claim), claim)
         if normal(claim) in self.open or len(self.open) > DEEPEST:
             return None
         self.open.append(normal(claim))
@@ -58,6 +65,32 @@ class Elementary:
             return found and found.fact
         finally:
             self.open.pop()
+
+    def _exists(self, scope: Scope, claim: Term) -> Fact | None:
+        """A failure is kept until more is known. One that a circle caused is kept only while that is open."""
+        key, outer = normal(claim), self.open
+        memory = vars(scope).setdefault("existence", {})
+        attempt = key, len(remembered(scope))
+        if key in self.existing or len(self.existing) > DEEPEST_EXISTENCE or (scope, attempt) in self.failed:
+            return None
+        if key not in memory and attempt not in memory:
+            self.existing.append(key)
+            self.open = outer[:1] if len(self.existing) < 4 else outer
+            try:
+                fact = existence.prove(scope, claim, self.laws)
+            finally:
+                self.open = outer
+                self.existing.pop()
+            if fact or not self.existing:
+                memory[key if fact else attempt] = fact
+            self.failed = (
+                self.failed | {(scope, attempt)}
+                if self.existing and not fact
+                else self.failed
+                if self.existing
+                else set()
+            )
+        return memory.get(key)  # type: ignore[no-any-return]
 
     def floor(self, scope: Scope, term: Term, moving: frozenset[Term]) -> Term | None:
         return span(scope, term, moving)[0]

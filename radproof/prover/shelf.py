@@ -9,7 +9,7 @@ from functools import cache, cached_property, partial
 from pathlib import Path
 
 from radproof.certificates import library
-from radproof.certificates.library import AXIOMS, LAWS, LIBRARY
+from radproof.certificates.library import ELEMENTARY, LIBRARY
 from radproof.certificates.replay import Name
 from radproof.certificates.saved import Saved
 from radproof.language.proofs import Trigger
@@ -53,7 +53,7 @@ class Result:
 
     @property
     def is_elementary(self) -> bool:
-        return self.name[0] in (AXIOMS, LAWS)
+        return self.name[0] in ELEMENTARY
 
 
 def in_library(statement: Statement) -> bool:
@@ -76,11 +76,11 @@ def _loaded(name: Name) -> Statement:
 @cache
 def shelved() -> dict[Name, Result]:
     """The library's statements and their lines, in order."""
-    built = library.built()
-    if built is None:
-        names = [(module, name) for module in library.topics() for name in _defined(module)]
-        return {name: Result(name, partial(_loaded, name)) for name in names}
-    return {name: Result(name, partial(_loaded, name), saved) for name, saved in built.items()}
+    found = {}
+    for module in library.topics():
+        built = library.built(module) or dict.fromkeys((module, name) for name in _defined(module))
+        found |= {name: Result(name, partial(_loaded, name), saved) for name, saved in built.items()}
+    return found
 
 
 def statements() -> list[Statement]:

@@ -18,11 +18,12 @@ from radproof.kernel.evident import READINGS, is_parametric, opened, sign
 from radproof.kernel.normal import normal, poly
 from radproof.kernel.scope import algebra, for_arithmetic, restate
 from radproof.prover import differences, samples
+from radproof.prover.core import ranges
 from radproof.prover.core.instances import Pool
 from radproof.prover.core.witnesses import Literal, direction
 from radproof.prover.forms import atoms, chain_of, closed_parts, is_average, is_expectation, is_scalar
 from radproof.prover.known import QUICK, arithmetic, around, declarations, holds, hypotheses
-from radproof.prover.lemmas import Auxiliary, all_conditions, by_rule, conditions, pointwise
+from radproof.prover.lemmas import Auxiliary, all_conditions, by_rule, conditions, membership, pointwise
 from radproof.prover.outcome import Step
 from radproof.prover.ranges import by_shape, objects, span
 from radproof.terms import (
@@ -43,7 +44,7 @@ DIGITS = 10**6
 
 def defining(t: Term) -> Auxiliary:
     meaning = unfold(definition(t))
-    is_claim = t.op == "lipschitz"
+    is_claim = sort_of(t) == "claim"
     claim = b.conjunction(b.implies(t, meaning), b.implies(meaning, t)) if is_claim else b.eq(t, meaning)
     return by_rule(claim, rules.defining, t)
 
@@ -79,8 +80,14 @@ def about(scope: Scope, t: Term, level: int, generation: int) -> Iterator[Auxili
         yield from map(_square, _mean_vectors(t))
     if is_expectation(t):
         yield from samples.symmetries(scope, t, level)
-    if t.op in ("growth", "sensitivity"):
+    if t.op in ("growth", "sensitivity", "total_variation") or (t.op == "binary_kl" and level):
         yield defining(t)
+    if t.op in ("sum", "prod", "iterate", "mean") and generation <= level:
+        yield from ranges.peeled(t, level > 0 and not generation)
+    if ranges.is_summed(t) and generation <= 1:
+        yield from ranges.evaluated(t)
+    if t.op == "sum" and level and sign(t) and b.has_only_whole_numbers(t.domain):
+        yield ranges.terms_of_a_series(t)
     if t.op == "sensitivity" and (found := differences.sensitivity_bound(scope, t)) is not None:
         claim, reason = b.le(t, found.value), "replace one point, and bound the change"
         yield Auxiliary(claim, partial(differences.bounded, t=t), (), Step("rule", reason, claim))
@@ -170,6 +177,15 @@ def between(scope: Scope, pool: Pool, oldest: int, is_new: Callable[..., bool]) 
                         and old in subterms(t)
                     ):
                         yield from _substituted(t, old, new)
+    tests = (
+        u.args[0] for t in pool.having("mean", 0) for u in subterms(t) if u.op == "ite" and u.data == "pick"
+    )
+    for index in dict.fromkeys(side for t in tests if t.op == "eq" for side in t.args if not side.loose):
+        for t in filter(is_expectation, pool.having("mean", 0)[:6]):
+            if is_new("resample", t, index) and membership(index, b.indices(t.domain.args[1])) is not None:
+                yield by_rule(
+                    rules.resampled(t, index), rules.resample, t, index, reason="draw one point afresh"
+                )
     sums = [t for t in pool.having("mean", oldest) if is_average(t)][:8]
     yield from (lemma for t in sums for lemma in samples.splits(scope, t, sums) if is_new(lemma.claim))
 
@@ -183,9 +199,7 @@ def _is_opaque(t: Term) -> bool:
 def _substituted(t: Term, old: Term, new: Term) -> Iterator[Auxiliary]:
     x = fresh("x", widened(space_of(old)))
     function = bind("lam", x, replace(t, {old: x}))
-    if not any(old.free & y.domain.free for y in t.free if old.op == "var") and normal(
-        function.at(new)
-    ) != normal(t):
+    if not any(old in y.domain.free for y in t.free) and normal(function.at(new)) != normal(t):
         yield by_rule(
             b.implies(b.eq(old, new), b.eq(t, function.at(new))), rules.congruent, function, old, new
         )

@@ -14,9 +14,21 @@ from radproof.kernel.normal import normal
 from radproof.kernel.polynomial import Poly, as_term, grouped, scaled
 from radproof.kernel.scope import assumption, restate
 from radproof.prover.core.patterns import Match, match, operations
-from radproof.prover.forms import difference, is_relation, quotient, size
+from radproof.prover.forms import difference, is_existence, is_relation, quotient, size
 from radproof.prover.lemmas import Auxiliary, all_conditions, membership
-from radproof.terms import Term, bind, build as b, carrier, sort_of, substitute, subterms, var
+from radproof.terms import (
+    Term,
+    bind,
+    build as b,
+    carrier,
+    is_diffuse,
+    is_law,
+    is_sample,
+    sort_of,
+    substitute,
+    subterms,
+    var,
+)
 
 MOST_MATCHES = 24
 _TRANSPARENT = {
@@ -35,7 +47,7 @@ _TRANSPARENT = {
     "abs",
     "tuple",
 }
-_TRANSPARENT |= {"vadd", "scale", "forall", "exists", "var", "proj"}
+_TRANSPARENT |= {"vadd", "scale", "forall", "exists", "var", "proj", "exists_absolutely", "some", "splice"}
 
 
 class Pool:
@@ -45,11 +57,14 @@ class Pool:
         self.goals: Sequence[Term] = ()  # the claim, and those that it was taken out of
         self.generation: dict[Term, int] = {}
         self.by_op: dict[str, list[Term]] = {}
+        self.conditionals: dict[Term, None] = {}  # conditional laws and splices, closed or not
         self._open: set[Term] = set()
 
     def add(self, t: Term, generation: int) -> None:
         if t in self._open or self.generation.get(t, generation + 1) <= generation:
             return
+        if t.op in ("given", "rest", "splice") and generation <= 1:
+            self.conditionals[t] = None
         if t.loose:
             self._open.add(t)
         else:
@@ -58,7 +73,7 @@ class Pool:
             self.generation[t] = generation
             if t.op in ("le", "lt", "eq") and is_relation(t):
                 self.add(as_term(difference(t)), generation)
-        for arg in () if t.op == "var" else t.args:
+        for arg in () if t.op in ("var", "exists_absolutely") else t.args:
             self.add(arg, generation)
 
     def having(self, op: str, oldest: int) -> list[Term]:
@@ -89,6 +104,13 @@ def joined(
                 yield whole, max(generation, pool.generation[target])
 
 
+def _visible(t: Term) -> Iterator[Term]:
+    """The subterms of a claim, but for those that it only says exist."""
+    if t.op in ("and", "implies"):
+        return (u for arg in t.args for u in _visible(arg))
+    return iter(()) if is_existence(t) else subterms(t)
+
+
 @dataclass(frozen=True)
 class Pattern:
     """A claim for all values of some variables."""
@@ -99,7 +121,7 @@ class Pattern:
     @cached_property
     def triggers(self) -> list[Term]:
         """The terms in it that can show the variables' values."""
-        parts = dict.fromkeys(t for form in (self.body, normal(self.body)) for t in subterms(form))
+        parts = dict.fromkeys(t for form in (self.body, normal(self.body)) for t in _visible(form))
         showing = (t for t in parts if not t.loose and t.op not in _TRANSPARENT)
         found = [t for t in showing if not t.free.isdisjoint(self.variables) and sort_of(t) != "law"]
         found = [t for t in found if sort_of(t) != "set" and (t.op != "pow" or t.args[1].op != "num")]
@@ -141,9 +163,23 @@ def opened_up(claim: Term) -> Pattern:
     return Pattern(tuple(variables), claim)
 
 
+def _law_of(t: Term) -> Term:
+    return t.domain if t.op == "var" else t.args[0].domain.args[0]
+
+
+def _is_drawn(t: Term, claim: Term) -> bool:
+    x = t.args[0] if t.op == "app" else t
+    is_shaped = x.kind == "fixed" and (is_sample(x) if x is not t else is_law(x.domain))
+    return is_shaped and x not in claim.free and normal(_law_of(t)) == normal(claim.domain)
+
+
 def members(x: Term, domain: Term, pool: Pool, oldest: int) -> list[Term]:
     """The terms that are declared to lie in a set which is no set of real numbers."""
     kind = carrier(domain)
+    if is_diffuse(domain):
+        drawn = [t for t in pool.having("var", oldest) if t.kind == "fixed" and is_law(t.domain)]
+        points = [t for t in pool.having("app", oldest) if t.args[0] in drawn and is_sample(t.args[0])]
+        return [t for t in (*drawn, *points) if normal(_law_of(t)) == normal(domain)]
     if kind.op == "finite":
         return list(kind.args)
     found = [t for op in READINGS for t in pool.by_op.get(op, ()) if pool.generation[t] <= oldest]
@@ -153,7 +189,11 @@ def members(x: Term, domain: Term, pool: Pool, oldest: int) -> list[Term]:
             for t in found
             if t.op == "var"
             and (
-                carrier(t.domain).op == "indices" == kind.op
+                (
+                    b.has_only_whole_numbers(kind)
+                    and b.has_only_whole_numbers(carrier(t.domain))
+                    and t.kind != "symbol"
+                )
                 or (t.kind == "fixed" and carrier(t.domain) == kind)
             )
         ]
@@ -215,7 +255,11 @@ def instance(claim: Term, values: Sequence[Term]) -> Auxiliary | None:
     body, guards = claim, list(all_conditions([claim, *values]))
     for value in values:
         inside = membership(value, body.domain)
-        if inside is None or any(normal(c) == b.FALSE for c in inside):
+        if (
+            (is_diffuse(body.domain) and not _is_drawn(value, body))
+            or inside is None
+            or any(normal(c) == b.FALSE for c in inside)
+        ):
             return None
         body, guards = body.at(value), [*guards, *inside]
 

@@ -22,6 +22,7 @@ from radproof.prover.ranges import objects, span
 from radproof.terms import Term, build as b, space_of, substitute, unfold
 
 Values = dict[Term, Term]
+DEMANDED = ("forall", "lipschitz", *b.TAIL_PROPERTIES)
 
 
 def with_ranges(scope: Scope, m: Match) -> Match:
@@ -101,7 +102,8 @@ class Law:
                 found.append((absent, m))
             yield from (m for _, m in sorted(found, key=lambda pair: pair[0])[:2])
 
-    def at(self, scope: Scope, values: Values) -> Auxiliary | None:
+    def at(self, scope: Scope, values: Values, existence: bool = False) -> Auxiliary | None:
+        """With `existence`, the lemma says only what the instance shows to exist."""
         counts = (substitute(t, values) for t in self.premise.counts if t.op == "card")
         if not all(is_finite(scope, t.args[0]) for t in counts):
             return None
@@ -114,21 +116,17 @@ class Law:
         premise = self.premise
         given = [unfold(substitute(t, values)) for t in premise.given]
         # A hypothesis with a quantifier is taken to hold, and is proved only if the lemma is needed.
-        tested = b.conjunction(*(t for t in given if t.op not in ("forall", "lipschitz")))
+        tested = b.conjunction(*(t for t in given if t.op not in DEMANDED))
         claim = unfold(substitute(substitute(premise.sequent.unfolded.claim, premise.metas), values))
+        if existence:
+            claim = b.conjunction(*(unfold(substitute(t, values)) for t in premise.existing))
         if normal(tested) == b.FALSE:
             return None
 
         def prove(outer: Scope) -> Fact:
-            inner, assumed = outer.assume(tested)
-            whole = premise.instantiated(inner, values)
-            met = [
-                inner.demand(t, "its hypothesis {0} is not shown", t)
-                for t in given
-                if t.op in ("forall", "lipschitz")
-            ]
-            fact = restate(inner, claim, [assumed, *met, whole])
-            return discharge(inner, fact)
+            inner = outer.assume(tested)[0] if tested != b.TRUE else outer
+            fact = restate(inner, claim, [premise.applied(inner, values)])
+            return fact if inner is outer else discharge(inner, fact)
 
         shown = substitute(substitute(premise.sequent.claim, premise.metas), values)
         return Auxiliary(

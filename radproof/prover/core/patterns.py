@@ -12,7 +12,7 @@ from functools import lru_cache
 from radproof.kernel.defined import is_kind, supersets
 from radproof.kernel.evident import local, two_values
 from radproof.kernel.normal import normal, poly, times
-from radproof.kernel.polynomial import Poly, as_term, grouped, minus, plus, product_term, scaled
+from radproof.kernel.polynomial import Poly, as_term, grouped, minus, plus, product_term, scaled, value_of
 from radproof.prover.forms import difference, is_relation, means_in, mentioning, negated, quotient, rotations
 from radproof.terms import (
     BINDERS,
@@ -27,6 +27,7 @@ from radproof.terms import (
     is_class,
     is_law,
     is_sample,
+    ranging,
     replace,
     sort_of,
     space_of,
@@ -168,7 +169,7 @@ _at = lru_cache(maxsize=1 << 14)(Term.at)
 
 
 def _inside(m: Match, pattern: Term, target: Term) -> Matches:
-    domain = target.domain if pattern.op in ("mean", "vmean") else carrier(target.domain)
+    domain = ranging(target)
     x = local(target.name, target.domain, pattern, target, *m.bound)
     for outer in match(m, pattern.domain, domain):
         for found in match(changed(outer, bound=(*m.bound, x)), _at(pattern, x), _at(target, x)):
@@ -237,6 +238,10 @@ def _function(m: Match, pattern: Term, target: Term) -> Matches:
     """A function at bound variables may be any term. Elsewhere it must be a function that is applied."""
     head, point = pattern.args
     slots = point.args if point.op == "tuple" else (point,)
+    # Whether the target sees only a prefix is for the instance's normal form to show.
+    slots = tuple(
+        slot.args[0] if b.is_prefix(slot) and not m.is_open(slot.args[0]) else slot for slot in slots
+    )
     if sort_of(target) in ("claim", "set", "law"):
         return
     if any(slot.free.isdisjoint(m.bound) for slot in slots):
@@ -278,6 +283,8 @@ def _solved(m: Match, p: Poly, q: Poly) -> Matches:
         value = quotient(rest, c) if rest else rest
         if len(monomial) == 1 and (base := root(value, monomial[0][1])) is not None:
             yield from _atom(m, monomial[0][0], base)
+        elif m.bound and (parts := _scaled_function(m, monomial, value)):
+            yield from each(m, *parts)
         elif len(monomial) == 2 and len(value) == 1:
             yield from _factored(m, monomial, value)
     elif len(groups) <= 3:
@@ -285,6 +292,25 @@ def _solved(m: Match, p: Poly, q: Poly) -> Matches:
         for share in _shares(m, product_term(first), rest, len(groups)):
             for found in _solved(m, poly(b.mul(as_term(c), product_term(first))), share):
                 yield from _solved(found, poly(found.put(as_term(p))), q)
+
+
+def _scaled_function(
+    m: Match, unknown: Sequence[tuple[Term, int]], p: Poly
+) -> tuple[list[Term], list[Term]] | None:
+    """For a constant times a function: the factor that all of a polynomial's terms share, and the rest."""
+    if len(unknown) != 2 or any(k != 1 for _, k in unknown) or not p:
+        return None
+    constant, function = sorted((t for t, _ in unknown), key=lambda t: t.op != "var")
+    if constant.op != "var" or function.op != "app":
+        return None
+    groups = grouped(p, lambda t: t.free.isdisjoint(m.bound))
+    factor = next(iter(groups.values()))
+    rest = quotient(p, factor)
+    is_shared = all(
+        value_of(c) is not None for c in grouped(rest, lambda t: t.free.isdisjoint(m.bound)).values()
+    )
+    is_proper = is_shared and value_of(factor) != 1
+    return ([constant, function], [as_term(factor), as_term(rest)]) if is_proper else None
 
 
 def _shares(m: Match, summand: Term, total: Poly, count: int) -> Iterator[Poly]:

@@ -20,11 +20,11 @@ from radproof.kernel.solver import Encoding, Linear, by_cells
 from radproof.prover.core import events
 from radproof.prover.core.laws import Law
 from radproof.prover.core.products import products
-from radproof.prover.core.saturation import Origin, Plan, Role, Saturation, Source
+from radproof.prover.core.saturation import DEFINED_CLAIMS, Origin, Plan, Role, Saturation, Source
 from radproof.prover.core.witnesses import Literal
-from radproof.prover.forms import atoms, conjuncts, is_relation, negated
+from radproof.prover.forms import CONNECTED, atoms, conjuncts, in_turn, is_existence, is_relation, negated
 from radproof.prover.known import NORMAL, arithmetic, hypotheses, per_scope, split
-from radproof.prover.lemmas import Auxiliary, all_conditions, guarded
+from radproof.prover.lemmas import Auxiliary, all_conditions, elementary, guarded
 from radproof.prover.outcome import Step
 from radproof.search import looks_false as fails_in_a_model
 from radproof.terms import Sequent, Term, build as b, subterms, unfold
@@ -64,10 +64,13 @@ class Core:
     def prove(self, scope: Scope, claim: Term) -> Fact | None:
         told = len(self.remarks)
         try:
-            return self._whole(scope, scope.admit_claim(claim))
+            return self.proved(scope, claim)
         except (Refused, Unsupported):
             del self.remarks[told:]
             return None
+
+    def proved(self, scope: Scope, claim: Term) -> Fact:
+        return self._whole(scope, scope.admit_claim(claim))
 
     def context(self, scope: Scope, claim: Term) -> list[Term]:
         """What the hypotheses and the plainest laws say of a claim's quantities."""
@@ -82,10 +85,12 @@ class Core:
         stated = [h for h in hypotheses(scope) if normal(h.claim) == normal(claim)][:1]
         if restates(claim, ()) or stated:
             return restate(scope, claim, [h.prove() for h in stated])
-        if claim.op == "not" and claim.args[0].op not in ("eq", "lipschitz"):
+        if claim.op == "not" and claim.args[0].op in CONNECTED:
             return restate(scope, claim, [self._whole(scope, negated(claim.args[0]))])
+        if is_existence(claim):
+            return elementary(scope, claim)
         if claim.op == "and":
-            return restate(scope, claim, [self._whole(scope, part) for part in claim.args])
+            return in_turn(scope, claim, self._whole)
         if claim.op == "implies":
             inner = scope.assume(claim.args[0])[0]
             return discharge(inner, self._whole(inner, claim.args[1]))
@@ -93,7 +98,11 @@ class Core:
             self.taken_apart.append(claim)
             inner, x = scope.fix(claim.name, claim.domain)
             return generalize(inner, self._whole(inner, claim.at(x)))
-        if claim.op == "lipschitz":
+        if claim.op in b.TAIL_PROPERTIES and (
+            fact := _Attempt(self, scope, claim, PLANS[0], Encoding()).run()
+        ):
+            return fact
+        if claim.op in DEFINED_CLAIMS:
             meaning = self._whole(scope, unfold(definition(claim)))
             return algebra(scope, claim, [meaning, rules.defining(scope, claim)])
         if claim.op == "eq" and is_relation(claim):
@@ -113,7 +122,7 @@ class Core:
 def looks_false(scope: Scope, claim: Term, facts: Sequence[Fact] = ()) -> bool:
     """Whether a small finite model fails the claim. That can lose a proof, but never make one."""
     given = [known.claim for known in hypotheses(scope)] + [fact.claim for fact in facts]
-    return fails_in_a_model(Sequent(tuple(given), claim))
+    return fails_in_a_model(Sequent(tuple(t for t in given if not is_existence(t)), claim))
 
 
 class _Attempt:
@@ -122,7 +131,11 @@ class _Attempt:
         self.denial, denied = scope.assume(negated(claim))
         self.state = Saturation(self.denial, plan, core.laws, core.source, core.values)
         self.state.state(Auxiliary(denied.claim, lambda _: denied), Origin(Role.GOAL))
-        given = [known for known in hypotheses(scope) if known.claim not in _denied]
+        given = [
+            known
+            for known in hypotheses(scope)
+            if known.claim not in _denied and not is_existence(known.claim)
+        ]
         for known in (*given, *(part for fact in core.facts for part in split(scope, fact))):
             self.state.state(Auxiliary(known.claim, lambda _, known=known: known.prove()), Origin(Role.GIVEN))  # type: ignore[misc]
         self.state.pool.goals = list(dict.fromkeys([claim, *core.taken_apart]))
@@ -306,7 +319,7 @@ def _conclusions(claim: Term) -> Iterator[Term]:
     for part in conjuncts(claim):
         if part.op == "implies":
             yield from _conclusions(part.args[1])
-        elif part.op not in ("forall", "exists", "lipschitz"):
+        elif part.op not in ("forall", "exists", "exists_absolutely", *DEFINED_CLAIMS):
             yield part
 
 

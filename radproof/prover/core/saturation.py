@@ -15,17 +15,18 @@ from radproof.kernel.evident import READINGS, is_whole, local, sign
 from radproof.kernel.means import Unsupported
 from radproof.kernel.normal import normal, poly
 from radproof.kernel.scope import assumption, is_trivial
-from radproof.prover.core import atoms, instances, witnesses
+from radproof.prover.core import atoms, instances, ranges, witnesses
 from radproof.prover.core.instances import Pool
 from radproof.prover.core.laws import Law
 from radproof.prover.core.patterns import Match
 from radproof.prover.core.witnesses import Literal, is_deep
-from radproof.prover.forms import conjuncts, is_relation, negated
+from radproof.prover.forms import CONNECTED, conjuncts, is_existence, is_relation, negated
 from radproof.prover.lemmas import Auxiliary, conditions, elementary
-from radproof.terms import Term, build as b, carrier, sort_of, space_of, unfold
+from radproof.terms import Term, build as b, carrier, is_diffuse, sort_of, space_of, unfold
 
 MOST_EVENTS = 6
 COUNTS = ("growth", "covering")
+DEFINED_CLAIMS = ("lipschitz", *b.TAIL_PROPERTIES)
 
 # What may suggest lemmas for an inequality that is to be shown, in a scope with the witnesses.
 Source = Callable[[Scope, Term], Iterable[Auxiliary]]
@@ -71,6 +72,7 @@ class Saturation:
         self, scope: Scope, plan: Plan, laws: Sequence[Law], source: Source | None, values: Sequence[Term]
     ) -> None:
         self.scope, self.plan, self.source, self.values = scope, plan, source, values
+        self.outer = frozenset(x for x in scope.variables if x.kind == "symbol")
         self.laws = [law for law in laws if law.level <= plan.level]
         self.is_hopeless: Callable[[Term], bool] = bool  # whether a claim can hold beside the hypotheses
         self.lemmas: dict[Term, Auxiliary] = {}
@@ -136,19 +138,22 @@ class Saturation:
         if not self._once("walk", claim, origin.role):
             return
         inner = claim.args[0] if claim.op == "not" else claim
-        if inner.op == "lipschitz":
+        if is_existence(inner):
+            if claim is not inner:
+                self.add(Auxiliary(inner, partial(elementary, claim=inner)), origin, look_inside=False)
+        elif inner.op in DEFINED_CLAIMS:
             self.add(atoms.defining(inner), origin, look_inside=False)
             meaning = unfold(definition(inner))
             self._walk(meaning if claim is inner else negated(meaning), origin)
         elif inner.op == "eq" and is_relation(inner):
             for sides in (inner.args, inner.args[::-1]):
                 self._walk((b.le if claim is inner else b.lt)(*sides), origin)
-        elif claim.op == "not" and inner.op != "eq":
+        elif claim.op == "not" and inner.op in CONNECTED:
             self._walk(negated(inner), origin)
         elif claim.op in ("and", "or", "implies"):
             for k, arg in enumerate(claim.args):
                 is_premise = claim.op == "implies" and k == 0
-                self._walk(negated(arg) if is_premise else arg, origin)
+                self._walk(b.negation(arg) if is_premise else arg, origin)
                 if is_premise and origin.role < Role.GOAL:
                     self.premises |= {
                         c: origin for c in conjuncts(arg) if c.op in ("le", "lt") and is_deep(c)
@@ -240,9 +245,11 @@ class Saturation:
                 self._note(option, origin)
                 self._open(option, origin)
             return
+        if is_goal and not origin.is_sum:
+            self._rewrite(literal, origin)
         is_replaced = False
         for t in literal.parts:
-            if t.op in ("growth", "sensitivity"):
+            if t.op in ("growth", "sensitivity", "total_variation"):
                 self._note(literal.putting({t: unfold(definition(t))}), origin)
             if t.op == "mean" and origin.role > Role.LAW and (way := witnesses.direction(literal.value, t)):
                 for bound in witnesses.bounding_inside(t, -way):
@@ -264,6 +271,38 @@ class Saturation:
                 is_replaced = self._approach(literal, t, extreme, origin) and way > 0 and t.op != "norm"
         if not is_replaced and (is_goal or (self.plan.wide and origin.role == Role.GIVEN)):
             self._open_means(literal, origin)
+            self._open_sums(literal, origin)
+
+    def _rewrite(self, literal: Literal, origin: Origin) -> None:
+        """Carry the goal on with its last steps apart, its sums over one range, or its means conditioned."""
+        parts = literal.parts
+        sums = [t for t in parts if ranges.is_summed(t)]
+        ways = [[lemma for t in parts for lemma in ranges.peeled(t, False)]]
+        if origin.generation < self.plan.generations:
+            ways += [
+                [lemma for t in sums for lemma in ranges.nested(self.scope, t, u)]
+                for u in sums[:3]
+                * any(t.op == "sum" or t.domain.free & self.scope.variables - self.outer for t in sums)
+            ]
+            for known in ranges.conditions_in(self.pool)[:2]:
+                ways.append([lemma for t in parts if (lemma := ranges.tower(t, *known))])
+        for lemmas in filter(None, ways):
+            values = {}
+            for lemma in lemmas:
+                self.add(lemma, Origin(Role.LAW, origin.generation), look_inside=False)
+                self.pool.add(lemma.claim, origin.generation)
+                old, new = lemma.claim.args
+                values[old.args[-1] if old.op == "mul" else old] = (
+                    b.div(new, b.mul(*old.args[:-1])) if old.op == "mul" else new
+                )
+            self._note(literal.putting(values), origin._replace(is_sum=True))
+
+    def _open_sums(self, literal: Literal, origin: Origin) -> None:
+        sums = [t for t in literal.parts if t.op == "sum"]
+        for members in dict.fromkeys(normal(t.domain) for t in sums):
+            weights, is_linear = witnesses.slopes(literal, [t for t in sums if normal(t.domain) == members])
+            if weights and is_linear and (x := self._witness(ranges.positive_term(weights), origin)):
+                self._note(Literal(b.add(*(b.mul(c, t.at(x)) for t, c in weights.items())), True), origin)
 
     def _approach(self, literal: Literal, t: Term, extreme: Term, origin: Origin) -> bool:
         if x := self._witness(witnesses.near(self.scope, literal, t, extreme), origin):
@@ -346,7 +385,7 @@ class Saturation:
             if self.is_full or not self._once("round", claim, len(self.pool.generation)):
                 continue
             for law in (t.domain for t in self.pool.having("mean", 0) if origin.role > Role.LAW):
-                if self.plan.level and carrier(law) == claim.domain and self._once("mean", claim, law):
+                if self.plan.level and claim.domain in (law, carrier(law)) and self._once("mean", claim, law):
                     self.add(instances.integrated(claim, law), origin.later())
             pattern = instances.opened_up(claim)
             is_dual = self._bounds.get(claim, claim).op == "norm" and not self.plan.wide
@@ -376,7 +415,7 @@ class Saturation:
         yield from (t for t in self.values if sort_of(t) == sort_of(x))
         found, members = instances.members(x, domain, self.pool, self.plan.generations), carrier(domain)
         yield from found[:8]
-        if members.op == "interval":
+        if members.op == "interval" and not is_diffuse(domain):
             tight = list(instances.critical(x, body))
             yield from tight
             # To send a slack to zero, take less of it than would make the claim tight.
@@ -385,6 +424,8 @@ class Saturation:
                 plain = (t for op in ("var", "mean") for t in self.pool.having(op, 0))
                 yield from itertools.islice((t for t in plain if sort_of(t) == "number"), 5)
                 yield from (b.ZERO, b.ONE, b.HALF, *(end for end in members.args if end.op != "infinity"))
+        elif is_diffuse(domain) and (found or is_shown):
+            return
         elif members.op == "indices":
             yield from (b.ONE, members.args[0]) if not found and not is_shown else ()
         elif (
@@ -401,7 +442,9 @@ class Saturation:
             is_wanted = t.op in READINGS or (generation < self.plan.generations and not self.is_full)
             if is_wanted and self._once("atom", t):
                 for lemma in atoms.about(self.scope, t, self.plan.level, generation):
-                    is_definition = t.op in ("growth", "sensitivity") and lemma.claim.op == "eq"
+                    is_definition = (
+                        t.op in ("growth", "sensitivity", "total_variation") and lemma.claim.op == "eq"
+                    )
                     role = Role(t.op == "var" or lemma.claim.op == "forall")
                     self.add(lemma, Origin(role, generation + 1), look_inside=not is_definition)
             if self.source and t.op in COUNTS and generation <= 1 and self._once("source", t):

@@ -55,7 +55,9 @@ def put(t: Term, values: dict[Term, Term]) -> Term:
 
 def is_deep(t: Term) -> bool:
     """Whether a witness could say more of the term."""
-    return any(u.op in BINDERS or u.op in ("norm", "growth") for u in subterms(t))
+    return any(
+        u.op in BINDERS or u.op in ("norm", "growth", "total_variation", "iterate") for u in subterms(t)
+    )
 
 
 def direction(t: Term, part: Term) -> int:

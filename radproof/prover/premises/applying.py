@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import itertools
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace as changed
 
 from radproof.kernel import Fact, Refused, Scope
@@ -24,6 +25,7 @@ from radproof.prover.forms import (
     conjuncts,
     difference,
     fixed_in,
+    has_tail_property,
     is_relation,
     is_scalar,
     mentioning,
@@ -34,16 +36,18 @@ from radproof.prover.forms import (
     sole,
 )
 from radproof.prover.goals import Chance, Goal, Move, Replay, bounded_by, with_uses
+from radproof.prover.inference import Inference
 from radproof.prover.known import NORMAL, follows, holds, hypotheses, plainly_known, restate
 from radproof.prover.lemmas import Auxiliary
 from radproof.prover.outcome import Step
-from radproof.prover.premise import Event, Instance, Premise
+from radproof.prover.premise import Event, Instance, Premise, hypothesis
+from radproof.prover.premises import draws
 from radproof.prover.premises.fitting import Fitting, Misfit
 from radproof.prover.premises.matching import match_key, match_others
 from radproof.prover.premises.rules import Key, Rule, likely_event, marks, rules_of, topics, written_rules
 from radproof.prover.premises.substitutions import Substitution, pair_sample
 from radproof.prover.settle import settle
-from radproof.terms import Term, build as b, is_law, replace, substitute, subterms, unfold, var
+from radproof.terms import Term, build as b, is_law, is_sample, replace, substitute, subterms, unfold, var
 
 MOST_GUESSES = 4
 
@@ -63,11 +67,25 @@ class Applier:
             topics(root.claim, *(fact.claim for fact in hypotheses(root.scope))) if premises else frozenset()
         )
         self._matches: dict[object, list[Substitution]] = {}
+        self._pools: dict[Goal, Pool] = {}
         self.premises = premises
         self.unmet: dict[Premise, Term] = {}
         self.events: dict[Term, Event] = {}  # by their shares
         self.work = 0.0
         self._found: dict[object, list[Found]] = {}
+        self.inference = Inference(premises, self._completions)
+
+    def _completions(
+        self, scope: Scope, premise: Premise, values: dict[Term, Term]
+    ) -> Iterator[dict[Term, Term]]:
+        rule = Rule(premise, b.TRUE, b.le(0, 0), (), (), None)
+        fitting = Fitting(
+            scope, rule, Substitution(scope, values=values, is_whole=True), False, self.inference
+        )
+        self.work += 1
+        with suppress(Misfit):
+            fitting.settle()
+            yield from fitting.completions({})
 
     def backward_moves(self, goal: Goal) -> Iterator[Move]:
         """Start from what the goal has on its larger side, or use a premise on another topic."""
@@ -106,6 +124,10 @@ class Applier:
 
     def _of_rule(self, goal: Goal, rule: Rule, backward: bool) -> list[Found]:
         present = marks(normal(goal.claim))
+        if rule.premise.has_random_variables:
+            is_wanted = not backward and (rule.premise.named or rule.topics <= self.topics)
+            guesses = draws.guesses(goal, rule, self._pool(goal)) if is_wanted else iter(())
+            return [found for guess in guesses for found in self._instances(goal, rule, guess)]
         is_remote = not rule.premise.named and not rule.topics <= self.topics
         keys = [
             key for key in rule.keys if (key.is_backward or is_remote) == backward and key.marks <= present
@@ -116,15 +138,20 @@ class Applier:
                 return found
         return []
 
+    def _pool(self, goal: Goal) -> Pool:
+        if goal not in self._pools:
+            pool = self._pools[goal] = Pool()
+            for t in (goal.claim, *(known.claim for known in hypotheses(goal.scope))):
+                pool.add(t, 0)
+        return self._pools[goal]
+
     def _alike(self, goal: Goal) -> list[Found]:
         """The instances whose terms stand in the goal, or in its hypotheses, just as the premise has them."""
         if goal not in self._found and goal.origin is None:
-            pool, random = Pool(), goal.chance.samples if goal.chance else ()
-            for t in (goal.claim, *(known.claim for known in hypotheses(goal.scope))):
-                pool.add(t, 0)
+            pool, random = self._pool(goal), goal.chance.samples if goal.chance else ()
             present = marks(b.conjunction(*map(normal, pool.having("le", 0)), normal(goal.claim)))
             found: list[Found] = []
-            rules = (rule for premise in self.premises for rule in written_rules(premise))
+            rules = (r for p in self.premises if not p.has_random_variables for r in written_rules(p))
             for rule in (rule for rule in rules if random or not rule.likely):
                 is_marked = any(key.marks and key.marks <= present for key in rule.keys)
                 is_specific = is_marked and rule.topics <= self.topics
@@ -139,9 +166,10 @@ class Applier:
 
     def _guesses(self, goal: Goal, rule: Rule, keys: Sequence[Key], by_index: bool) -> Iterator[Substitution]:
         residual, drawn = difference(goal.claim), rule.likely.samples if rule.likely else ()
-        start = Substitution(
-            goal.scope, goal.chance.samples if goal.chance and drawn else (), drawn, by_index
-        )
+        random = tuple(filter(is_sample, goal.chance.samples)) if goal.chance and drawn else ()
+        if drawn and not (random and all(map(is_sample, drawn))):
+            return
+        start = Substitution(goal.scope, random, drawn, by_index)
         for monomial, way, *_ in keys:
             for direction in (way, -way) if rule.relation.op == "eq" else (way,):
                 # Many premises have the same left side.
@@ -156,7 +184,7 @@ class Applier:
 
     def _instances(self, goal: Goal, rule: Rule, guess: Substitution) -> Iterator[Found]:
         for stretched in (False, True):
-            fitting = Fitting(goal.scope, rule, guess, stretched)
+            fitting = Fitting(goal.scope, rule, guess, stretched, self.inference)
             self.work += 0.5 + size(goal.claim) / 100
             try:
                 fitting.settle()
@@ -233,10 +261,13 @@ class Applier:
             )
             self.events |= {share: event} if share else {}
         yield (
-            Instance(rule.premise, own, shown, needs, event, joined),
+            Instance(rule.premise, own, shown, needs, event, joined, self._prove),
             relation,
             [unfold(put(c)) for c in rule.conditions],
         )
+
+    def _prove(self, scope: Scope, claim: Term) -> Fact:
+        return self.inference.prove(scope, claim) if has_tail_property(claim) else hypothesis(scope, claim)
 
     def _needs(self, scope: Scope, premise: Premise, conditions: Sequence[Term]) -> tuple[Term, ...] | None:
         """The conditions on numbers that fail only in an edge case, or None if one fails more often."""

@@ -21,6 +21,7 @@ from radproof.prover.forms import (
     quotient,
     size,
 )
+from radproof.prover.inference import Inference
 from radproof.prover.known import decided, extreme, holds, hypotheses, sign_of
 from radproof.prover.premises.rules import Rule, is_meta
 from radproof.prover.premises.substitutions import Solution, Substitution, match_number
@@ -50,8 +51,11 @@ class Misfit(Exception):
 class Fitting:
     """`stretched` shifts and scales each function to fill its declared range, even from inside it."""
 
-    def __init__(self, scope: Scope, rule: Rule, guess: Substitution, stretched: bool) -> None:
+    def __init__(
+        self, scope: Scope, rule: Rule, guess: Substitution, stretched: bool, inference: Inference
+    ) -> None:
         self.scope, self.rule, self.guess, self.stretched = scope, rule, guess, stretched
+        self.inference = inference
         own = set(rule.premise.metas.values())
         self.values = {x: t for x, t in guess.values.items() if x in own and not is_sample(x)}
         self.fitted: set[Term] = set()  # the ends of ranges that may still widen
@@ -94,6 +98,9 @@ class Fitting:
 
     def settle(self) -> None:
         guess = self.guess
+        if guess.is_whole:
+            self.values = dict(guess.values)
+            return
         for declared in (True, False):
             for meta, solution in guess.functions.items():
                 domain = _function_space(meta).args[0]
@@ -361,24 +368,45 @@ class Fitting:
             for c in conjuncts(claim.at(x)):
                 self._satisfy(inner, self.put(c))
             return
+        if claim.op in b.TAIL_PROPERTIES and not self.is_open(Term("tuple", claim.args[:2])):
+            found = self.inference.of(scope, claim)
+            if not found:
+                raise Misfit
+            for wanted, value in zip(claim.args[2:], found[0].claim.args[2:], strict=True):
+                self._assign(scope, wanted, self._plainer(scope, value))
+            return
         if claim.op not in ("le", "lt", "eq", "lipschitz") or parameter in claim.free:
             return
         for known, wanted in (claim.args, claim.args[::-1]):
             unsettled = [x for x in wanted.free if is_meta(x)]
             if unsettled and not any(map(is_meta, known.free)):
-                for value in self._bounds(scope, claim, known):
-                    if wanted.op == "app" and is_meta(wanted.args[0]) and wanted.args[1].op == "var":
-                        # Values have gone into its domain, so the function is known by its name.
-                        own = next(
-                            x for x in self.rule.premise.metas.values() if x.data == wanted.args[0].data
-                        )
-                        self.values[own] = bind("lam", wanted.args[1], value)
-                    elif value.free <= self.scope.variables and sort_of(wanted) == "number":
-                        found = next(match_number(Substitution(scope), wanted, value), None)
-                        self.values |= found.values if found else {}
+                for value in self._bounds(scope, claim, known, wanted):
+                    self._assign(scope, wanted, value)
                     return
 
-    def _bounds(self, scope: Scope, claim: Term, known: Term) -> Iterator[Term]:
+    def _assign(self, scope: Scope, wanted: Term, value: Term) -> None:
+        if wanted.op == "app" and is_meta(wanted.args[0]) and wanted.args[1].op == "var":
+            # Values have gone into its domain, so the function is known by its name.
+            own = next(x for x in self.rule.premise.metas.values() if x.data == wanted.args[0].data)
+            if value.free <= self.scope.variables | {wanted.args[1]}:
+                self.values[own] = bind("lam", wanted.args[1], value)
+            return
+        inner = value.free - self.scope.variables
+        most = span(scope, value, frozenset(inner))[1] if inner else value
+        if most is not None and sort_of(wanted) == "number":
+            found = next(match_number(Substitution(scope), wanted, most), None) if poly(most) else None
+            self.values |= found.values if found else {wanted: most} if is_meta(wanted) else {}
+
+    def _plainer(self, scope: Scope, value: Term) -> Term:
+        """A parameter, raised to what the hypotheses allow for the sums and means in it."""
+        value = scalar.tidy(normal(value))
+        sums = frozenset(x for t in atoms(value) if t.op == "mean" for x in t.free if not is_parametric(x))
+        stated = [fact.claim for fact in hypotheses(scope) if is_relation(fact.claim)]
+        is_stated = any(t.op == "mean" and t in atoms(value) for claim in stated for t in atoms(claim))
+        most = span(scope, value, sums)[1] if is_stated else None
+        return scalar.tidy(most) if most else value
+
+    def _bounds(self, scope: Scope, claim: Term, known: Term, wanted: Term) -> Iterator[Term]:
         above = known == claim.args[0]
         if claim.op == "lipschitz":
             yield from filter(None, [lipschitz_bound(scope, normal(known))] if above else [])
@@ -405,6 +433,12 @@ class Fitting:
                         yield as_term(rest)
         if known.free <= self.scope.variables and quantities(poly(known)):
             yield known
+        moving = (scope.variables - self.scope.variables) - wanted.free
+        if claim.op == "eq":
+            yield normal(known) if normal(known).free.isdisjoint(moving) else b.ZERO
+        yield from filter(
+            None, [span(scope, known, moving)[above]] if moving or known.free <= scope.variables else []
+        )
         yield from filter(
             None, [span(scope, known, objects(scope))[above]] if quantities(poly(known)) else []
         )

@@ -11,12 +11,14 @@ from typing import NamedTuple
 from radproof.kernel.evident import is_parametric
 from radproof.kernel.normal import normal, poly
 from radproof.kernel.polynomial import Monomial, Poly, as_term, product_term
+from radproof.kernel.scope import is_trivial
 from radproof.prover.core.instances import Pattern
 from radproof.prover.forms import (
     chance_form,
     conjuncts,
     difference,
-    is_expectation,
+    is_draw,
+    is_existence,
     is_relation,
     mentioning,
     negated,
@@ -70,8 +72,19 @@ def topics(*terms: Term) -> frozenset[str]:
 
 _TOPICS = {"card": "counts", "growth": "counts", "vc": "counts", "dot": "vectors", "norm": "vectors"}
 _TOPICS |= {"gaussian": "Gaussians", "covering": "covers", "kl": "divergences"}
+_TOPICS |= {"total_variation": "divergences", "binary_kl": "coins", "gaussian_vector": "Gaussians"}
 _MARKS = {"signs", "gaussian", "power", "sup", "max", "exp", "log", "ite", "dot", "norm"}
-_MARKS |= {"card", "growth", "vc", "covering", "kl", "sensitivity"}
+_MARKS |= {
+    "card",
+    "growth",
+    "vc",
+    "covering",
+    "kl",
+    "sensitivity",
+    "total_variation",
+    "binary_kl",
+    "gaussian_vector",
+}
 
 
 @dataclass(frozen=True)
@@ -149,6 +162,8 @@ def _rules(
     likely: Likely | None,
 ) -> Iterator[Rule]:
     for c in conjuncts(claim):
+        if is_existence(unfold(c)) or is_trivial(unfold(c)):
+            continue
         if c.op == "forall":
             x, body = open_pattern(c)
             inner = _rules(premise, body, (*members, x), conditions, likely)
@@ -195,7 +210,7 @@ def likely_event(claim: Term) -> Likely | None:
         return None
     body, is_good, failure = form
     samples: list[Term] = []
-    while is_expectation(body):
+    while is_draw(body):
         x, body = open_pattern(body, *samples)
         samples.append(x)
     good, failure = body.args[0] if is_good else negated(body.args[0]), unfold(failure)

@@ -57,6 +57,7 @@ class Substitution:
     points: dict[Term, Term] = field(default_factory=dict)  # for a law: a point of the goal's law
     reads: dict[tuple[Term, int | None], Term] = field(default_factory=dict)  # its factors, from that point
     functions: dict[Term, Solution] = field(default_factory=dict)
+    is_whole: bool = False  # each value is final, a sample's too
     blocks: Blocks | None = None  # two blocks of the goal's samples, laid end to end
 
     def bound(self, x: Term, value: Term) -> Substitution:

@@ -1,0 +1,302 @@
+"""Show that a mean, a series, an integral or a supremum exists: from what is known to, by domination."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from functools import partial
+from typing import NamedTuple
+
+from radproof.kernel import Fact, Refused, Scope, existence, rules
+from radproof.kernel.defined import is_finite
+from radproof.kernel.evident import sign
+from radproof.kernel.means import Unsupported, atoms_of, averaged
+from radproof.kernel.normal import normal, poly
+from radproof.kernel.polynomial import Monomial, as_term, partition, product_term
+from radproof.kernel.scope import algebra, discharge, generalize, is_trivial, restate
+from radproof.prover.core.instances import Pool
+from radproof.prover.core.laws import Law
+from radproof.prover.core.patterns import Match, match
+from radproof.prover.envelopes import bounded_in_size
+from radproof.prover.forms import atoms, fix_all
+from radproof.prover.known import Known, as_known, hypotheses, members_at, remembered
+from radproof.prover.lemmas import elementary, guarded, pointwise
+from radproof.prover.ranges import magnitude, span
+from radproof.terms import Term, build as b, is_continuum, is_law, substitute, subterms, var
+
+MOST_KNOWN, MOST_DOMINATORS = 60, 3
+
+
+def prove(scope: Scope, claim: Term, laws: Sequence[Law]) -> Fact | None:
+    with suppress(Refused, Unsupported):
+        if claim.op == "forall":
+            inner, x = scope.fix(claim.name, claim.domain)
+            return generalize(inner, elementary(inner, claim.at(x)))
+        if claim.op == "implies":
+            inner = scope.assume(claim.args[0])[0]
+            return discharge(inner, elementary(inner, claim.args[1]))
+        if claim.op == "and":
+            return restate(scope, claim, [elementary(scope, part) for part in claim.args])
+        for attempt in _attempts(scope, claim, laws):
+            with suppress(Refused, Unsupported):
+                return restate(scope, claim, [attempt()])
+    return None
+
+
+def _attempts(scope: Scope, claim: Term, laws: Sequence[Law]) -> Iterator[Callable[[], Fact]]:
+    wanted = normal(claim)
+    known = list(itertools.islice(_known(scope, wanted, laws), MOST_KNOWN))
+    yield from (own.prove for own in known if normal(own.claim) == wanted)
+    (t,) = wanted.args
+    if t.op in ("sup", "inf"):
+        yield partial(_of_extreme, scope, t)
+        return
+    chain = _Chain.of(scope, t)
+    dominators = [body for own in known if (body := chain.opened(normal(own.claim))) is not None]
+    close = [g for g in dominators if not chain.moving(g).isdisjoint(chain.moving(chain.body))]
+    p = poly(chain.body.args[0])
+    if len(p) > 1:
+        parts = b.add(*(b.absolute(as_term({m: c})) for m, c in p.items()))
+        yield partial(chain.dominated, parts, ())
+    yield from _by_conditioning(scope, t)
+    yield from _by_a_finite_index(scope, t)
+    if len(p) == 1:
+        yield from _without_bounded_factors(chain, next(iter(p)))
+        yield from _by_tonelli(chain, t, next(iter(p)))
+    yield from _by_dominators(chain, close)
+    yield partial(_by_envelope, chain)
+    if len(p) == 1 and len(monomial := next(iter(p))) > 1:
+        squares = b.add(*(b.power(product_term(part), 2) for part in (monomial[:1], monomial[1:])))
+        yield partial(chain.dominated, squares, ())
+    yield from _by_dominators(chain, [g for g in dominators if g not in close])
+    yield from _link_by_link(scope, t, known)
+
+
+# ---- What is known to exist ----
+
+
+def _known(scope: Scope, wanted: Term, laws: Sequence[Law]) -> Iterator[Known]:
+    """The hypotheses' claims of existence, at values that the wanted one shows, and then the laws'."""
+    stated = [*map(as_known, remembered(scope)), *hypotheses(scope)]
+    pool = Pool()
+    for own in (part for whole in stated for part in _parts(scope, whole, wanted)):
+        if own.claim.op == "exists_absolutely":
+            yield own
+        else:
+            pool.add(own.claim, 0)
+    chain, body = b.chain_of(wanted.args[0])
+    pool.add(averaged(chain, body.args[0]) if body.op == "abs" else wanted.args[0], 0)
+    for law in (law for law in laws if law.heads and law.premise.existing):
+        for values, _ in law.found_in(scope, pool, 0):
+            if lemma := law.at(scope, values, existence=True):
+                whole = Known(lemma.guarded, partial(guarded, scope, lemma))
+                yield from (
+                    own for own in _parts(scope, whole, wanted) if own.claim.op == "exists_absolutely"
+                )
+
+
+def _parts(scope: Scope, known: Known, wanted: Term) -> Iterator[Known]:
+    claim = known.claim
+    if not any(t.op == "exists_absolutely" or t.op in b.TAIL_PROPERTIES for t in subterms(claim)):
+        return
+    if claim.op == "and":
+        parts = [Known(part, partial(_follows, scope, part, known)) for part in claim.args]
+    elif claim.op == "implies":
+        parts = [Known(claim.args[1], partial(_detached, scope, known))]
+    elif claim.op == "forall":
+        parts = [
+            Known(
+                claim.at(x),
+                partial(_follows, scope, claim.at(x), known, partial(rules.specialize, scope, claim, x)),
+            )
+            for x in _values(scope, claim, wanted)
+        ]
+    elif claim.op == "exists_absolutely":
+        yield from [known] * (not is_trivial(claim))
+        parts = [] if is_trivial(claim) else list(_sections(scope, known, wanted))
+    else:
+        yield from [known] * (claim.op in b.TAIL_PROPERTIES)
+        return
+    yield from (own for part in parts for own in _parts(scope, part, wanted))
+
+
+def _follows(scope: Scope, claim: Term, known: Known, *steps: Callable[[], Fact]) -> Fact:
+    return restate(scope, claim, [known.prove(), *(step() for step in steps)])
+
+
+def _detached(scope: Scope, known: Known) -> Fact:
+    premise, conclusion = known.claim.args
+    whole = known.prove()
+    met = [elementary(scope, t) for t in (premise.args if premise.op == "and" else [premise])]
+    return restate(scope, conclusion, [*met, whole])
+
+
+def _values(scope: Scope, claim: Term, wanted: Term) -> list[Term]:
+    if not is_continuum(claim.domain):
+        return members_at(scope, claim, wanted)
+    x = var(claim.name, claim.domain, "meta", "instance 0")
+    patterns = (normal(t) for t in subterms(claim.at(x)) if t.op == "exists_absolutely" and not t.loose)
+    found = [m.values[x] for t in patterns for m in match(Match.of([x]), t, wanted) if not m.open]
+    return list(dict.fromkeys([*found, *members_at(scope, claim, wanted), b.ONE, b.MINUS_ONE]))
+
+
+def _orders(t: Term) -> Iterator[Term]:
+    """A chain with each variable first that can be."""
+    chain, body = b.chain_of(t)
+    for x in chain if t.op in ("mean", "sum") else ():
+        if x.domain.free.isdisjoint(chain):
+            yield averaged([x, *(y for y in chain if y != x)], body)
+
+
+def _sections(scope: Scope, known: Known, wanted: Term) -> Iterator[Known]:
+    for t in _orders(normal(known.claim).args[0]):
+        if t.args[1].op != "abs" and not is_continuum(t.domain):
+
+            def prove(t: Term = t) -> Fact:
+                step = existence.sections(scope, t)
+                return restate(scope, step.claim.args[1], [known.prove(), step])
+
+            each = Term("forall", (t.domain, b.exists_absolutely(t.args[1])), None, t.hint)
+            if members_at(scope, each, wanted):
+                yield Known(each, prove)
+
+
+# ---- Domination ----
+
+
+class _Chain(NamedTuple):
+    """A chain of means and sums, with its variables fixed."""
+
+    scopes: list[Scope]
+    variables: list[Term]
+    body: Term
+
+    @classmethod
+    def of(cls, scope: Scope, t: Term, most: int = 99) -> _Chain:
+        return cls(*fix_all(scope, t, lambda u: u.op in ("mean", "sum"), most))
+
+    @property
+    def inner(self) -> Scope:
+        return self.scopes[-1]
+
+    def moving(self, t: Term) -> set[Term]:
+        return {u for u in atoms(t) if not u.free.isdisjoint(self.variables)}
+
+    def opened(self, claim: Term) -> Term | None:
+        """The body of a chain that is known to exist, at these variables."""
+        t, left = claim.args[0], list(self.variables)
+        while t.op in ("mean", "sum"):
+            x = next((x for x in left if normal(x.domain) == t.domain), None)
+            if x is None:
+                return None
+            left.remove(x)
+            t = t.at(x)
+        return t if t.op == "abs" else None
+
+    def dominated(self, larger: Term, facts: Sequence[Fact] | None) -> Fact:
+        """With no `facts`, the core is to show the inequality."""
+        self.scopes[0].admit(averaged(self.variables, larger))
+        claim = b.le(self.body, larger)
+        known = [elementary(self.inner, claim)] if facts is None else facts
+        return existence.dominated(self.inner, algebra(self.inner, claim, known), len(self.variables))
+
+
+def _without_bounded_factors(chain: _Chain, monomial: Monomial) -> Iterator[Callable[[], Fact]]:
+    sizes = {t: magnitude(chain.inner, b.power(t, k), frozenset(chain.variables)) for t, k in monomial}
+    bounded, rest = partition(monomial, lambda t: sizes[t] is not None)
+
+    def prove() -> Fact:
+        each = [b.le(b.absolute(b.power(t, k)), sizes[t] or b.ZERO) for t, k in bounded]
+        larger = b.mul(*(claim.args[1] for claim in each), b.absolute(product_term(rest)))
+        return chain.dominated(larger, [elementary(chain.inner, claim) for claim in each])
+
+    yield from [prove] * bool(bounded)
+
+
+def _by_tonelli(chain: _Chain, t: Term, monomial: Monomial) -> Iterator[Callable[[], Fact]]:
+    """Independent factors exist together if they do apart."""
+    sizes = (b.power(u if sign(u) or k % 2 == 0 else b.absolute(u), k) for u, k in monomial)
+    whole, scope = averaged(chain.variables, b.mul(*sizes)), chain.scopes[0]
+    parts = list(map(b.existing, atoms_of(whole)))
+
+    def prove() -> Fact:
+        facts = [*(elementary(scope, part) for part in parts), existence.tonelli(scope, whole)]
+        return restate(scope, b.existing(whole), facts)
+
+    yield from [prove] * (b.exists_absolutely(t) not in map(normal, parts))
+
+
+def _by_a_finite_index(scope: Scope, t: Term) -> Iterator[Callable[[], Fact]]:
+    for form in _orders(t):
+        is_listed = form.op == "sum" or form.domain.op == "uniform"
+        if is_listed and is_finite(scope, form.domain) and form.args[1].op != "abs":
+            chain = _Chain.of(scope, form, 1)
+            yield partial(chain.dominated, chain.body, ())
+            return
+
+
+def _by_conditioning(scope: Scope, t: Term) -> Iterator[Callable[[], Fact]]:
+    """A chain that draws a part again exists just if the plain one does."""
+    chain, body = b.chain_of(t)
+    for x, y in itertools.permutations(chain, 2):
+        if (
+            y.domain.op in ("given", "rest")
+            and y.domain.args[0] == x.domain
+            and x.domain.free.isdisjoint(chain)
+        ):
+            others = [z for z in chain if z not in (x, y)]
+            plain = averaged([x], substitute(averaged(others, body), {y: x}))
+
+            def prove(plain: Term = plain, known: Term = y.domain.args[1]) -> Fact:
+                fact = elementary(scope, b.exists_absolutely(plain))
+                return restate(
+                    scope, b.exists_absolutely(t), [fact, existence.conditioned(scope, plain, known)]
+                )
+
+            if y.domain.args[1].free.isdisjoint(chain):
+                yield prove
+
+
+def _by_dominators(chain: _Chain, bodies: Sequence[Term]) -> Iterator[Callable[[], Fact]]:
+    """A large multiple of 1 and of the known terms. Their constants may shift them, so those enter it."""
+    bodies = list(dict.fromkeys(bodies))[:MOST_DOMINATORS]
+    still = dict.fromkeys(u for g in bodies for u in atoms(g) if u.free.isdisjoint(chain.variables))
+    one = int(all(is_law(x.domain) for x in chain.variables))
+    large = b.mul(64, b.power(b.add(1, *(b.power(u, 2) for u in still)), 2))
+    for factor in dict.fromkeys([b.ONE, normal(large)]) if bodies else ():
+        yield partial(chain.dominated, b.mul(factor, b.add(one, *bodies)), None)
+
+
+def _by_envelope(chain: _Chain) -> Fact:
+    fact = bounded_in_size(chain.inner, normal(chain.body.args[0]), frozenset(chain.variables), frozenset())
+    if normal(fact.claim.args[1]) == normal(chain.body):
+        raise Refused("{0} has no plainer bound", chain.body)
+    return chain.dominated(fact.claim.args[1], [fact])
+
+
+def _link_by_link(scope: Scope, t: Term, known: Sequence[Known]) -> Iterator[Callable[[], Fact]]:
+    """The rest of the chain, as a function of one variable, may be below a known term."""
+    for form in _orders(t):
+        if form.args[1].op != "abs":
+            chain = _Chain.of(scope, form, 1)
+            bodies = (chain.opened(normal(own.claim)) for own in known)
+            yield from itertools.islice(_by_dominators(chain, list(filter(None, bodies))), 1)
+
+
+def _of_extreme(scope: Scope, t: Term) -> Fact:
+    inner, x = scope.fix(t.name, t.domain)
+    body = t.at(x)
+    if t.op == "inf" and sign(body):
+        return existence.bounded_above(inner, restate(inner, b.le(0, body), []))
+    with suppress(Refused):
+        fact = bounded_in_size(inner, body, frozenset(), frozenset([x]))
+        most = fact.claim.args[1]
+        claim = b.le(body, most) if t.op == "sup" else b.le(b.neg(most), body)
+        return existence.bounded_above(inner, algebra(inner, claim, [fact]))
+    end = span(inner, body, frozenset([x]))[t.op == "sup"]
+    if end is None:
+        raise Refused("{0} may be unbounded", t)
+    return existence.bounded_above(
+        inner, pointwise(inner, b.le(body, end) if t.op == "sup" else b.le(end, body))
+    )

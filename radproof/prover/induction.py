@@ -1,0 +1,58 @@
+"""Claims to prove by induction: one about all of a range, or about where a sum or a recursion ends."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+
+from radproof.kernel import Fact, Scope, rules
+from radproof.kernel.evident import is_whole, sign
+from radproof.kernel.scope import restate
+from radproof.prover.forms import is_average
+from radproof.terms import Term, bind, build as b, existence, fresh, subterms, variables
+
+
+def _with_existence(k: Term, claim: Term) -> Term:
+    return bind("forall", k, b.conjunction(*existence(claim), claim))
+
+
+def _moved(t: Term, n: Term, k: Term) -> Term:
+    """The term with k for n, but in the sets and laws that n is the size of."""
+    if t == n:
+        return k
+    if n not in t.free or t.op in ("var", "power", "indices", "maps", "some"):
+        return t
+    if t.op == "mul" and n in t.args and any(is_average(u) and u.domain.args[0].args[0] == n for u in t.args):
+        (average,) = [u for u in t.args if is_average(u)][:1]
+        total = Term("sum", (b.integers(1, k), _moved(average.args[1], n, k)), None, average.hint)
+        rest = list(t.args)
+        rest.remove(n)
+        rest.remove(average)
+        return b.mul(total, *(_moved(u, n, k) for u in rest))
+    return t.with_args([_moved(arg, n, k) for arg in t.args])
+
+
+def generalizations(claim: Term, sums: bool) -> Iterator[tuple[Term, Term | None]]:
+    """Universal claims that give this one, each with the number at which it does."""
+    if (
+        claim.op == "forall"
+        and b.has_only_whole_numbers(claim.domain)
+        and claim.domain.args[0] != b.MINUS_INFINITY
+    ):
+        yield _with_existence(*claim.open()), None
+    counted = (
+        t
+        for t in subterms(claim)
+        if t.op in ("iterate", "prod") or (sums and (t.op == "sum" or is_average(t)))
+    )
+    ends = (t.args[2] if t.op == "iterate" else t.domain for t in counted)
+    for n in dict.fromkeys(x for x in variables(ends) if x.kind == "symbol" and is_whole(x) and sign(x)):
+        for first in (0, 1)[: sign(n)]:
+            k = fresh("k", b.integers(first, n))
+            yield _with_existence(k, _moved(claim, n, k)), n
+
+
+def by_induction(scope: Scope, whole: Term, at: Term | None, prove: Callable[[Scope, Term], Fact]) -> Fact:
+    step = rules.induction(scope, whole)
+    parts = [prove(scope, part) for part in rules.base_and_step(whole)]
+    fact = restate(scope, whole, [*parts, step])
+    return fact if at is None else restate(scope, whole.at(at), [fact, rules.specialize(scope, whole, at)])

@@ -1,0 +1,81 @@
+"""Guess what the random variables of a premise stand for. Each may be any term in the goal's draws."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Iterator, Sequence
+from dataclasses import replace as changed
+
+from radproof.kernel.evident import is_parametric
+from radproof.kernel.normal import normal
+from radproof.kernel.polynomial import as_term
+from radproof.prover.core.instances import Pool, joined
+from radproof.prover.core.patterns import Match, match
+from radproof.prover.core.witnesses import direction, outermost
+from radproof.prover.forms import difference, mentioning
+from radproof.prover.goals import Goal
+from radproof.prover.premises.rules import Rule
+from radproof.prover.premises.substitutions import Substitution
+from radproof.terms import Term, build as b, local, substitute
+
+MOST = 3
+
+
+def guesses(goal: Goal, rule: Rule, pool: Pool) -> Iterator[Substitution]:
+    """`pool` has the terms of the goal and of its hypotheses."""
+    start = Match.of(rule.shape.variables)
+    found = _of_event(goal, rule, start) if rule.likely else ((m, ()) for m in _of_terms(goal, rule, start))
+    seen = set()
+    for m, drawn in itertools.islice(found, 4 * MOST):
+        for trigger in rule.shape.triggers if not drawn else ():
+            m = (
+                next(joined(m, [trigger], pool, 0), (m,))[0]
+                if m.is_open(trigger) and not is_parametric(trigger)
+                else m
+            )
+        values = {x: t for x, t in m.values.items() if x not in m.open}
+        if (key := tuple(map(normal, values.values()))) not in seen and len(seen) < MOST:
+            seen.add(key)
+            yield Substitution(goal.scope, hidden=frozenset(drawn), values=values, is_whole=True)
+
+
+def _of_terms(goal: Goal, rule: Rule, start: Match) -> Iterator[Match]:
+    """A quantity that the rule bounds is one that the goal wants bounded on that side."""
+
+    def quantities(relation: Term) -> Iterator[tuple[Term, int]]:
+        for excess in dict.fromkeys((b.sub(*relation.args), as_term(difference(relation)))):
+            yield from ((t, direction(excess, t)) for t in outermost(excess) if not is_parametric(t))
+
+    wanted = list(quantities(goal.claim))
+    for pattern, way in sorted(dict.fromkeys(quantities(rule.relation)), key=lambda pair: -len(pair[0].free)):
+        is_plain = pattern.op == "mean" and pattern.args[1].op == "app"
+        for target, own in wanted:
+            is_bounded = rule.relation.op == "eq" or way * own >= 0
+            if is_bounded and pattern.op == target.op and (not is_plain or (way > 0 and rule.premise.named)):
+                yield from itertools.islice(match(start, pattern, target), 2)
+
+
+def _of_event(goal: Goal, rule: Rule, start: Match) -> Iterator[tuple[Match, Sequence[Term]]]:
+    """The random part of the rule's event is that of the goal."""
+    if goal.chance is None or rule.likely is None or len(rule.likely.samples) != 1:
+        return
+    (draw,), random = rule.likely.samples, as_term(mentioning(difference(goal.claim), goal.chance.samples))
+    drawn = [x for x in goal.chance.samples if x in random.free]
+    if not drawn:
+        return
+    law = drawn[-1].domain
+    for x in reversed(drawn[:-1]):
+        law = b.pair(x.domain, law)
+    point, views = local("z", law, random), {}
+    view = point
+    for x in drawn[:-1]:
+        views[x], view = b.proj(view, 0), b.proj(view, 1)
+    target = substitute(random, views | {drawn[-1]: view})
+    value = drawn[-1]
+    for x in reversed(drawn[:-1]):
+        value = b.tuple_of(x, value)
+    pattern = as_term(mentioning(rule.pattern, [draw]))
+    for m in match(start, draw.domain, law):
+        inside = changed(m.binding(draw, point), bound=(point,))
+        for found in itertools.islice(match(inside, substitute(pattern, {draw: point}), target), 2):
+            yield changed(found.binding(draw, value), bound=()), drawn

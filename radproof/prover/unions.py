@@ -1,0 +1,75 @@
+"""A union bound in which each whole number has a share of its own."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import partial
+
+from radproof.kernel import Fact, Scope, existence, rules
+from radproof.kernel.means import averaged
+from radproof.kernel.normal import normal, poly
+from radproof.kernel.polynomial import as_term, grouped
+from radproof.kernel.scope import algebra, discharge, generalize, restate
+from radproof.prover.forms import fix_all, is_draw, quotient
+from radproof.prover.goals import Chance, Goal, Move, Replay
+from radproof.prover.known import integrated, remember
+from radproof.terms import Term, bind, binder, build as b, substitute, subterms
+
+
+def _shares(event: Term, level: Term) -> Iterator[Term]:
+    """An event whose width has ln(1/w) in it was most likely meant to fail with probability w, or 2w."""
+    for t in subterms(normal(event)):
+        if t.op == "pow" and not t.loose or t.op in ("le", "lt") and not t.loose:
+            logs = {
+                m[0][0]: c
+                for m, c in grouped(poly(t.args[0]), lambda u: u.op != "log").items()
+                if len(m) == 1
+            }
+            for first in (u for u in logs if not u.free.isdisjoint(level.free)):
+                exponents = {u: as_term(quotient(c, logs[first])) for u, c in logs.items()}
+                share = b.mul(*(b.power(u.args[0], b.neg(e)) for u, e in exponents.items()))
+                yield from (normal(b.mul(k, share)) for k in (1, 2))
+
+
+def moves(goal: Goal, probability: Term, chance: Chance) -> Iterator[Move]:
+    good, level = chance.good, chance.level
+    if good.op != "forall" or not b.has_only_whole_numbers(good.domain):
+        return
+    members = b.integers(1, good.domain.args[0]) if good.domain.op == "indices" else good.domain
+    k, event = good.open()
+    for share in dict.fromkeys(_shares(event, level)):
+        if k in share.free and share.free <= goal.scope.variables | {k}:
+            shares = binder("sum", k.name, members, lambda j: substitute(share, {k: j}))  # noqa: B023
+            each = bind("forall", k, b.le(b.sub(1, share), averaged(chance.samples, b.indicator(event))))
+            goals = (
+                Goal(goal.scope, b.conjunction(b.existing(shares), b.le(shares, level))),
+                Goal(goal.scope, each),
+            )
+            yield Move(goals, partial(_build, goal, probability, chance, shares), -3.0)
+
+
+def _build(goal: Goal, probability: Term, chance: Chance, shares: Term, replay: Replay, scope: Scope) -> Fact:
+    total, each = replay.next(scope), replay.next(scope)
+    replay.tell("rule", "by the union bound, with {0} at most {1}", None, shares, chance.level)
+    remember(restate(scope, b.existing(shares), [total]))
+    good = replay.put(chance.good)
+    inner, k = scope.fix(shares.name, shares.domain)
+    failing = averaged(chance.samples, b.absolute(rules.fails(good.at(k))))
+    one = algebra(inner, b.le(failing, shares.at(k)), [each, rules.specialize(inner, each.claim, k)])
+    remember(existence.dominated(inner, one, 1))
+    summed = rules.integrate(inner, one)
+    scopes, samples, _ = fix_all(scope, replay.put(probability), is_draw)
+    union = countable_union(
+        scopes[-1], substitute(good, dict(zip(chance.samples, samples, strict=True))), shares.domain
+    )
+    return algebra(scope, replay.put(goal.claim), [total, summed, integrated(scopes, union)])
+
+
+def countable_union(scope: Scope, claim: Term, members: Term) -> Fact:
+    """A claim about all of some whole numbers fails only where it fails for one."""
+    count = binder("sum", claim.name, members, lambda k: rules.fails(claim.at(k)))
+    inner, denial = scope.assume(b.lt(count, 1))
+    fixed, k = inner.fix(claim.name, claim.domain)
+    holds_at = algebra(fixed, claim.at(k), [denial, rules.point_mass(fixed, count, k)])
+    facts = [discharge(inner, generalize(fixed, holds_at)), rules.declared(scope, count)]
+    return algebra(scope, b.le(rules.fails(claim), count), facts)
