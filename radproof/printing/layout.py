@@ -89,6 +89,10 @@ class Layout(Notations):
                 return self.total(t, limits=True)
             case "mean" | "vmean":
                 return self.product(t) if Sum.of(t) else self.expectation(t)
+            case "sum" | "prod":
+                return self.ranged(t)
+            case "iterate" | "sub_gaussian" | "sub_exponential":
+                return Laid(row(word(t.op), bracketed(joined(COMMA, map(self.small, t.args)))))
             case "ite":
                 return self.choice(t)
             case "sensitivity":
@@ -196,6 +200,15 @@ class Layout(Notations):
                 r"\sum_{#1}" if not limits else r"\sum_{#1\le #2}" if self.plain else r"\sum_{#1=1}^{#2}"
             )
             return self.operator(tex(template, name, *ends), body)
+
+    def ranged(self, t: Term) -> Laid:
+        ends = [self.small(end) for end in t.domain.args]
+        with self.names.inside(t) as (variable, body):
+            name = self.names.of(variable)
+            if not t.domain.data[2]:
+                integral = self.operator(tex(r"\int_{#1}^{#2}", *ends), body).box
+                return Laid(row(integral, THIN, tex("d"), name), Level.OPEN)
+            return self.operator(tex(rf"\{t.op}_{{#1=#2}}^{{#3}}", name, *ends), body)
 
     def sensitivity(self, t: Term) -> Laid:
         body, ranges = t.args[0], []
