@@ -4,7 +4,23 @@ Definitions, and basic facts of counting, measure and linear algebra. With the k
 that a proof takes for granted. Each is searched for a counterexample like any other claim.
 """
 
-from sympy import And, Eq, Equivalent, FiniteSet, Implies, Interval, Or, Reals, exp, oo, sqrt, symbols
+from sympy import (
+    And,
+    Eq,
+    Equivalent,
+    FiniteSet,
+    Implies,
+    Interval,
+    Naturals,
+    Or,
+    Piecewise,
+    Reals,
+    exp,
+    log,
+    oo,
+    sqrt,
+    symbols,
+)
 
 from radproof import (
     Ball,
@@ -13,8 +29,12 @@ from radproof import (
     FunctionClass,
     Lemma,
     Map,
+    Maps,
+    Normal,
     P,
     Point,
+    Posteriors,
+    Random,
     Sample,
     Space,
     Vectors,
@@ -22,12 +42,16 @@ from radproof import (
     covering_number,
     dot,
     exists,
+    finite,
     forall,
     growth,
     image,
     indicator,
     indices,
+    integers,
+    integral,
     join,
+    kl,
     mean,
     norm,
     total,
@@ -59,13 +83,19 @@ def mixed(function, x, y, weight):
     return weight * function(x) + (1 - weight) * function(y)
 
 
+wide = Distribution("D", X, bounded=False)
+first, second = Map("f", X, Reals, bounded=False), Map("g", X, Reals, bounded=False)
+
 two_points = Lemma(
     title="A law on two points with the same mean",
+    given=[finite(mean(wide, first)), finite(mean(wide, second))],
     claim=exists(
         X,
         X,
         Interval(0, 1),
-        lambda x, y, w: And(Eq(mixed(f, x, y, w), mean(D, f)), mixed(g, x, y, w) <= mean(D, g)),
+        lambda x, y, w: And(
+            Eq(mixed(first, x, y, w), mean(wide, first)), mixed(second, x, y, w) <= mean(wide, second)
+        ),
     ),
     proof=axiom("a mean lies in the convex hull of the values"),
 )
@@ -86,6 +116,46 @@ independent_factors = Lemma(
     law=when(exponential_sum, effort=1),
 )
 
+term = Map("a", Naturals, Interval(0, oo), bounded=False)
+height = Map("f", Reals, Interval(0, oo), bounded=False)
+
+partial_sums = Lemma(
+    title="The definition of a series",
+    given=[forall(Naturals, lambda n: total(integers(1, n), term) <= b)],
+    claim=total(Naturals, term) <= b,
+    proof=axiom("a series is the supremum of its partial sums"),
+)
+
+partial_integrals = Lemma(
+    title="The definition of an improper integral",
+    given=[forall(Interval(a, oo), lambda end: integral(Interval(a, end), height) <= b)],
+    claim=integral(Interval(a, oo), height) <= b,
+    proof=axiom("an improper integral is the supremum of the proper ones"),
+)
+
+normal = Random("Z", Normal(0, 1))
+
+gaussian_moments = Lemma(
+    title="The moment generating function of a Gaussian",
+    claim=Eq(E(exp(a * normal)), exp(a**2 / 2)),
+    proof=axiom("the definition of the standard normal law"),
+    law=when(E(exp(a * normal))),
+)
+
+
+def has_density(Q, rho):
+    entropy = mean(D, lambda x: Piecewise((rho(x) * log(rho(x)), rho(x) > 0), (0, True)))
+    weighted = mean(D, lambda x: rho(x) * f(x))
+    exist = And(finite(mean(D, rho)), finite(weighted), finite(entropy))
+    return And(exist, Eq(mean(D, rho), 1), Eq(weighted, mean(Q, f)), Eq(entropy, kl(Q, D)))
+
+
+density = Lemma(
+    title="The definition of the divergence",
+    claim=forall(Posteriors(D), lambda Q: exists(Maps(X, Interval(0, oo)), lambda rho: has_density(Q, rho))),
+    proof=axiom("the definition of the Kullback-Leibler divergence"),
+)
+
 # ---- Norms ----
 
 V, sized = Vectors("V"), Vectors("V", d)
@@ -95,6 +165,21 @@ u, z = Point("u", V), Point("u", sized)
 def attained(p, q):
     return exists(Ball(V, 1, q), lambda e: Eq(dot(e, u), norm(u, p)))
 
+
+noise, long_noise = Random("g", Normal(V)), Random("g", Normal(sized))
+
+gaussian_projections = Lemma(
+    title="The moment generating function of a Gaussian vector",
+    claim=Eq(E(exp(dot(u, noise))), exp(norm(u) ** 2 / 2)),
+    proof=axiom("the definition of the standard normal law on vectors"),
+    law=when(E(exp(dot(u, noise)))),
+)
+
+gaussian_length = Lemma(
+    claim=Eq(E(dot(long_noise, long_noise)), d),
+    proof=axiom("the definition of the standard normal law on vectors"),
+    law=[when(E(dot(long_noise, long_noise))), when(E(norm(long_noise)))],
+)
 
 norms_are_attained = Lemma(
     claim=And(attained(1, oo), attained(2, 2), attained(oo, 1)),

@@ -40,9 +40,11 @@ from radproof import (
     at_most,
     by,
     card,
+    convex,
     dot,
     equals,
     exists,
+    finite,
     fix,
     forall,
     growth,
@@ -185,11 +187,11 @@ previous_terms = Lemma(
 # ---- Means ----
 
 X, Y = Space("X"), Space("Y")
-D, Q = Distribution("D", X), Distribution("Q", Y)
-f, g = Map("f", X, Reals), Map("g", X, Reals)
-positive, other_positive = Map("f", X, Interval(0, oo)), Map("g", X, Interval(0, oo))
-large, ranged = Map("f", X, Interval(c, oo)), Map("f", X, Interval(a, b))
-A, B = Map("A", X, FiniteSet(0, 1)), Map("B", Y, FiniteSet(0, 1))
+D, Q = Distribution("D", X, bounded=False), Distribution("Q", Y, bounded=False)
+f, g = (Map(name, X, Reals, bounded=False) for name in "fg")
+positive, other_positive = (Map(name, X, Interval(0, oo), bounded=False) for name in "fg")
+large, ranged = (Map("f", X, Interval(*ends), bounded=False) for ends in ((c, oo), (a, b)))
+A, B = Map("A", X, FiniteSet(0, 1), bounded=False), Map("B", Y, FiniteSet(0, 1), bounded=False)
 
 
 def of(outer, function=f):
@@ -200,9 +202,10 @@ def square(t):
     return t**2
 
 
-def jensen(claim, trigger, **more):
+def jensen(claim, trigger, *exist, **more):
     return {
         "title": "Jensen's inequality",
+        "given": [finite(term) for term in exist or [trigger]],
         "claim": claim,
         "proof": by(),
         "law": when(trigger, effort=1),
@@ -210,22 +213,25 @@ def jensen(claim, trigger, **more):
 
 
 jensen_square = Lemma(**jensen(mean(D, f) ** 2 <= of(square), of(square)))
-jensen_exponential = Lemma(**jensen(exp(mean(D, f)) <= of(exp), of(exp)))
-jensen_logarithm = Lemma(**jensen(of(log, large) <= log(mean(D, large)), of(log, large)))
+jensen_exponential = Lemma(**jensen(exp(mean(D, f)) <= of(exp), of(exp), of(exp), mean(D, f)))
+jensen_logarithm = Lemma(**jensen(of(log, large) <= log(mean(D, large)), of(log, large), mean(D, large)))
 jensen_reciprocal = Lemma(
-    **jensen(1 / mean(D, large) <= of(lambda t: 1 / t, large), of(lambda t: 1 / t, large))
+    **jensen(1 / mean(D, large) <= of(lambda t: 1 / t, large), of(lambda t: 1 / t, large), mean(D, large))
 )
 jensen_root = Lemma(
     **jensen(
         of(sqrt, positive) <= sqrt(mean(D, positive)),
         of(sqrt, positive),
+        mean(D, positive),
         proof=by(jensen_square.at(f=lambda x: sqrt(positive(x)))),
     )
 )
+jensen_absolute = Lemma(**jensen(abs(mean(D, f)) <= of(abs), of(abs)))
 jensen_length = Lemma(
     **jensen(
-        And(abs(mean(D, f)) <= of(abs), of(abs) <= sqrt(of(square))),
+        of(abs) <= sqrt(of(square)),
         of(abs),
+        of(square),
         proof=by(jensen_square.at(f=lambda x: abs(f(x)))),
     )
 )
@@ -236,14 +242,14 @@ second_moment = Lemma(
     law=when(of(square, ranged), effort=1),
 )
 
-T = Space("T")
+T, nu = Space("T"), Distribution("D", X)
 family = Map("f", [T, X], Reals)
 other_family = Map("g", [T, X], Reals)
 
 
 def subadditive(outer):
     def largest(*terms):
-        return mean(D, lambda x: sup(T, lambda t: outer(sum(term(t, x) for term in terms))))
+        return mean(nu, lambda x: sup(T, lambda t: outer(sum(term(t, x) for term in terms))))
 
     claim = largest(family, other_family) <= largest(family) + largest(other_family)
     return {"claim": claim, "proof": by(), "law": when(largest(family, other_family), effort=1)}
@@ -259,14 +265,21 @@ passed = mean(D, lambda x: indicator(f(x) > a))
 def markov(beyond):
     chance = mean(D, lambda x: indicator(beyond(positive(x), a)))
     claim = a * chance <= mean(D, positive)
-    return {"title": "Markov's inequality", "claim": claim, "proof": by(), "law": when(chance, effort=2)}
+    exists = [finite(mean(D, positive))]
+    return {
+        "title": "Markov's inequality",
+        "given": exists,
+        "claim": claim,
+        "proof": by(),
+        "law": when(chance, effort=2),
+    }
 
 
 markov_method = Lemma(**markov(lambda y, level: y >= level))
 strict_markov_method = Lemma(**markov(lambda y, level: y > level))
 chebyshev_method = Lemma(
     title="Chebyshev's inequality",
-    given=[a >= 0],
+    given=[a >= 0, finite(of(square))],
     claim=And(a**2 * reached <= of(square), a**2 * passed <= of(square)),
     proof=by(),
     law=[when(reached, effort=2), when(passed, effort=2)],
@@ -282,6 +295,7 @@ product = mean(D, lambda x: f(x) * g(x))
 
 cauchy_schwarz = Lemma(
     title="The Cauchy-Schwarz inequality",
+    given=[finite(of(square)), finite(of(square, g))],
     claim=And(
         product**2 <= of(square) * of(square, g),
         abs(product) <= sqrt(of(square) * of(square, g)),
@@ -309,9 +323,16 @@ scaled_young = Lemma(
 )
 hoelder_for_means = Lemma(
     title="Hölder's inequality",
-    given=[Eq(1 / p + 1 / q, 1)],
+    given=[Eq(1 / p + 1 / q, 1), finite(first), finite(second)],
     claim=mixed <= first ** (1 / p) * second ** (1 / q),
     proof=steps(
+        fix(
+            X,
+            lambda x: have(
+                positive(x) * other_positive(x) <= positive(x) ** p / p + other_positive(x) ** q / q,
+                by(young.at(s=positive(x), t=other_positive(x))),
+            ),
+        ),
         assume(
             And(first > 0, second > 0),
             fix(
@@ -329,18 +350,11 @@ hoelder_for_means = Lemma(
     law=when(first, second, effort=1),
 )
 
-phi = Map("phi", Reals, Reals)
+phi = Map("phi", Reals, Reals, bounded=False)
 
 jensen_convex = Lemma(
     title="Jensen's inequality",
-    given=[
-        forall(
-            Reals,
-            Reals,
-            Interval(0, 1),
-            lambda x, y, s: phi(s * x + (1 - s) * y) <= s * phi(x) + (1 - s) * phi(y),
-        )
-    ],
+    given=[convex(phi), finite(mean(D, f)), finite(of(phi))],
     claim=phi(mean(D, f)) <= of(phi),
     proof=by(two_points.at(f=f, g=lambda x: phi(f(x)))),
     law=[when(phi(mean(D, f)), effort=1), when(of(phi), effort=2)],
@@ -357,6 +371,7 @@ independent_pair = Lemma(
     law=when(both),
 )
 
+D, f = nu, Map("f", X, Reals)
 S = Sample("S", D, m)
 i, j, pair = Point("i", indices(m)), Point("j", indices(m)), Map("f", [X, X], Reals)
 
@@ -455,13 +470,14 @@ V = Vectors("V")
 u, v = Point("u", V), Point("v", V)
 
 
-vector = Map("u", X, V)
-length = mean(D, lambda x: norm(vector(x)))
+vector, wide = Map("u", X, V, bounded=False), Distribution("D", X, bounded=False)
+length, energy = mean(wide, lambda x: norm(vector(x))), mean(wide, lambda x: dot(vector(x), vector(x)))
 
 jensen_norm = Lemma(
     **jensen(
-        length <= sqrt(mean(D, lambda x: dot(vector(x), vector(x)))),
+        length <= sqrt(energy),
         length,
+        energy,
         proof=by(jensen_square.at(f=lambda x: norm(vector(x)))),
     )
 )
@@ -502,3 +518,4 @@ hoelder_for_vectors = Lemma(
 inner_product_of_squares = Lemma(
     claim=2 * abs(dot(u, v)) <= dot(u, u) + dot(v, v), proof=by(), law=when(dot(u, u), dot(v, v))
 )
+

@@ -10,7 +10,6 @@ from radproof.certificates import library
 from radproof.certificates.replay import Name, replay
 from radproof.certificates.saved import Entry, Saved
 from radproof.codec import DAMAGE
-from radproof.errors import InputError
 from radproof.kernel import Refused, Theorem
 
 
@@ -59,11 +58,12 @@ class Certified:
 
 @cache
 def shipped() -> dict[Name, Certified]:
-    built = library.built()
-    if built is None:
-        raise InputError("the library has changed since its proofs were saved: run `radproof verify --save`")
+    """Those of the library's modules that have not changed since they were saved."""
     found: dict[Name, Certified] = {}
-    found |= {name: Certified(name, entry, found.get) for name, entry in built.items()}
+    for module in library.topics():
+        found |= {
+            name: Certified(name, entry, found.get) for name, entry in (library.built(module) or {}).items()
+        }
     return found
 
 

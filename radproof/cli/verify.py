@@ -22,8 +22,11 @@ if TYPE_CHECKING:
 
 def _of_the_library() -> dict[Certified, bool]:
     """Each statement and line, and whether it is meant to hold."""
+    from radproof.certificates.library import built, topics
     from radproof.certificates.verifying import shipped
 
+    if not all(map(built, topics())):
+        raise InputError("the library has changed since its proofs were saved: run `radproof verify --save`")
     return {found: bool(found.entry.status) for found in shipped().values()}
 
 

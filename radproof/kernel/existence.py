@@ -166,7 +166,7 @@ def tower(scope: Scope, t: Term, known: Term) -> Fact:
 
 @rule
 def conditioned(scope: Scope, t: Term, known: Term) -> Fact:
-    """If a chain of means exists, so does the same in two stages."""
+    """A chain of means exists just if the same in two stages does."""
     require(t.op == "mean", "{0} is no mean", t)
-    claim = b.implies(b.exists_absolutely(t), b.exists_absolutely(in_two_stages(t, known)))
-    return scope.derive(scope.admit_claim(claim))
+    first, second = map(b.exists_absolutely, (t, in_two_stages(t, known)))
+    return scope.derive(scope.admit_claim(b.conjunction(b.implies(first, second), b.implies(second, first))))

@@ -38,6 +38,7 @@ from radproof.terms import (
 )
 
 averaged = b.averaged
+KEPT = "kept"
 MOST_NESTED = 6  # longer chains of means are left in the order written
 
 
@@ -47,7 +48,7 @@ class Unsupported(Exception):
 
 def mean(t: Term) -> Poly:
     """That of a mean or a sum."""
-    law = forms.normal(t.domain)
+    t, law = kept(t) if t.op == "sum" else t, forms.normal(t.domain)
     rewritten = by_definition(t, law)
     if rewritten is not None:
         return forms.poly(rewritten)
@@ -60,6 +61,17 @@ def mean(t: Term) -> Poly:
         moving, fixed = partition(_one_exponential(monomial, x), lambda u: x in u.free)
         parts.append(forms.times({fixed: c}, _integral((x,), moving) if moving else _mass(x)))
     return plus(parts)
+
+
+def kept(t: Term, is_inside: bool = False) -> Term:
+    """Over an infinite range, 1[p] may have a sum where 1 - 1[not p] has none, so each choice stays as written."""
+    if t.op == "var" or not t.args:
+        return t
+    is_inside |= t.op == "sum" and any(end.op == "infinity" for end in t.domain.args)
+    args = [kept(arg, is_inside) for arg in t.args]
+    return (
+        Term("ite", args, KEPT, t.hint) if t.op == "ite" and is_inside and not t.data else t.with_args(args)
+    )
 
 
 def _one_exponential(monomial: Monomial, *chain: Term) -> Monomial:
@@ -82,12 +94,14 @@ def _mass(x: Term) -> Poly:
 
 
 def _plainer_sum(t: Term, members: Term) -> Term | None:
-    """A sum that is plainly not empty as a mean, and a series as one that starts at 1."""
+    """A series from 1, a sum up to n + 1 in two parts, and any other that is plainly not empty as a mean."""
     (lo, hi), is_whole = members.args, members.data[2]
     if is_whole and hi.op == "infinity" and lo != b.ONE:
         return binder("sum", t.name, b.NATURALS, lambda k: t.at(b.add(lo, k, -1)))
     if "infinity" in (lo.op, hi.op):
         return None
+    if is_whole and forms.ends_late(hi) and forms.is_at_most(lo, hi):
+        return b.add(t.with_args((b.integers(lo, b.sub(hi, 1)), t.args[1])), t.at(hi))
     count = forms.normal(b.add(b.sub(hi, lo), int(is_whole)))
     if forms.is_at_most_zero(forms.poly(count)):
         return b.ZERO
@@ -126,7 +140,7 @@ def by_definition(t: Term, law: Term) -> Term | None:
 
 def pieces(t: Term) -> Iterator[Term]:
     """The chains of means and sums that must each exist, if the normal form of this one is to be right."""
-    chain, body = b.chain_of(t)
+    chain, body = b.chain_of(kept(t))
     most = 4 if any(x.domain.op == "power" for x in chain) else 1
     for monomial in forms.poly(body):
         longer, factors = flattened(
@@ -143,7 +157,7 @@ def _whole(chain: Sequence[Term], factors: Monomial) -> Term:
 
 def atoms_of(t: Term) -> list[Term]:
     """The means and sums that the normal form of a chain makes."""
-    _, body = b.chain_of(t)
+    _, body = b.chain_of(kept(t))
     own = {u for monomial in forms.poly(body) for u, _ in monomial}
     made = (u for monomial in forms.poly(t) for u, _ in monomial if u not in own)
     return [u for u in dict.fromkeys(made) if u.op in ("mean", "sum")]
@@ -153,14 +167,14 @@ def existing(t: Term) -> Term:
     """The normal form of the claim that t exists absolutely."""
     if plainly_exists(t):
         return b.TRUE
-    chain, body = b.chain_of(t)
     if t.op in ("sup", "inf"):
         x = local(t.name, forms.normal(t.domain), t)
         return b.exists_absolutely(bind(t.op, x, forms.normal(t.at(x))))
-    links: list[Term] = []
+    t, links = kept(t), list[Term]()
     while t.op != "abs":
         law = forms.normal(t.domain)
         plainer = by_definition(t, law) if t.op == "sum" or law.op in ("push", "pair", "power") else None
+        plainer = None if plainer is None or plainer.op == "add" else plainer
         if plainer is None:
             links.append(local(t.name, law, t, *links))
         # A sum becomes a positive multiple of a mean, or nothing.
@@ -169,7 +183,7 @@ def existing(t: Term) -> Term:
             return b.TRUE
     p = _unsigned(forms.poly(t.args[0]), links)
     for k, x in enumerate(links):
-        if (read := _only_read(x, as_term(p), links)) is not None:
+        if (read := only_read(x, as_term(p), links)) is not None:
             links[k] = local(x.name, x.domain.args[0], *links)
             p = forms.poly(replace(as_term(p), {read: links[k]}))
     body = min(as_term(p), as_term(scaled(p, -1)), key=lambda u: (len(list(subterms(u))), shape(u)))
@@ -182,7 +196,24 @@ def existing(t: Term) -> Term:
     return b.TRUE if plainly_exists(whole) else b.exists_absolutely(whole)
 
 
-def _only_read(sample: Term, t: Term, chain: Sequence[Term]) -> Term | None:
+def up_to_a_shift(law: Term, function: Term) -> tuple[Term, Term]:
+    """A normal law and function that give the same random number, but for a constant."""
+    x = local(function.name, law, function)
+    body = as_term({m: c for m, c in forms.poly(function.at(x)).items() if any(x in u.free for u, _ in m)})
+    plainer = None
+    if law.op == "push":
+        y = local(x.name, law.args[0], x, body)
+        plainer = substitute(body, {x: b.app(law.args[1], y)})
+    elif (read := only_read(x, body, ())) is not None and x not in read.args[1].free:
+        y = local(x.name, law.args[0], x, body)
+        plainer = replace(body, {read: y})
+    if plainer is not None:
+        return up_to_a_shift(y.domain, bind("lam", y, plainer))
+    z = local(x.name, forms.normal(carrier(law)), x, body)
+    return law, bind("lam", z, substitute(body, {x: z}))
+
+
+def only_read(sample: Term, t: Term, chain: Sequence[Term]) -> Term | None:
     """The one point of a sample that a term reads, if nothing else in the chain depends on that sample."""
     reads = [u for u in subterms(t) if u.op == "app" and u.args[0] == sample]
     if sample.domain.op != "power" or len(reads) != 1 or any(sample in x.domain.free for x in chain):

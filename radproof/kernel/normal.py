@@ -96,6 +96,8 @@ def _parts(t: Term) -> Term:
     args = [normal(arg) for arg in t.args]
     if t.op == "ite" and args[0].op in ("true", "false"):
         return args[1 if args[0] == b.TRUE else 2]
+    if t.op == "ite" and args[1] == args[2]:
+        return args[1]
     if t.op == "tuple" and args[0].op == "proj":
         whole = args[0].args[0]
         if args == [b.proj(whole, k) for k in range(len(space_of(whole).args))]:
@@ -124,7 +126,7 @@ def poly(t: Term) -> Poly:
         case "min":
             return scaled(_maximum([scaled(poly(arg), -1) for arg in t.args]), -1)
         case "ite":
-            return _choice(*t.args)
+            return _choice(t.args[0], t.args[1], t.args[2], t.data == means.KEPT)
         case "mean" | "sum":
             return means.mean(t)
         case "sup":
@@ -231,18 +233,20 @@ def _needs_its_guard(branch: Term) -> bool:
     return is_singular(branch) or any(k < 0 and sign(t) != POSITIVE for m in poly(branch) for t, k in m)
 
 
-def _choice(test: Term, then: Term, otherwise: Term) -> Poly:
+def _choice(test: Term, then: Term, otherwise: Term, is_kept: bool = False) -> Poly:
     holds = _claim(test, True)
     if holds.op in ("true", "false"):
         return poly(then if holds == b.TRUE else otherwise)
-    if holds.op in ("lt", "or", "not"):
+    is_turned = holds.op in ("lt", "or", "not")
+    if is_turned and not is_kept:
         return _choice(_claim(test, False), otherwise, then)
     if _needs_its_guard(then) or _needs_its_guard(otherwise):
-        return atom(b.ite(holds, normal(then), normal(otherwise)))
+        return atom(b.ite(holds, normal(then), normal(otherwise), data=means.KEPT if is_turned else None))
     chosen = None
     if holds.op in ("le", "eq") and sort_of(holds.args[0]) == "number":
         chosen = _by_cases(b.indicator(holds), map(poly, holds.args))
-    chosen = atom(b.indicator(holds)) if chosen is None else chosen
+    if chosen is None:
+        chosen = atom(b.ite(holds, 1, 0, data=means.KEPT if is_turned else None))
     return plus((poly(otherwise), times(chosen, minus(poly(then), poly(otherwise)))))
 
 
@@ -392,10 +396,8 @@ def _claim(t: Term, holds: bool) -> Term:
         case "exists_absolutely":
             whole = means.existing(t.args[0])
         case "sub_gaussian" | "sub_exponential":
-            x = local(t.args[1].name, normal(carrier(t.args[0])), t)
-            moving = {m: c for m, c in poly(t.args[1].at(x)).items() if any(x in u.free for u, _ in m)}
             whole = t.with_args(
-                [normal(t.args[0]), bind("lam", x, as_term(moving)), *map(normal, t.args[2:])]
+                [*means.up_to_a_shift(normal(t.args[0]), t.args[1]), *map(normal, t.args[2:])]
             )
         case _:
             whole = _parts(t)
@@ -418,6 +420,12 @@ def is_at_most(first: Term, second: Term) -> bool:
                 p = plus((p, scaled(minus(poly(end), atom(x)), c)))
                 break
     return is_at_most_zero(p)
+
+
+def ends_late(count: Term) -> bool:
+    """Whether a count is some n plus a small number, so that its last step is written out."""
+    p = poly(count)
+    return len(p) > 1 and 0 < p.get((), 0) <= 2
 
 
 def is_at_most_zero(p: Poly) -> bool:

@@ -30,6 +30,7 @@ from radproof.terms import (
     replace,
     sort_of,
     space_of,
+    unfold,
 )
 
 
@@ -81,7 +82,11 @@ def specialize(scope: Scope, claim: Term, member: Term) -> Fact:
     claim = _shaped(scope, claim, "forall")
     if is_diffuse(claim.domain):
         require(is_typical(scope, member, claim), "{0} may be an exception to {1}", member, claim)
-    return _axiom(scope, b.implies(claim, claim.at(_member(scope, member, claim.domain))))
+    member = _member(scope, member, claim.domain)
+    instance = unfold(b.implies(claim, claim.at(member)))
+    # A function may bring new pieces into a mean's normal form, and those must exist.
+    is_plain = sort_of(member) in ("number", "point") or member.op == "var"
+    return scope.derive(instance) if is_plain else _axiom(scope, instance)
 
 
 def is_typical(scope: Scope, t: Term, claim: Term) -> bool:

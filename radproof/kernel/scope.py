@@ -3,7 +3,7 @@
 A fact's claim is defined, and true, for all values of its scope's variables that meet the scope's
 assumptions. A variable that a scope fixes under a law is drawn: for it, "all" means almost all.
 
-Only this package names `SEAL`, `Scope.establish` or `Scope.derive`, or sets a scope's attributes; a test
+Only this package names `SEAL`, `Scope.establish`, `derive` or `trust`, or sets a scope's attributes; a test
 holds the rest of radproof to that.
 """
 
@@ -20,7 +20,18 @@ from radproof.kernel.evident import ARITHMETIC, is_kind
 from radproof.kernel.normal import is_at_most_zero, normal, poly, times
 from radproof.kernel.polynomial import minus, plus
 from radproof.kernel.solver import excludes
-from radproof.terms import Relation, Sequent, Term, bind, build as b, sort_of, unfold, var
+from radproof.terms import (
+    BINDERS,
+    OPERATIONS,
+    Relation,
+    Sequent,
+    Term,
+    bind,
+    build as b,
+    sort_of,
+    unfold,
+    var,
+)
 
 _AS_WRITTEN = ARITHMETIC | {"le", "lt", "not", "and", "or", "implies"}
 
@@ -147,7 +158,16 @@ class Scope:
         claim = self.admit_claim(claim)
         child = self._children.get(claim) or self._child(claim)
         child.assumption = child.assumption or Fact(SEAL, child, claim, frozenset(), ("assumption", child))
+        child.trust(claim)
         return child, child.assumption
+
+    def trust(self, t: Term, holds: bool = True) -> None:
+        """Admit a defined term, with the parts that it reads everywhere, or that a true conjunction has."""
+        if t.op != "var" and (holds or t not in self._admitted):
+            self._admitted.add(t)
+            is_strict = t.op not in BINDERS and OPERATIONS[t.op].reads is None
+            for part in t.args if is_strict or (holds and t.op == "and") else ():
+                self.trust(part, t.op == "and")
 
     def check_variables(self, term: Term) -> None:
         require(not term.loose and term.free <= self.variables, "{0} mentions what is not in scope", term)
@@ -185,7 +205,10 @@ class Scope:
         return any(scope is fact.scope for scope in self.chain())
 
     def establish(self, claim: Term, *parents: Fact, cited: frozenset[Sequent] = frozenset()) -> Fact:
-        return Fact(SEAL, self, claim, cited.union(*(parent.cited for parent in parents)))
+        fact = Fact(SEAL, self, claim, cited.union(*(parent.cited for parent in parents)))
+        if not fact.cited:
+            self.trust(claim)
+        return fact
 
     def derive(self, claim: Term, *parents: Fact) -> Fact:
         require(all(map(self.sees, parents)), "a fact is used outside its scope")
@@ -211,19 +234,29 @@ def assumption(scope: Scope) -> Fact:
 @rule
 def restate(scope: Scope, claim: Term, facts: Sequence[Fact]) -> Fact:
     """A claim that follows from the facts by normal forms and modus ponens."""
+    require(all(map(scope.sees, facts)), "a fact is used outside its scope")
+    if not any(fact.cited for fact in facts):
+        for conclusion in _detached(facts)[1]:
+            scope.trust(conclusion)
     claim = scope.admit_claim(claim)
     require(restates(claim, facts), "{0} does not follow", claim)
     return scope.derive(claim, *facts)
 
 
 def restates(claim: Term, facts: Sequence[Fact]) -> bool:
-    known = {part for fact in facts for part in _conjuncts(fact.claim)}
+    return _detached(facts)[0].issuperset(_conjuncts(claim))
+
+
+def _detached(facts: Sequence[Fact]) -> tuple[set[Term], list[Term]]:
+    """The normal parts of all that follows by modus ponens, and the conclusions as written."""
+    known, conclusions = {part for fact in facts for part in _conjuncts(fact.claim)}, []
     for fact in facts:
         step = fact.claim
         while step.op == "implies" and known.issuperset(_conjuncts(step.args[0])):
             step = step.args[1]
             known.update(_conjuncts(step))
-    return known.issuperset(_conjuncts(claim))
+            conclusions.append(step)
+    return known, conclusions
 
 
 def problem_of(claim: Term, facts: Sequence[Fact]) -> Problem:

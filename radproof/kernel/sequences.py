@@ -1,4 +1,4 @@
-"""The normal form of spliced sequences and of conditional laws: each keeps only what it depends on."""
+"""The normal form of spliced sequences, conditional laws, recursions and products."""
 
 from __future__ import annotations
 
@@ -27,6 +27,12 @@ def simplified(t: Term) -> Term | None:
         return b.rest(law, count, forms.normal(b.prefix(t.args[2], count, carrier(law))))
     if t.op == "iterate" and forms.normal(t.args[2]) == b.ZERO:
         return forms.normal(t.args[0])
+    if t.op == "iterate" and forms.ends_late(t.args[2]) and forms.is_at_most(b.ONE, t.args[2]):
+        start, step, count = t.args
+        return forms.normal(step.at(count).at(b.iterate(start, step, b.sub(count, 1))))
+    if t.op == "prod" and forms.ends_late(t.domain.args[1]) and forms.is_at_most(*t.domain.args):
+        lo, hi = t.domain.args
+        return forms.normal(b.mul(t.with_args((b.integers(lo, b.sub(hi, 1)), t.args[1])), t.at(hi)))
     if t.op == "prod" and forms.is_at_most(b.add(t.domain.args[1], 1), t.domain.args[0]):
         return b.ONE
     return None

@@ -440,7 +440,7 @@ def default_names(count: int) -> list[str]:
 
 def parameter_names(function: Any, defaults: Sequence[str], what: str) -> list[str]:
     """The names that a lambda gives to its arguments. There must be one for each default."""
-    if isinstance(function, Function):
+    if isinstance(function, Function | Points):
         return list(defaults)
     if not callable(function) or isinstance(function, sympy.Basic):
         raise IllFormed(f"{what} takes a lambda last, as in `lambda {', '.join(defaults)}: ...`")

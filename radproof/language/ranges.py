@@ -24,7 +24,7 @@ def integers(first: Any, last: Any) -> Indices | Range:
             raise IllFormed(
                 f"{text(end)} may not be a whole number: declare it with integer=True, or use floor"
             )
-    if lo == b.ONE and hi != b.INFINITY and sign(hi) == Sign.POSITIVE:
+    if lo == b.ONE and hi != b.INFINITY and sign(hi) == Sign.POSITIVE and hi.op != "add":
         return Indices(Indices.of(hi, lambda i: i).term, hi)
     return Range(b.integers(lo, hi))
 

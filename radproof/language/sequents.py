@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace as changed
+from inspect import signature
 from itertools import count
 from typing import Any, NamedTuple
 
@@ -12,11 +13,12 @@ import sympy
 from radproof.errors import suggestion
 from radproof.language.errors import IllFormed, deferred, here
 from radproof.language.expectations import free_draws, jointly
-from radproof.language.lowering import as_claim, as_number, is_parameter, lower
+from radproof.language.lowering import as_claim, as_number, is_parameter, lower, node
 from radproof.language.nodes import Faulty
 from radproof.language.objects import (
     ORDER,
     Declared,
+    Function,
     Points,
     as_space,
     components,
@@ -30,8 +32,8 @@ from radproof.terms import (
     Term,
     bind,
     build as b,
+    factors,
     fresh,
-    is_law,
     is_sample,
     replace,
     sort_of,
@@ -148,6 +150,7 @@ def resolved(proof: By, given: Sequence[Term], claim: Term, called: Mapping[Term
         tuple(premise.statement if isinstance(premise, Instance) else premise for premise in proof.premises),
         tuple(map(named, proof.values)),
         tuple((premise, tuple((name, named(t)) for name, t in values.items())) for premise, values in pins),
+        proof.is_induction,
     )
 
 
@@ -162,11 +165,13 @@ def _pinned(instance: Instance, objects: Sequence[Term]) -> dict[str, Term]:
     for name in sorted(typed.keys() - own.keys()):
         advice = suggestion(name, own) or f" It has {', '.join(own)}."
         raise IllFormed(f"{statement.name} has nothing named {name}.{advice}", instance.place)
-    values: dict[Term, Term] = {}
+    values, shown = dict[Term, Term](), set[Term]()
     for name, x in own.items():
         if name in typed:
             try:
-                values[x] = _value(x, typed[name], values)
+                random = _random_value(x, typed[name], list(own.values())) if x.domain.op == "maps" else {}
+                values |= random or {x: _value(x, typed[name], values)}
+                shown.update(random)
             except IllFormed as slip:
                 if slip in (deferred.get() or ()):
                     raise
@@ -174,20 +179,34 @@ def _pinned(instance: Instance, objects: Sequence[Term]) -> dict[str, Term]:
         else:
             alike = [y for y in objects if y.name == name] or [y for y in objects if y.domain == x.domain]
             values |= {x: alike[0]} if len(alike) == 1 else {}
-    # A random variable's value shows the law of its hidden draw too.
-    laws = {_law_behind(x, own): t.domain for x, t in values.items() if t.op == "lam" and is_law(t.domain)}
-    return {name: law for name, law in laws.items() if name} | {
-        x.name: t for x, t in values.items() if x.name in typed
-    }
+    return {x.name: t for x, t in values.items() if x.name in typed or x in shown}
 
 
-def _law_behind(x: Term, own: dict[str, Term]) -> str | None:
-    laws = (
-        name
-        for name, law in own.items()
-        if law.domain.op == "laws" and law.domain.args[0] == x.domain.args[0]
+def _random_value(x: Term, value: Any, own: Sequence[Term]) -> dict[Term, Term]:
+    """For a random variable, a term in the draws, and for a sequence, a lambda of the index. Either shows a law."""
+    *index, space = factors(x.domain.args[0])
+    law = next(
+        (y for y in own if y.domain.op == "laws" and y.domain.data and y.domain.args[0] == space), None
     )
-    return next(laws, None)
+    is_sequence = callable(value) and not isinstance(value, Function | sympy.Basic)
+    is_random = is_sequence or (isinstance(value, sympy.Basic) and free_draws(lower(value)))
+    if law is None or len(index) != is_sequence or not is_random:
+        return {}
+    if is_sequence and not isinstance(value, Points) and len(signature(value).parameters) != 1:
+        return {}
+    if not is_sequence:
+        drawn, function = jointly(free_draws(lower(value)), lower(value))
+        return {law: drawn, x: function}
+    (draw,) = free_draws(lower(value(node(fresh("i", b.REALS)))))[:1] or [None]
+    if draw is None or space_of(draw).op != "maps":
+        raise IllFormed("give a term in a random sequence, as in lambda i: X(i) ** 2")
+    places, points = space_of(draw).args
+    i = fresh("i", places)
+    body, is_whole = lower(value(node(i))), space.op == "maps"
+    point = fresh("x", b.product(places, space_of(draw) if is_whole else points))
+    body = replace(body, {draw if is_whole else b.app(draw, i): b.proj(point, 1)})
+    function = bind("lam", point, substitute(body, {i: b.proj(point, 0)}))
+    return {law: draw.domain if is_whole else draw.domain.args[0], x: function}
 
 
 def _value(x: Term, value: Any, values: dict[Term, Term]) -> Term:
@@ -197,9 +216,6 @@ def _value(x: Term, value: Any, values: dict[Term, Term]) -> Term:
         point = fresh("x", substitute(x.domain.args[0], values))
         names = parameter_names(value, default_names(len(components(point))), x.name)
         return bind("lam", point, lower(value(*map(_handed, components(point, names)))))
-    if x.domain.op == "maps" and isinstance(value, sympy.Basic) and (draws := free_draws(lower(value))):
-        law, function = jointly(draws, lower(value))
-        return Term("lam", (law, function.args[1]), None, function.hint)
     term = as_space(value) if x.domain == b.SPACES and not hasattr(value, "term") else as_value(value)
     if sort_of(term) != sort_of(x) and sort_of(x) != "point":
         raise IllFormed(f"it takes {_sort(x)}, and this is {_sort(term)}")

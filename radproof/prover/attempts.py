@@ -280,7 +280,11 @@ class Checker:
         found: list[Law] = []
         for result in self._elementary(statement):
             if result not in self._laws and (premise := self.premise(result, False)):
-                self._laws[result] = [Law(premise, t.terms, t.effort) for t in result.triggers if t.terms]
+                self._laws[result] = [
+                    Law(premise, t.terms, t.effort)
+                    for t in result.triggers
+                    if t.terms or _is_property(result)
+                ]
             if result.is_elementary or (theorem := self.theorem(result)):
                 is_cited = not result.is_elementary and bool(theorem and theorem.cited)
                 found += self._laws.get(result, ()) if cited == is_cited else ()
@@ -295,7 +299,11 @@ class Checker:
             for r in self._usable(statement)
             if not is_named or proof.premises.count(r.statement) > pinned.count(r.statement)
         ]
-        general = [r for r in self._elementary(statement) if not all(t.terms for t in r.triggers)]
+        general = [
+            r
+            for r in self._elementary(statement)
+            if not all(t.terms for t in r.triggers) and not _is_property(r)
+        ]
         shown = [r for r in self._before(statement) if self.theorem(r)]
         return Guidance(
             [
@@ -311,6 +319,7 @@ class Checker:
             proof.values,
             self.laws(statement, cited=True),
             is_auto=not is_named,
+            is_induction=proof.is_induction,
         )
 
     # ---- Searching ----
@@ -406,6 +415,10 @@ def _is_conjecture(statement: Statement) -> bool:
     """A claim about numbers alone is tried even with no proof."""
     plain = statement.sequent.unfolded
     return statement.proof is None and not all(map(is_scalar, (*plain.given, plain.claim)))
+
+
+def _is_property(result: Result) -> bool:
+    return result.sequent.unfolded.claim.op in b.TAIL_PROPERTIES
 
 
 def _shelved_statement(name: Name) -> Statement:

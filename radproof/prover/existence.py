@@ -3,24 +3,33 @@
 from __future__ import annotations
 
 import itertools
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
 from typing import NamedTuple
 
 from radproof.kernel import Fact, Refused, Scope, existence, rules
-from radproof.kernel.defined import is_finite
+from radproof.kernel.defined import definition, is_finite
 from radproof.kernel.evident import sign
 from radproof.kernel.means import Unsupported, atoms_of, averaged
 from radproof.kernel.normal import normal, poly
 from radproof.kernel.polynomial import Monomial, as_term, partition, product_term
-from radproof.kernel.scope import algebra, discharge, generalize, is_trivial, restate
-from radproof.prover.core.instances import Pool
+from radproof.kernel.scope import algebra, discharge, generalize, is_trivial, restate, restates
+from radproof.prover.core.instances import Pool, critical
 from radproof.prover.core.laws import Law
 from radproof.prover.core.patterns import Match, match
 from radproof.prover.envelopes import bounded_in_size
-from radproof.prover.forms import atoms, fix_all
-from radproof.prover.known import Known, as_known, hypotheses, members_at, remembered
+from radproof.prover.forms import atoms, conjuncts, fix_all, is_existence
+from radproof.prover.known import (
+    Known,
+    as_known,
+    holds,
+    hypotheses,
+    instances_at,
+    members_at,
+    remember,
+    remembered,
+)
 from radproof.prover.lemmas import elementary, guarded, pointwise
 from radproof.prover.ranges import magnitude, span
 from radproof.terms import Term, build as b, is_continuum, is_law, substitute, subterms, var
@@ -46,48 +55,52 @@ def prove(scope: Scope, claim: Term, laws: Sequence[Law]) -> Fact | None:
 
 def _attempts(scope: Scope, claim: Term, laws: Sequence[Law]) -> Iterator[Callable[[], Fact]]:
     wanted = normal(claim)
-    known = list(itertools.islice(_known(scope, wanted, laws), MOST_KNOWN))
+    stated = [*map(as_known, remembered(scope)), *reversed(hypotheses(scope))]
+    parts = list(itertools.islice((own for whole in stated for own in _parts(scope, whole, wanted)), MOST_KNOWN))
+    known = [own for own in parts if own.claim.op == "exists_absolutely"]
     yield from (own.prove for own in known if normal(own.claim) == wanted)
     (t,) = wanted.args
     if t.op in ("sup", "inf"):
         yield partial(_of_extreme, scope, t)
         return
     chain = _Chain.of(scope, t)
-    dominators = [body for own in known if (body := chain.opened(normal(own.claim))) is not None]
-    close = [g for g in dominators if not chain.moving(g).isdisjoint(chain.moving(chain.body))]
     p = poly(chain.body.args[0])
     if len(p) > 1:
         parts = b.add(*(b.absolute(as_term({m: c})) for m, c in p.items()))
         yield partial(chain.dominated, parts, ())
+    yield from _link_by_link(scope, t, _stated_bounds)
     yield from _by_conditioning(scope, t)
+    yield from _by_support(chain, t)
     yield from _by_a_finite_index(scope, t)
     if len(p) == 1:
         yield from _without_bounded_factors(chain, next(iter(p)))
         yield from _by_tonelli(chain, t, next(iter(p)))
+    derived = list(_by_laws(scope, wanted, [own.claim for own in parts if own not in known], laws))
+    yield from (own.prove for own in derived if normal(own.claim) == wanted)
+    known += derived if t.op == "sum" or len(known) < len(parts) else ()
+    dominators = [body for own in known if (body := chain.opened(normal(own.claim))) is not None]
+    close = [g for g in dominators if not chain.moving(g).isdisjoint(chain.moving(chain.body))]
+    yield from (partial(chain.dominated, larger, None) for larger in _stated_bounds(chain))
     yield from _by_dominators(chain, close)
     yield partial(_by_envelope, chain)
     if len(p) == 1 and len(monomial := next(iter(p))) > 1:
         squares = b.add(*(b.power(product_term(part), 2) for part in (monomial[:1], monomial[1:])))
         yield partial(chain.dominated, squares, ())
     yield from _by_dominators(chain, [g for g in dominators if g not in close])
-    yield from _link_by_link(scope, t, known)
+    yield from _link_by_link(scope, t, lambda outer: filter(None, (outer.opened(normal(own.claim)) for own in known)))
 
 
 # ---- What is known to exist ----
 
 
-def _known(scope: Scope, wanted: Term, laws: Sequence[Law]) -> Iterator[Known]:
-    """The hypotheses' claims of existence, at values that the wanted one shows, and then the laws'."""
-    stated = [*map(as_known, remembered(scope)), *hypotheses(scope)]
+def _by_laws(scope: Scope, wanted: Term, properties: Sequence[Term], laws: Sequence[Law]) -> Iterator[Known]:
+    """What the laws show to exist, of the wanted term or from these hypotheses on tails."""
     pool = Pool()
-    for own in (part for whole in stated for part in _parts(scope, whole, wanted)):
-        if own.claim.op == "exists_absolutely":
-            yield own
-        else:
-            pool.add(own.claim, 0)
+    for claim in properties:
+        pool.add(claim, 0)
     chain, body = b.chain_of(wanted.args[0])
     pool.add(averaged(chain, body.args[0]) if body.op == "abs" else wanted.args[0], 0)
-    for law in (law for law in laws if law.heads and law.premise.existing):
+    for law in (law for law in laws if law.heads and law.premise.existing and not law.premise.needs_existence):
         for values, _ in law.found_in(scope, pool, 0):
             if lemma := law.at(scope, values, existence=True):
                 whole = Known(lemma.guarded, partial(guarded, scope, lemma))
@@ -115,14 +128,22 @@ def _parts(scope: Scope, known: Known, wanted: Term) -> Iterator[Known]:
     elif claim.op == "exists_absolutely":
         yield from [known] * (not is_trivial(claim))
         parts = [] if is_trivial(claim) else list(_sections(scope, known, wanted))
+        for plain, step in () if is_trivial(claim) else _in_one_stage(scope, normal(claim).args[0]):
+            parts.append(Known(plain, partial(_follows, scope, plain, known, step)))
+    elif claim.op in b.TAIL_PROPERTIES:
+        yield known
+        meaning = definition(claim)
+        parts = [
+            Known(meaning, partial(_follows, scope, meaning, known, partial(rules.defining, scope, claim)))
+        ]
     else:
-        yield from [known] * (claim.op in b.TAIL_PROPERTIES)
         return
     yield from (own for part in parts for own in _parts(scope, part, wanted))
 
 
 def _follows(scope: Scope, claim: Term, known: Known, *steps: Callable[[], Fact]) -> Fact:
-    return restate(scope, claim, [known.prove(), *(step() for step in steps)])
+    facts = [known.prove(), *(step() for step in steps)]
+    return (restate if restates(claim, facts) else algebra)(scope, claim, facts)
 
 
 def _detached(scope: Scope, known: Known) -> Fact:
@@ -236,26 +257,55 @@ def _by_a_finite_index(scope: Scope, t: Term) -> Iterator[Callable[[], Fact]]:
             return
 
 
-def _by_conditioning(scope: Scope, t: Term) -> Iterator[Callable[[], Fact]]:
-    """A chain that draws a part again exists just if the plain one does."""
+def _in_one_stage(scope: Scope, t: Term) -> Iterator[tuple[Term, Callable[[], Fact]]]:
+    """For a chain that draws a part again: the claim that the plain one exists, which is the same claim."""
     chain, body = b.chain_of(t)
     for x, y in itertools.permutations(chain, 2):
-        if (
-            y.domain.op in ("given", "rest")
-            and y.domain.args[0] == x.domain
-            and x.domain.free.isdisjoint(chain)
-        ):
-            others = [z for z in chain if z not in (x, y)]
-            plain = averaged([x], substitute(averaged(others, body), {y: x}))
+        is_again = y.domain.op in ("given", "rest") and y.domain.args[0] == x.domain
+        if is_again and (x.domain.free | y.domain.args[1].free).isdisjoint(chain):
+            plain = averaged([x], substitute(averaged([z for z in chain if z not in (x, y)], body), {y: x}))
+            yield b.exists_absolutely(plain), partial(existence.conditioned, scope, plain, y.domain.args[1])
 
-            def prove(plain: Term = plain, known: Term = y.domain.args[1]) -> Fact:
-                fact = elementary(scope, b.exists_absolutely(plain))
-                return restate(
-                    scope, b.exists_absolutely(t), [fact, existence.conditioned(scope, plain, known)]
-                )
 
-            if y.domain.args[1].free.isdisjoint(chain):
-                yield prove
+def _by_conditioning(scope: Scope, t: Term) -> Iterator[Callable[[], Fact]]:
+    for plain, step in _in_one_stage(scope, t):
+        yield partial(
+            _follows, scope, b.exists_absolutely(t), Known(plain, partial(elementary, scope, plain)), step
+        )
+
+
+def _by_support(chain: _Chain, t: Term) -> Iterator[Callable[[], Fact]]:
+    """An integral to infinity of what vanishes from some point on."""
+    x, scope = chain.variables[0], chain.scopes[0]
+    if t.op != "sum" or not is_continuum(t.domain) or t.domain.args[1] != b.INFINITY or chain.variables[1:]:
+        return
+    tests = (u.args[0] for u in subterms(chain.body) if b.is_indicator(u) and u.args[0].op in ("le", "lt"))
+    for end in (end for test in tests for end in critical(x, test)):
+        lo = t.domain.args[0]
+        near = t.with_args(
+            (
+                b.interval(lo, end if holds(scope, b.le(lo, end)) else b.maximum(lo, end), True, True),
+                t.args[1].args[0],
+            )
+        )
+
+        def prove(near: Term = near) -> Fact:
+            whole = existence.restricted(scope, near, t.domain)
+            first, second = whole.claim.args[0].args
+            remember(algebra(scope, second, [elementary(scope, first), whole]))
+            return chain.dominated(second.args[0].at(x), None)
+
+        yield prove
+
+
+def _stated_bounds(chain: _Chain) -> Iterator[Term]:
+    """What a hypothesis says is at least this body, at these variables."""
+    claims = [known.claim for known in hypotheses(chain.inner) if not is_existence(known.claim)]
+    for claim in itertools.islice(claims, MOST_KNOWN):
+        if claim.op == "forall":
+            claims += [c for body in instances_at(chain.inner, claim, chain.body) for c in conjuncts(body)]
+        elif claim.op in ("le", "lt") and normal(b.absolute(claim.args[0])) == normal(chain.body):
+            yield b.absolute(claim.args[1])
 
 
 def _by_dominators(chain: _Chain, bodies: Sequence[Term]) -> Iterator[Callable[[], Fact]]:
@@ -275,13 +325,12 @@ def _by_envelope(chain: _Chain) -> Fact:
     return chain.dominated(fact.claim.args[1], [fact])
 
 
-def _link_by_link(scope: Scope, t: Term, known: Sequence[Known]) -> Iterator[Callable[[], Fact]]:
-    """The rest of the chain, as a function of one variable, may be below a known term."""
+def _link_by_link(scope: Scope, t: Term, bounds: Callable[[_Chain], Iterable[Term]]) -> Iterator[Callable[[], Fact]]:
+    """The rest of the chain, as a function of one variable, may be below a term that is known to have a mean."""
     for form in _orders(t):
         if form.args[1].op != "abs":
             chain = _Chain.of(scope, form, 1)
-            bodies = (chain.opened(normal(own.claim)) for own in known)
-            yield from itertools.islice(_by_dominators(chain, list(filter(None, bodies))), 1)
+            yield from (partial(chain.dominated, larger, None) for larger in itertools.islice(bounds(chain), 2))
 
 
 def _of_extreme(scope: Scope, t: Term) -> Fact:

@@ -135,7 +135,7 @@ def is_draw(t: Term) -> bool:
     law = t.domain if t.op == "mean" else t
     while law.op == "push" and not b.is_marginal(law):
         law = law.args[0]
-    is_own = law.op == "var" and law.domain.data == b.OWN
+    is_own = law.op == "var" and bool(law.domain.data)
     return t.op == "mean" and (is_own or law.op in ("power", "gaussian", "gaussian_vector", "rest", "pair"))
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
@@ -13,10 +13,10 @@ from radproof.kernel.normal import normal
 from radproof.kernel.scope import generalize
 from radproof.prover.core.laws import Law, with_ranges
 from radproof.prover.core.patterns import Match, match
-from radproof.prover.forms import conjuncts
+from radproof.prover.forms import conjuncts, is_existence
 from radproof.prover.known import hypotheses, per_scope, restate
 from radproof.prover.premise import Premise
-from radproof.terms import Term, carrier, is_sample, substitute, unfold, variables
+from radproof.terms import Term, build as b, carrier, is_sample, substitute, unfold, variables
 
 Obstacles = list[tuple[Premise | None, Refused]]
 
@@ -29,6 +29,7 @@ class Guidance:
     values: Sequence[Term] = ()
     laws: Sequence[Law] = ()
     is_auto: bool = False
+    is_induction: bool = False
 
 
 def lines_as_facts(scope: Scope, guidance: Guidance) -> list[Fact]:
@@ -70,7 +71,7 @@ def _instance(scope: Scope, premise: Premise, pinned: Sequence[tuple[str, Term]]
     left = [x for x in metas.values() if x in m.open]
     values = {x: x if x in left else m.values[x] for x in metas.values()}
     absent = [x for x in variables(values.values()) if x not in scope.variables and x not in values]
-    for x in (x for x in (*absent, *left) if is_kind(x.domain)):
+    for x in (x for x in (*absent, *left) if _is_standing(x)):
         name = x.name.replace("{", "").replace("}", "")
         raise _no_value(x) if x in left else Refused(f"its values mention {name}, and the claim does not")
     if absent or left:
@@ -84,14 +85,24 @@ def _line(scope: Scope, line: Premise) -> list[Fact]:
     plain = line.sequent.unfolded
     held = frozenset().union(*(t.free for t in plain.given))
     absent = [x for x in plain.variables if x not in scope.variables]
-    moving = [x for x in plain.variables if x not in held and not is_kind(x.domain) and x.kind == "named"]
+    moving = [x for x in plain.variables if x not in held and not _is_standing(x) and x.kind == "named"]
     facts = []
     for general in dict.fromkeys(
         (tuple(absent), tuple(x for x in plain.variables if x in absent or x in moving))
     ):
         with suppress(Refused):
-            facts.append(_generally(scope, line, general, {meta: x for x, meta in line.metas.items()}))
+            values = {meta: x for x, meta in line.metas.items()}
+            facts += (_generally(scope, line, general, values, part) for part in _parts(line))
     return facts
+
+
+def _parts(premise: Premise) -> list[Callable[[Term], bool]]:
+    """What a claim shows to exist goes apart from the rest, which is then as plain as it was written."""
+    return [is_existence] * bool(premise.sequent.duties) + [lambda t: not premise.sequent.duties or not is_existence(t)]
+
+
+def _is_standing(x: Term) -> bool:
+    return is_kind(x.domain) or (x.domain.op == "maps" and bool(x.domain.data))
 
 
 def _generally(
@@ -99,16 +110,19 @@ def _generally(
     premise: Premise,
     general: Sequence[Term],
     values: dict[Term, Term],
+    is_kept: Callable[[Term], bool] = bool,
     fixed: Mapping[Term, Term] = {},
 ) -> Fact:
     """The premise at these values, for every value of the `general` variables in them."""
     if len(fixed) < len(general):
         x = general[len(fixed)]
         inner, own = scope.fix(x.name, carrier(substitute(substitute(x.domain, values), fixed)))
-        return generalize(inner, _generally(inner, premise, general, values, {**fixed, x: own}))
+        return generalize(inner, _generally(inner, premise, general, values, is_kept, {**fixed, x: own}))
     fact = premise.instantiated(scope, {x: substitute(value, fixed) for x, value in values.items()})
     wanted = set(map(normal, conjuncts(fact.claim.args[0])))
     given = [known.prove() for known in hypotheses(scope) if normal(known.claim) in wanted]
     with suppress(Refused):
-        return restate(scope, fact.claim.args[1], *given, fact)
+        whole = restate(scope, fact.claim.args[1], *given, fact)
+        parts = whole.claim.args if whole.claim.op == "and" else (whole.claim,)
+        return restate(scope, b.conjunction(*filter(is_kept, parts)), whole)
     return fact

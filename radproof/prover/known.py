@@ -24,7 +24,17 @@ from radproof.kernel.scope import (
 )
 from radproof.prover.forms import atoms, conjuncts, fixed_in, is_scalar
 from radproof.prover.lemmas import elementary, membership
-from radproof.terms import Term, build as b, envelope, is_diffuse, replace, sort_of, space_of, subterms
+from radproof.terms import (
+    Term,
+    build as b,
+    envelope,
+    is_diffuse,
+    replace,
+    sort_of,
+    space_of,
+    subterms,
+    unfold,
+)
 
 Cached = TypeVar("Cached", bound=Callable[..., Any])
 QUICK, NORMAL, FULL = scalar.Effort.QUICK, scalar.Effort.NORMAL, scalar.Effort.FULL
@@ -65,9 +75,9 @@ def as_known(fact: Fact) -> Known:
 
 def arithmetic(scope: Scope, claim: Term, facts: Sequence[Fact], effort: scalar.Effort) -> Fact:
     """The claim, from facts that give it by normal forms or by the scalar prover."""
-    claim = scope.admit_claim(claim)
-    if restates(claim, facts):
+    if restates(unfold(claim), facts):
         return by_normal_forms(scope, claim, facts)
+    claim = scope.admit_claim(claim)
     derivation = scalar.derive(problem_of(claim, facts), effort)
     if derivation is None:
         raise Refused("{0} is not shown", claim, duty=claim, scope=scope)
@@ -135,9 +145,9 @@ def _from(scope: Scope, claim: Term, known: Sequence[Known]) -> Fact:
 
 def members_at(scope: Scope, binder: Term, t: Term) -> list[Term]:
     """The members of a binder's domain that are fixed, or that a term reads."""
-    read = (u.args[1] for u in subterms(t) if u.op == "app" and not u.args[1].loose)
-    parts = (part for u in read for part in (u, *(u.args if u.op == "tuple" else ())))
-    named = sorted((x for x in t.free if not is_parametric(x)), key=lambda x: x.key)
+    read = (u.args[1] for u in subterms(t) if u.op == "app")
+    parts = (part for u in read for part in (u, *(u.args if u.op == "tuple" else ())) if not part.loose)
+    named = sorted((x for x in t.free if not is_parametric(x) or is_whole(x)), key=lambda x: (x.kind == "symbol", x.key))
     found = (
         u for u in dict.fromkeys((*reversed(fixed_in(scope)), *parts, *named)) if u.free <= scope.variables
     )

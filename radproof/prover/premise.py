@@ -20,7 +20,7 @@ from radproof.prover.forms import (
 from radproof.prover.known import remember
 from radproof.prover.lemmas import elementary
 from radproof.prover.outcome import Step
-from radproof.terms import Sequent, Term, bind, build as b, substitute, var
+from radproof.terms import Sequent, Term, bind, build as b, substitute, subterms, var
 
 Prove = Callable[[Scope, Term], Fact]
 
@@ -83,11 +83,21 @@ class Premise:
     @cached_property
     def existing(self) -> list[Term]:
         """What it shows to exist."""
-        return [substitute(c, self.metas) for c in conjuncts(self.sequent.guarded.claim) if is_existence(c)]
+        guarded = self.sequent.guarded
+        given = {normal(c) for t in guarded.given for c in conjuncts(t)}
+        found = (c for c in conjuncts(guarded.claim) if is_existence(c) and normal(c) not in given)
+        return [substitute(c, self.metas) for c in found]
+
+    @cached_property
+    def needs_existence(self) -> bool:
+        return any(is_existence(c) for t in self.sequent.unfolded.given for c in conjuncts(t))
 
     @cached_property
     def has_random_variables(self) -> bool:
-        return any(x.domain.op == "laws" and x.domain.data == b.OWN for x in self.metas)
+        """Whether it has a law that need not be bounded, other than that of a declared sample."""
+        sampled = {t.args[0] for t in subterms(self.sequent.unfolded.claim) if t.op == "power"}
+        laws = (x for x in self.metas if x.domain.op == "laws" and x.domain.data)
+        return any(x.domain.data == b.OWN or x not in sampled for x in laws)
 
     @cached_property
     def counts(self) -> list[Term]:

@@ -80,11 +80,12 @@ class Prover:
         stages = stages[: 3 if quickly else None]
         is_stepwise = any(t.op in ("iterate", "prod") for t in subterms(claim))
         stages.insert(
-            0 if has_lines and claim.op == "forall" else 1 if is_stepwise else len(stages) - 1,
+            0 if self.guidance.is_induction else 1 if is_stepwise else len(stages) - 1,
             self._by_induction,
         )
+        tries = (True,) if has_lines and self.sequent.duties else (True, False) if has_lines else (False,)
         for stage in [self._by_inference] * has_tail_property(claim) + stages:
-            for lines in (True, False) if has_lines else (False,):
+            for lines in tries:
                 with suppress(_Absent):
                     if proof := stage(lines):
                         return proof
@@ -103,8 +104,9 @@ class Prover:
 
         goal = assume(lines_as_facts(scope, self.guidance) if lines else ())
         while goal.claim.op == "implies" and self.guidance.instances:
+            known = self._existing(goal.scope, goal.claim.args[0])
             goal = Goal(goal.scope.assume(goal.claim.args[0])[0], goal.claim.args[1])
-            ways_out.append(partial(discharge, goal.scope))
+            ways_out.append(partial(_discharged, goal.scope, known))
         goal = assume(instances_as_facts(goal.scope, self.guidance, self.obstacles))
         return goal, lambda fact: reduce(lambda own, leave: leave(own), reversed(ways_out), fact)
 
@@ -114,13 +116,7 @@ class Prover:
         duties = b.conjunction(*existence(goal.claim))
         if duties == b.TRUE and not sequent.duties:
             return goal, leave
-        try:
-            known = [
-                goal.scope.demand(goal.scope.admit(c), "{0} is not shown", c) for c in existence(goal.claim)
-            ]
-        except Refused as refusal:
-            self.obstacles.append((None, refusal))
-            raise _Absent from None
+        known = self._existing(goal.scope, goal.claim)
         inner = goal.scope.assume(duties)[0]
 
         def with_duties(fact: Fact) -> Fact:
@@ -129,6 +125,13 @@ class Prover:
             return algebra(scope, sequent.guarded.claim, [whole])
 
         return Goal(inner, goal.claim), with_duties
+
+    def _existing(self, scope: Scope, claim: Term) -> list[Fact]:
+        try:
+            return [scope.demand(scope.admit(c), "it is not shown that {0}", c) for c in existence(claim)]
+        except Refused as refusal:
+            self.obstacles.append((None, refusal))
+            raise _Absent from None
 
     def _core(self, goal: Goal, plans: Sequence[Plan], library: bool = False) -> Core:
         guidance = self.guidance
@@ -161,9 +164,8 @@ class Prover:
 
     def _by_induction(self, lines: bool) -> Proof | None:
         goal, leave = self._given(self.scope, self.sequent.unfolded.claim, lines)
-        is_asked = lines and goal.claim.op == "forall"
         for whole, at in itertools.islice(induction.generalizations(goal.claim, not self.guidance.lines), 2):
-            core = self._core(goal, PLANS[: 1 if is_asked else 2])
+            core = self._core(goal, PLANS[:2])
             with suppress(Refused, Unsupported):
                 if at is None or not self.is_false:
                     fact = induction.by_induction(goal.scope, whole, at, core.proved)
@@ -245,6 +247,13 @@ class Prover:
             "split": account.split(),
             "reached": account.reached()[0],
         }
+
+
+def _discharged(inner: Scope, known: Sequence[Fact], fact: Fact) -> Fact:
+    """The scope's assumption implies the fact, and these hold outside it."""
+    whole = discharge(inner, fact)
+    both = b.conjunction(*(own.claim for own in known), whole.claim)
+    return restate(whole.scope, both, *known, whole) if known else whole
 
 
 def _in_two_cases(goal: Goal, needs: Term, replay: Replay) -> Fact:

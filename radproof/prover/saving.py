@@ -32,7 +32,7 @@ class Certifier:
         return self._certified(self.checker.result(statement))
 
     def _certified(self, result: Result) -> Certified:
-        if result.saved and not self.checker.afresh:
+        if result.saved and not self.checker.afresh and shipped()[result.name].theorem:
             return shipped()[result.name]
         return self._recorded(result)
 

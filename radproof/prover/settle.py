@@ -10,7 +10,7 @@ from typing import NamedTuple
 from radproof import scalar
 from radproof.kernel import Fact, Refused, Scope
 from radproof.kernel.normal import normal
-from radproof.kernel.scope import for_arithmetic, restates
+from radproof.kernel.scope import for_arithmetic, restate, restates
 from radproof.prover import existence
 from radproof.prover.core.laws import Law
 from radproof.prover.core.proving import PLANS, Core
@@ -69,6 +69,8 @@ class Elementary:
     def _exists(self, scope: Scope, claim: Term) -> Fact | None:
         """A failure is kept until more is known. One that a circle caused is kept only while that is open."""
         key, outer = normal(claim), self.open
+        if stated := next((known for known in hypotheses(scope) if normal(known.claim) == key), None):
+            return restate(scope, claim, [stated.prove()])
         memory = vars(scope).setdefault("existence", {})
         attempt = key, len(remembered(scope))
         if key in self.existing or len(self.existing) > DEEPEST_EXISTENCE or (scope, attempt) in self.failed:

@@ -186,6 +186,8 @@ def between(scope: Scope, pool: Pool, oldest: int, is_new: Callable[..., bool]) 
                 yield by_rule(
                     rules.resampled(t, index), rules.resample, t, index, reason="draw one point afresh"
                 )
+    for first, second in itertools.permutations(pool.having("sum", 0)[:4], 2):
+        yield from ranges.nested(scope, first, second) if is_new("nested", first, second) else ()
     sums = [t for t in pool.having("mean", oldest) if is_average(t)][:8]
     yield from (lemma for t in sums for lemma in samples.splits(scope, t, sums) if is_new(lemma.claim))
 

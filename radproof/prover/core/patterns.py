@@ -23,6 +23,7 @@ from radproof.terms import (
     build as b,
     carrier,
     envelope,
+    factors,
     fresh,
     is_class,
     is_law,
@@ -259,7 +260,12 @@ def _function(m: Match, pattern: Term, target: Term) -> Matches:
     if is_named and (named := list(_assigned(m, head, target.args[0]))):
         yield from named
         return
-    x = fresh("x", b.product(*(carrier(t.domain) if t.op == "var" else space_of(t) for t in places)))
+    spaces = [carrier(t.domain) if t.op == "var" else space_of(t) for t in places]
+    # The target may read a function on indices at only the first few.
+    declared = [m.put(space) for space in factors(head.domain.args[0])]
+    for k, space in enumerate(declared if len(declared) == len(spaces) else ()):
+        spaces[k] = space if space.op == "indices" and not m.is_open(space) else spaces[k]
+    x = fresh("x", b.product(*spaces))
     parts = [b.proj(x, k) for k in range(len(places))] if len(places) > 1 else [x]
     yield from _assigned(m, head, bind("lam", x, replace(target, dict(zip(places, parts, strict=True)))))
 

@@ -370,7 +370,7 @@ class Saturation:
         for (goal, origin), other in itertools.product(goals[:6], others[:8]):
             if self._once("sum", goal, other) and not self.is_full:
                 for total in witnesses.sums(goal, other):
-                    if any(t.op == "mean" for t in total.parts):
+                    if any(t.op in ("mean", "sum") for t in total.parts):
                         self._note(total, Origin(Role.GOAL, origin.generation + 1, is_sum=True))
         for first, second in itertools.permutations(self.pool.having("mean", 0)[:8], 2):
             if first.domain == second.domain and self._once("pair", first, second) and not self.is_full:

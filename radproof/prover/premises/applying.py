@@ -46,7 +46,7 @@ from radproof.prover.premises.fitting import Fitting, Misfit
 from radproof.prover.premises.matching import match_key, match_others
 from radproof.prover.premises.rules import Key, Rule, likely_event, marks, rules_of, topics, written_rules
 from radproof.prover.premises.substitutions import Substitution, pair_sample
-from radproof.prover.settle import settle
+from radproof.prover.settle import laws_in, settle
 from radproof.terms import Term, build as b, is_law, is_sample, replace, substitute, subterms, unfold, var
 
 MOST_GUESSES = 4
@@ -73,7 +73,9 @@ class Applier:
         self.events: dict[Term, Event] = {}  # by their shares
         self.work = 0.0
         self._found: dict[object, list[Found]] = {}
-        self.inference = Inference(premises, self._completions)
+        self.inference = Inference(
+            [*(law.premise for law in laws_in(root.scope) if not law.heads), *premises], self._completions
+        )
 
     def _completions(
         self, scope: Scope, premise: Premise, values: dict[Term, Term]
@@ -394,8 +396,8 @@ def _member(fitting: Fitting, x: Term) -> Term | None:
 def _tell_constants(replay: Replay, scope: Scope, instance: Instance, relation: Term) -> None:
     """The bounded differences and Lipschitz constants that were computed for a premise."""
     stated = {fact.claim.args[1] for fact in hypotheses(scope) if fact.claim.op == "lipschitz"}
-    for hypothesis in instance.premise.given if instance.premise else ():
-        claim = substitute(hypothesis, instance.values)
+    for given in instance.premise.given if instance.premise else ():
+        claim = substitute(given, instance.values)
         while claim.op == "forall":
             claim = claim.open()[1]
         if claim.op == "lipschitz" and claim.args[1] not in stated:
