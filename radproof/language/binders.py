@@ -50,6 +50,8 @@ def _split(what: str, arguments: Sequence[Any]) -> tuple[Sequence[Any], Any, lis
     plain = iter(default_names(sum(map(width, sources))))
     defaults = []
     for k, source in enumerate(sources):
+        if isinstance(source, sympy.Expr):
+            raise IllFormed(f"{what} can't run over {source}; for the mean of a random number, write E(...)")
         if callable(source) and not isinstance(source, Points | Class):
             raise IllFormed(
                 f"{what} takes its sources first and a function last, as in {what}(S, lambda x: ...)"
@@ -77,6 +79,14 @@ def mean(*arguments: Any) -> Any:
             "a mean is under one distribution, or over samples: for two, put one mean inside another"
         )
     for source in sources:
+        if isinstance(source, Range):
+            raise IllFormed(
+                f"{source} is the only source of its total or product, and has a mean only if finite"
+            )
+        if isinstance(source, sympy.Set | range):
+            raise IllFormed(
+                "a sum runs over integers(a, b) or a sample; over an Interval, write integral(...)"
+            )
         if isinstance(source, Declared) and not isinstance(source, Points):
             raise IllFormed(f"a mean is under a distribution or over a sample, and {source.misuse()}")
     samples = [as_points(source) for source in sources]

@@ -23,7 +23,6 @@ from radproof.language.objects import (
     components,
     declare,
     default_names,
-    maps_between,
     parameter_names,
     surface,
     uses,
@@ -90,7 +89,12 @@ class FunctionClass(Class):
     ) -> None:
         if (within is None) == (domain is None or codomain is None):
             raise IllFormed(f'write FunctionClass("{name}", X, Reals), or FunctionClass("{name}", within=F)')
-        members = maps_between(domain, codomain, bounded) if within is None else as_class(within).term
+        if within is None:
+            members = b.maps(as_space(domain), as_space(codomain), data=None if bounded else b.ANY)
+        elif bounded or isinstance(within, FunctionClass):
+            members = as_class(within).term
+        else:
+            raise IllFormed(f"a class within {within} is taken to be bounded: leave out bounded=False")
         self.term = declare(name, b.classes(members))
 
 

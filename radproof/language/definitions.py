@@ -164,6 +164,8 @@ def variance(source: Any, function: Any = None, *, given: Any = None) -> Any:
         return variance_of(source, given)
     if given is not None:
         raise IllFormed("given= goes with a random number, as in variance(X, given=Y)")
+    if isinstance(source, sympy.Basic):
+        raise IllFormed("variance takes one random number: write covariance(X, Y), or variance(X, given=Y)")
     if isinstance(function, Declared):
         return _variance(source, function)
     centre = mean(source, function)

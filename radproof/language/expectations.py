@@ -6,15 +6,16 @@ from collections.abc import Sequence
 from contextvars import ContextVar
 from typing import Any, NamedTuple
 
+import sympy
+
 from radproof.language.advice import like
 from radproof.language.errors import IllFormed, Place, here
-from radproof.language.lowering import as_claim, as_number, defers_errors, lower, node
-from radproof.language.objects import Past, Points, as_points
-from radproof.language.variables import RandomSequence, draw_behind, draw_of, is_draw
+from radproof.language.lowering import as_claim, as_number, bound, defers_errors, lower, node
+from radproof.language.objects import Past, Points, as_points, is_draw
+from radproof.language.variables import RandomSequence, draw_behind, draw_of
 from radproof.printing import text
 from radproof.terms import (
     Term,
-    bind,
     bind_all,
     binder,
     build as b,
@@ -34,18 +35,24 @@ from radproof.terms import (
 
 def averaged(variable: Term, body: Term) -> Term:
     if sort_of(body) == "vector":
-        return bind("vmean", variable, body)
-    return bind("mean", variable, like(body, b.REALS))
+        return bound("vmean", variable, body)
+    return bound("mean", variable, like(body, b.REALS))
 
 
 def free_draws(body: Term) -> list[Term]:
     return sorted(filter(is_draw, variables([body])), key=lambda draw: draw.data.label)
 
 
-def _drawn(sample: object, body: Term) -> Term:
-    """The variable behind a sample. `S.inputs` stands for S, in a term that sees no more of S."""
-    if not isinstance(sample, Points) and hasattr(sample, "term") and (draw := draw_of(own := lower(sample))):
-        if draw in replace(body, {own: b.ZERO}).free and own != draw:
+def _drawn(sample: object, body: Term, beside: Sequence[Any] = ()) -> Term:
+    """The variable behind a sample. `S.inputs` stands for S, in a term that sees no more of S.
+
+    Of variables with a joint law, the term may mention only this one and those `beside` it.
+    """
+    if isinstance(sample, sympy.Basic | int | float):
+        if (draw := draw_of(own := lower(sample))) is None:
+            raise IllFormed(f"{text(own)} is no declared random variable or sample, so no mean is over it")
+        named = [own, *(lower(other) for other in beside if isinstance(other, sympy.Basic))]
+        if draw in replace(body, {x: fresh("x", space_of(x)) for x in named}).free:
             raise IllFormed(
                 f"{text(own)} has a joint law with another variable of this term: leave it out, to take "
                 "the mean over all, or write given=..."
@@ -84,9 +91,16 @@ def _conditioned(body: Term, samples: Sequence[Any], given: Any) -> Drawn:
         raise IllFormed("given= takes one variable, a sequence, X.before(i) or X.upto(i)")
     past = given.upto(given.size) if isinstance(given, Points) else given
     own = draw_behind(past.sequence) if isinstance(past, Past) else draw_of(lower(given))
+    if own is None and isinstance(past, Past):
+        raise IllFormed(f"{past.sequence} is not drawn on its own: condition on the sequence behind it")
     if own is None:
-        raise IllFormed("given= takes a declared random variable or sequence, X.before(i) or X.upto(i)")
-    others = [x for x in [_drawn(sample, body) for sample in samples] or free_draws(body) if x != own]
+        is_event = sort_of(lower(given)) == "claim"
+        raise IllFormed(
+            "given= takes a declared random variable or sequence, X.before(i) or X.upto(i)"
+            + ": for an event, divide by its probability" * is_event
+        )
+    named = [_drawn(sample, body, [*samples, given]) for sample in samples]
+    others = [x for x in dict.fromkeys(named or free_draws(body)) if x != own]
     if isinstance(past, Past):
         law = own.domain if own.domain.op == "power" else b.rest(own.domain, past.count, own)
         again = fresh(own.name + "'", law)
@@ -99,10 +113,17 @@ def _conditioned(body: Term, samples: Sequence[Any], given: Any) -> Drawn:
     return Drawn([again, *others], replace(substitute(body, {own: again}), {reading.at(again): value}))
 
 
+# While a recursion's step is read: the variables in each term of which a bare mean is taken.
+averaged_over: ContextVar[set[Term] | None] = ContextVar("averaged_over", default=None)
+
+
 def _bound(body: Term, samples: Sequence[Any], given: Any) -> Drawn:
     if given is not None:
         return _conditioned(body, samples, given)
-    return Drawn(list(dict.fromkeys([_drawn(sample, body) for sample in samples] or free_draws(body))), body)
+    if not samples and (seen := averaged_over.get()) is not None:
+        seen.update(body.free)
+    named = [_drawn(sample, body, samples) for sample in samples]
+    return Drawn(list(dict.fromkeys(named or free_draws(body))), body)
 
 
 def _expectation(body: Term, samples: Sequence[Any], given: Any) -> Term:
@@ -226,7 +247,7 @@ def sensitivity(term: Any, *samples: Any, at: Any = None) -> Any:
     """The most that replacing one point of the samples, all at one index, can change the term."""
     body, moved = as_number(term), dict[Term, None]()
     for sample in samples:
-        draw = _drawn(sample, body)
+        draw = _drawn(as_points(sample), body)
         if isinstance(sample, RandomSequence):
             # A new point may be any of its space, and not only one that its law gives.
             own = fresh(draw.name.removeprefix("omega_"), space_of(sample.term))

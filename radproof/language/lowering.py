@@ -37,8 +37,8 @@ from radproof.terms import (
 )
 
 Arguments = ParamSpec("Arguments")
-# `random.py`, which builds on this file, puts its way to copy a variable here.
-COPIERS: list[Callable[[Term, str], Any]] = []
+# `variables.py`, which builds on this file, puts its way to copy a variable here.
+COPIERS: list[Callable[[Term, str | None], Any]] = []
 
 
 def _power(base: Term, exponent: Term) -> Term:
@@ -156,6 +156,13 @@ class _Lowering:
             return symbol_variable(value)
         if value in _CONSTANTS:
             return _CONSTANTS[value]
+        if value in (sympy.oo, -sympy.oo):
+            raise IllFormed(
+                "oo is no number: it is the last of integers(a, oo), or an end of an Interval. To say that a "
+                "term is finite, write finite(term)"
+            )
+        if isinstance(value, sympy.Set):
+            raise IllFormed(f"{value} is a space, and a number is needed here")
         if value in (sympy.I, sympy.zoo, sympy.nan):
             raise IllFormed(
                 "this term is undefined: it divides by zero, or takes a root or logarithm of a negative"
@@ -196,14 +203,21 @@ class _Lowering:
         return _folded(b.mul, math.prod, list(map(a_number, parts)))
 
     def _over_ranges(self, op: str, body: Term, limits: Sequence[Any]) -> Term:
-        for index, first, last in map(tuple, limits):
+        for limit in limits:
+            if (
+                not isinstance(limit, tuple | list | sympy.Tuple)
+                or len(limit) != 3
+                or isinstance(limit, Typed)
+            ):
+                raise IllFormed("give a Sum or a Product its limits as (k, first, last)")
+            index, first, last = map(as_typed, limit)
             lo, hi = self.number(first), b.INFINITY if last is sympy.oo else self.number(last)
             if not all(is_whole(end) for end in (lo, hi) if end != b.INFINITY):
                 raise IllFormed(
                     f"the limits of {index} may not be whole numbers: declare them with integer=True"
                 )
             k = fresh(index.name, b.integers(lo, hi))
-            body = bind(op, k, substitute(body, {symbol_variable(index): k}))
+            body = bound(op, k, substitute(body, {symbol_variable(index): k}))
         return body
 
     def _piecewise(self, pieces: Sequence[tuple[Any, ...]]) -> Term:
@@ -216,8 +230,8 @@ class _Lowering:
         return b.ite(self.claim(condition), then, like(self._piecewise(rest), space_of(then)))
 
     def _claim(self, kind: Any, args: Sequence[Any]) -> Term:
-        if kind is sympy.Lt and args[1] is sympy.oo:
-            value = self.number(args[0])
+        if kind in (sympy.Lt, sympy.Gt) and args[kind is sympy.Lt] is sympy.oo:
+            value = self.number(args[kind is sympy.Gt])
             return b.finiteness(value, existence(unfold(value)))
         if kind in _ORDERS:
             return _ORDERS[kind](*map(self.number, args))
@@ -232,6 +246,15 @@ class _Lowering:
                 f"{kind.__name__} is not in the language: use And, Or, Not, Implies or Equivalent"
             )
         return _CONNECTIVES[kind](*map(self.claim, args))
+
+
+def bound(op: str, variable: Term, body: Term) -> Term:
+    """A binder, unless its variable is part of the declaration of another that stays free."""
+    if any(variable in x.domain.free for x in body.free):
+        raise IllFormed(
+            f"{variable.name} can't vary here, since the term has an object whose declaration uses it"
+        )
+    return bind(op, variable, body)
 
 
 def as_number(value: Any) -> Term:
@@ -317,7 +340,10 @@ class ValueNode(Carrier, sympy.Expr):  # type: ignore[misc]
 
     def copy(self, name: str | None = None) -> Any:
         """Of a random variable: an independent copy with this name, and the same law."""
-        return super().copy() if name is None else COPIERS[0](self.term, name)
+        return COPIERS[0](self.term, name)
+
+    def __or__(self, other: object) -> NoReturn:
+        raise IllFormed(f"write a conditional mean as E({self}, given=...)")
 
     def __matmul__(self, other: object) -> NoReturn:
         raise IllFormed(f"write the inner product as dot({self}, {other})")

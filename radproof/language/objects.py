@@ -25,14 +25,15 @@ from radproof.terms import (
     envelope,
     factors,
     fresh,
+    is_sample,
     space_of,
     subterms,
 )
 
 # While an image's lambda is probed: the set that each undecided parameter turned out to be used in.
 uses: ContextVar[dict[Term, Term] | None] = ContextVar("uses", default=None)
-# The variables, other than samples, that `E` and `P` bind.
-DRAWS: set[Term] = set()
+# The identities of the variables, other than samples, that `E` and `P` bind. `subs` may change their laws.
+DRAWS: set[object] = set()
 # How the name of a `big_O`'s constant starts, until its statement names it.
 ORDER = "O "
 _ENDS = {sympy.oo: b.INFINITY, -sympy.oo: b.MINUS_INFINITY}
@@ -65,6 +66,21 @@ def declare(name: object, domain: Term) -> Term:
     if not isinstance(name, str) or not name:
         raise IllFormed(f'a declaration takes its name first, as in Space("X"), not {name!r}')
     return fresh(name, domain)
+
+
+def is_draw(x: Term) -> bool:
+    """Whether `E` and `P` bind this variable."""
+    return is_sample(x) or (x.op == "var" and x.data in DRAWS)
+
+
+def certain(name: str, declared: Term) -> Term:
+    """The law or the space of a random variable, which no other may bear on."""
+    if any(map(is_draw, declared.free)):
+        raise IllFormed(
+            f"{name} is independent of every other declaration, so {printing.text(declared)} can't be "
+            "random: write it as a function of independent variables, or take a mean inside a mean"
+        )
+    return declared
 
 
 def norm_order(p: object) -> int | str:
@@ -132,6 +148,8 @@ def as_space(space: Any) -> Term:
         return b.indices(space.length)
     if isinstance(space, Points):
         return space_of(space.term)
+    if isinstance(space, Law):
+        raise IllFormed(f"{space} is a distribution, not a space")
     if space == sympy.EmptySet:
         raise IllFormed("this set is empty: is the interval the wrong way round?")
     if space is sympy.Reals:
@@ -247,6 +265,9 @@ class Points(Declared):
             point = b.app(point, as_number(other))
         return handed(point)
 
+    def copy(self, name: str) -> Points:
+        raise IllFormed(f"{self} is not drawn on its own, so it has no copy: copy the sequence behind it")
+
     def before(self, index: Any) -> Past:
         """For `given=`: the variables before this index."""
         return Past(self, b.sub(as_number(index), 1))
@@ -272,7 +293,7 @@ class Sample(Points):
 
     def __init__(self, name: str, distribution: Law, size: Any) -> None:
         length = as_size(size)
-        super().__init__(declare(name, b.draws(as_law(distribution), length)), length)
+        super().__init__(declare(name, b.draws(certain(name, as_law(distribution)), length)), length)
 
     def copy(self, name: str) -> Sample:
         """An independent copy, with the same law."""
@@ -355,7 +376,7 @@ class Function(Declared):
 
 
 def maps_between(domain: Any, codomain: Any, bounded: bool) -> Term:
-    """On finitely many indices, every map is bounded."""
+    """On finitely many indices, every map is bounded, though a class of them need not be."""
     places = as_space(domain)
     return b.maps(places, as_space(codomain), data=None if bounded or places.op == "indices" else b.ANY)
 

@@ -8,6 +8,7 @@ import sympy
 
 from radproof.language.advice import like
 from radproof.language.errors import IllFormed
+from radproof.language.expectations import averaged_over, free_draws
 from radproof.language.lowering import as_number, defers_errors, lower, node
 from radproof.language.objects import Indices, Range, applied, parameter_names, surface
 from radproof.language.typed import exact_arguments
@@ -55,5 +56,17 @@ def iterate(start: Any, step: Any, count: Any) -> Any:
             f"{text(steps)} may not be a whole number: declare it with integer=True, or use floor"
         )
     k, previous = b.recursion(first, parameter_names(step, ["k", "x"], "iterate"))
-    value = like(lower(step(surface(k), surface(previous))), space_of(first))
+    outer, seen = averaged_over.get(), set[Term]()
+    token = averaged_over.set(seen)
+    try:
+        value = like(lower(step(surface(k), surface(previous))), space_of(first))
+    finally:
+        averaged_over.reset(token)
+    if previous in seen and free_draws(b.tuple_of(first, value)):
+        raise IllFormed(
+            f"{previous.name} is random, but a mean inside the step would hold it fixed: name what the "
+            "mean is over, as in E(term, X), or write given=..."
+        )
+    if outer is not None:
+        outer.update(seen)
     return node(b.iterate(first, bind_all("lam", [k, previous], value), steps))

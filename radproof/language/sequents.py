@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace as changed
 from itertools import count
@@ -94,7 +95,8 @@ def sequent_of(
     Some objects are `called` by another name than their own.
     """
     terms = [*given, claim, *beside]
-    found = dict.fromkeys(t for term in terms for t in subterms(term) if t.op == "unknown")
+    # A line's constants have the names that they have in its statement, which is the first thing beside it.
+    found = dict.fromkeys(t for term in (*given, *beside, claim) for t in subterms(term) if t.op == "unknown")
     objects = variables(terms)
     taken = {*(x.name for x in objects), *(t.data for t in found)}
     spare = (name for k in count(1) if (name := f"C_{k}" if k > 1 else "C") not in taken)
@@ -104,6 +106,12 @@ def sequent_of(
     names = [called.get(x, x.name) for x in (*objects, *unknowns.values())]
     for name in names:
         if names.count(name) > 1:
+            # A random variable's hidden parts are named after it.
+            name = (
+                re.sub("^(Omega|omega|P)_", "", name)
+                if any(x.domain.data == b.OWN for x in objects)
+                else name
+            )
             raise IllFormed(
                 f"two different things in this statement are named {name} (symbols differ if their "
                 "assumptions do, and each declaration makes a new object): use one, or rename the other"

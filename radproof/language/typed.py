@@ -205,7 +205,7 @@ _OPERATORS: dict[str, Callable[..., Typed]] = {
 }
 _CONSTRUCTORS = (
     *(Add, Mul, Pow, sympy.Rational, sympy.core.relational.Relational, sympy.core.function.Application),
-    *(sympy.Interval, sympy.FiniteSet),
+    *(sympy.Interval, sympy.FiniteSet, sympy.Sum, sympy.Product),
 )
 
 
@@ -307,7 +307,8 @@ def _too_close(first: Any, second: Any) -> bool:
 
 
 def _family(kind: Any) -> Iterator[Any]:
-    if kind.__module__.startswith(("sympy.core", "sympy.functions", "sympy.logic", "sympy.sets.sets")):
+    homes = ("sympy.core", "sympy.functions", "sympy.logic", "sympy.sets.sets")
+    if kind.__module__.startswith(homes) or kind in (sympy.Sum, sympy.Product):
         yield kind
         for child in kind.__subclasses__():
             yield from _family(child)

@@ -21,8 +21,11 @@ from radproof.language.objects import (
     as_points,
     as_size,
     as_space,
+    certain,
     declare,
     handed,
+    is_draw,
+    parameter_names,
 )
 from radproof.language.typed import exact_arguments
 from radproof.printing import text
@@ -34,7 +37,7 @@ from radproof.terms import (
     build as b,
     carrier,
     fresh,
-    is_sample,
+    is_continuum,
     space_of,
     substitute,
     widened,
@@ -72,8 +75,16 @@ def Normal(mu: Any, sigma: Any = None) -> Law:
 
 
 def _drawn(name: str, law: Term) -> Term:
-    DRAWS.add(x := declare(name, law))
+    DRAWS.add((x := declare(name, certain(name, law))).data)
     return x
+
+
+def _values(name: str, space: Any) -> Term:
+    if isinstance(space, Law):
+        raise IllFormed(
+            f'{name} needs a space, and {space} is a law: for draws from it, use Sample("{name}", ...)'
+        )
+    return certain(name, as_space(space))
 
 
 def _hidden_law(name: str) -> Term:
@@ -92,26 +103,25 @@ def Random(names: str, *spaces: Any) -> Any:
         raise IllFormed('write Random("X", Reals), Random("X Y", Reals, Reals) or Random("X", law)')
     law = _hidden_law(listed[0])
     draw = _drawn(f"omega_{listed[0]}", law)
-    maps = (b.maps(carrier(law), as_space(space), data=b.ANY) for space in spaces)
+    maps = (b.maps(carrier(law), _values(listed[0], space), data=b.ANY) for space in spaces)
     found = [handed(b.app(declare(name, own), draw)) for name, own in zip(listed, maps, strict=True)]
     return found[0] if len(found) == 1 else tuple(found)
-
-
-def is_draw(x: Term) -> bool:
-    """Whether `E` and `P` bind this variable."""
-    return is_sample(x) or x in DRAWS
 
 
 def draw_of(t: Term) -> Term | None:
     """The draw behind a declared random variable."""
     t = t.args[0] if t.op == "proj" else t
     t = t.args[1] if t.op == "app" and t.args[0].op == "var" else t
-    return t if t in DRAWS else None
+    return t if t.op == "var" and t.data in DRAWS else None
 
 
-def _copy(t: Term, name: str) -> Any:
+def _copy(t: Term, name: str | None) -> Any:
     if (draw := draw_of(t)) is None:
+        if name is None:
+            return node(t)
         raise IllFormed(f"{text(t)} is no declared random variable, so it has no copy")
+    if not isinstance(name, str) or not name:
+        raise IllFormed(f'an independent copy takes a name, as in {text(t)}.copy("Y")')
     is_hidden = draw.domain.op == "var" and draw.domain.domain.data == b.OWN
     new = substitute(t, {draw: _drawn(f"omega_{name}" if is_hidden else name, draw.domain)})
     return node(new)
@@ -120,16 +130,18 @@ def _copy(t: Term, name: str) -> Any:
 COPIERS.append(_copy)
 
 
-def _ranges(space: Any, size: Term) -> tuple[Term, Callable[[Term], Term] | None]:
+def _ranges(name: str, space: Any, size: Term) -> tuple[Term, Callable[[Term], Term] | None]:
     """A space that holds each variable of a sequence, and the space at an index if that varies."""
     if not callable(space) or isinstance(space, sympy.Basic | Points):
-        return as_space(space), None
+        return _values(name, space), None
+
+    parameter_names(space, ["i"], f"{name}'s space")
 
     def at(i: Term) -> Term:
-        return as_space(space(node(i)))
+        return _values(name, space(node(i)))
 
     i = fresh("i", b.indices(size))
-    if i in at(i).free and at(i).op not in ("interval", "finite", "ball"):
+    if i in at(i).free and at(i).op not in ("finite", "ball") and not is_continuum(at(i)):
         raise IllFormed("a space that varies with the index is an Interval, a FiniteSet or a Ball")
     return (widened(at(i)), at) if i in at(i).free else (at(i), None)
 
@@ -145,6 +157,7 @@ class RandomSequence(Points):
 
     def copy(self, name: str) -> RandomSequence:
         """An independent copy, with the same law."""
+        declare(name, b.SPACES)
         new = object.__new__(type(self))
         new.draw = _drawn(f"omega_{name}" if self.term != self.draw else name, self.draw.domain)
         new.term, new.length = substitute(self.term, {self.draw: new.draw}), self.length
@@ -160,7 +173,7 @@ class Independent(RandomSequence):
     @exact_arguments
     def __init__(self, name: str, space: Any, size: Any) -> None:
         self.length, law = as_size(size), _hidden_law(name)
-        places, (values, at) = b.indices(self.length), _ranges(space, self.length)
+        places, (values, at) = b.indices(self.length), _ranges(name, space, self.length)
         domain = b.product(places, carrier(law))
         function = declare(name, b.maps(domain, values, data=None if _has_finite_ends(at) else b.ANY))
         self.draw = declare(f"omega_{name}", b.draws(law, self.length))
@@ -178,7 +191,7 @@ class Process(RandomSequence):
     @exact_arguments
     def __init__(self, name: str, space: Any, size: Any) -> None:
         self.length = as_size(size)
-        places, (values, at) = b.indices(self.length), _ranges(space, self.length)
+        places, (values, at) = b.indices(self.length), _ranges(name, space, self.length)
         law = declare(f"P_{name}", b.laws(b.maps(places, values), data=b.OWN))
         self.term = self.draw = _drawn(name, law)
         self.range_at = at
@@ -197,7 +210,7 @@ def _determined(name: str, past: Any, space: Any, lag: int) -> Points:
     if not isinstance(past, Points) or draw_behind(past) is None:
         raise IllFormed(f"{name} follows a Process, an Independent or a Sample, and {past!r} is none")
     length, sequences = as_points(past).length, space_of(past.term)
-    values, at = _ranges(space, length)
+    values, at = _ranges(name, space, length)
     domain = b.product(b.indices(length), sequences)
     function = declare(name, b.maps(domain, values, data=b.ANY))
     if at is not None:
@@ -228,5 +241,9 @@ def Predictable(name: str, past: Points, space: Any) -> Points:
 def standing(terms: list[Term]) -> list[Term]:
     """The hypotheses that the declarations of these terms' variables make."""
     free = frozenset().union(*(t.free for t in terms))
+    declared = {x.data for x in STANDING}
+    for x in free:
+        if x.data in declared and x not in STANDING:
+            raise IllFormed("subs can't change a sequence whose space varies with the index: declare another")
     found = [claim for x, claim in STANDING.items() if x in free and claim not in terms]
     return [*found, *standing([*terms, *found])] if found else []

@@ -96,6 +96,8 @@ def _interval_form(t: Term) -> Form:
         return Form("ℤ" if whole else "ℝ")
     if whole and lo.op == "num" and not lo_open and hi.op == "infinity":
         return Form(r"\{#1, #2, \dots\}", parts=(lo, num(lo.data + 1)))
+    if whole and not lo_open and not hi_open:
+        return Form(r"\{#1, \dots, #2\}")
     span = f"{'(' if lo_open else '['}#1, #2{')' if hi_open else ']'}"
     return Form(rf"ℤ\cap {span}", Level.SUM) if whole else Form(span)
 

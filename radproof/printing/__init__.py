@@ -15,13 +15,13 @@ __all__ = ["latex", "name", "reason", "sentence", "sympy_syntax", "text"]
 def text(term: Term) -> str:
     """One line of Unicode."""
     term = closed(term)
-    return to_text(Layout([term], plain=True).box(term))
+    return to_text(Layout([term], plain=True).explained(term))
 
 
 def latex(term: Term) -> str:
     """LaTeX for mathematics mode. It needs amsmath and amssymb."""
     term = closed(term)
-    return to_latex(Layout([term], plain=False).box(term))
+    return to_latex(Layout([term], plain=False).explained(term))
 
 
 def name(written: str) -> str:

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from radproof.printing import regroup
 from radproof.printing.boxes import EMPTY, GAP, THIN, Box, bracketed, core, items, leaf, row, script
+from radproof.printing.draws import own_law
 from radproof.printing.glyphs import CHARACTERS
 from radproof.printing.names import Names, visible
 from radproof.printing.render import height, to_text
@@ -156,7 +157,8 @@ class Arithmetic:
         for k, factor in enumerate(factors):
             last = k == len(factors) - 1 and not closed
             if factor.data == "total":
-                laid.append(self.total(factor, limits=not self.plain or regroup.extent(factor) != divisor))
+                is_told = self.plain and regroup.extent(factor) == divisor and divisor not in self.names.bound
+                laid.append(self.total(factor, limits=not is_told))
             else:
                 laid.append(self.logarithm(factor, bare=last) if factor.op == "log" else self.factor(factor))
         if len(laid) <= 1:
@@ -226,7 +228,10 @@ def _is_tall(t: Term) -> bool:
     """Whether a factor stands beside a fraction, and not on top of it."""
     if t.op == "pow" and t.args[1] == b.HALF and regroup.product(t.args[0]).bottom:
         return True
-    return any(part.op in BINDERS and part.op != "lam" for part in visible([t]))
+    if t.op == "iterate":
+        return False
+    binders = (part for part in visible([t]) if part.op in BINDERS and part.op != "lam")
+    return any(part.op != "mean" or own_law(part.domain) is None for part in binders)
 
 
 def _with_bases(top: list[Term], bottom: list[Term]) -> tuple[list[Term], list[Term]]:

@@ -7,10 +7,11 @@ from contextlib import ExitStack, contextmanager
 
 from radproof.printing import regroup
 from radproof.printing.arithmetic import Laid
-from radproof.printing.boxes import COMMA, EMPTY, GAP, THIN, Box, bracketed, core, items, joined, row, script
+from radproof.printing.boxes import COMMA, EMPTY, THIN, Box, bracketed, core, items, joined, row, script
+from radproof.printing.chance import APART, Chance, in_words, is_almost_sure
+from radproof.printing.draws import Determined
 from radproof.printing.glossary import Glossary
 from radproof.printing.names import Names, point_space, subscripted, symbol
-from radproof.printing.notations import Notations
 from radproof.printing.render import to_text
 from radproof.printing.tex import parse, tex, word, words
 from radproof.terms import (
@@ -24,10 +25,14 @@ from radproof.terms import (
     carrier,
     factors,
     is_class,
+    is_continuum,
     space_of,
+    substitute,
+    var,
 )
 
 _RELATIONS = {"le": (r"\le", r"\ge"), "lt": ("<", ">"), "eq": ("=", "=")}
+_SHAPES = {"convex": "convex", "concave": "concave", "increasing": "non-decreasing"}
 
 
 def closed(t: Term) -> Term:
@@ -37,8 +42,11 @@ def closed(t: Term) -> Term:
     return t
 
 
-class Layout(Notations):
-    """Lays out terms under one set of names. `terms` are those whose free variables are named first."""
+class Layout(Chance):
+    """Lays out terms under one set of names. `terms` are those whose free variables are named first.
+
+    `asides` are the phrases that the reader is still owed, on what a recursion or an O(·) stands for.
+    """
 
     def __init__(
         self,
@@ -47,16 +55,28 @@ class Layout(Notations):
         spelling: Mapping[str, str] | None = None,
         shared: Glossary | None = None,
     ) -> None:
+        written = isinstance(terms, Sequent)
         if isinstance(terms, Sequent):
             terms = (*terms.variables, *terms.given, terms.claim)
-        super().__init__(Names(terms, spelling or {}), plain, shared)
+        super().__init__(Names(terms, spelling or {}, written), plain, shared)
         self.quantified: set[Term] = set()
+        self.asides: list[list[str | Box]] = []
+        self._recursions: dict[Term, Box] = {}
+        self._orders: dict[str, str] = {}
 
     def text(self, t: Term) -> str:
         """One more term, as a line of text."""
         t = closed(t)
         self.names.introduce([t])
-        return to_text(self.box(t))
+        return to_text(self.explained(t))
+
+    def explained(self, t: Term) -> Box:
+        """A term, followed by the definition of each recursion that it is the first to mention."""
+        told, recursions, box = len(self.asides), len(self._recursions), self.box(t)
+        if len(self._recursions) == recursions:
+            return box
+        new, self.asides = self.asides[told:], self.asides[:told]
+        return row(box, words(", where "), joined(words(", and "), (in_words(*aside) for aside in new)))
 
     def lay(self, t: Term) -> Laid:
         if laid := self.idiom(t):
@@ -88,11 +108,13 @@ class Layout(Notations):
             case "mean" | "vmean" if t.data == "total":
                 return self.total(t, limits=True)
             case "mean" | "vmean":
-                return self.product(t) if Sum.of(t) else self.expectation(t)
+                return self.product(t) if Sum.of_terms(t) else self.expectation(t)
             case "sum" | "prod":
                 return self.ranged(t)
-            case "iterate" | "sub_gaussian" | "sub_exponential":
-                return Laid(row(word(t.op), bracketed(joined(COMMA, map(self.small, t.args)))))
+            case "iterate":
+                return self.recursion(t)
+            case "sub_gaussian" | "sub_exponential":
+                return self.tail(t)
             case "ite":
                 return self.choice(t)
             case "sensitivity":
@@ -112,8 +134,13 @@ class Layout(Notations):
             case "push" if b.is_marginal(t):
                 return self.inputs(self.lay(t.args[0]), t.args[2])
             case "push":
-                image = tex(r"#1_{\#}", self.box(t.args[1], Level.ATOM))
-                return Laid(row(image, GAP, self.box(t.args[0], Level.ATOM)), Level.PRODUCT)
+                return self.pushed(t)
+            case "splice" if b.is_prefix(t):
+                return Laid(self.prefix(t.args[0], t.args[2]), Level.POWER)
+            case "forall" | "exists" if is_almost_sure(t):
+                return self.almost_sure(t)
+            case "exists_absolutely":
+                return self.finite(t.args[0])
             case "le" | "lt" | "eq":
                 return Laid(row(*self.sides(t)), Level.RELATION)
             case "not" if t.args[0].op == "eq":
@@ -144,7 +171,7 @@ class Layout(Notations):
     def choice(self, t: Term) -> Laid:
         if b.is_indicator(t):
             return Laid(tex("#1[#2]", self.sign("indicator"), self.small(t.args[0])))
-        test, new, old = t.args
+        test, new, old = *t.args[:2], self.names.draws.plain(t.args[2])
         if test.op == "eq" and old.op == "app" and old.args[1] == test.args[0] and t.data == "pick":
             point = self.box(old)
             if point.kind == "script" and point.parts[2] == EMPTY:
@@ -155,60 +182,86 @@ class Layout(Notations):
             t = t.args[2]
         return Laid(Box("cases", (*parts, self.small(t), words("otherwise"))), Level.OPEN)
 
-    def ranging(self, variable: Term, drawn: bool = False, name: Box | None = None) -> Box:
-        """f ∈ F, or S ∼ D^m if the variable is `drawn`."""
-        domain = variable.domain if drawn or variable.domain.op == "notation" else carrier(variable.domain)
-        vector_spaces = [x for x in self.names.spaces if x.domain.op == "vector_spaces"]
-        if domain.op == "ball" and name is None and len(vector_spaces) == 1:
-            return self.small(b.le(b.norm(variable, domain.data), domain.args[1]))
-        return tex(
-            r"#1\sim #2" if drawn else r"#1\in #2", name or self.names.of(variable), self.small(domain)
-        )
-
     @contextmanager
     def chain(self, t: Term) -> Iterator[tuple[Box, Term]]:
         """Binders of one kind, one inside the other: their ranges, and the body under them all."""
         op, ranges = t.op, []
         with ExitStack() as stack:
-            while t.op == op and not Sum.of(t):
+            while t.op == op and not is_almost_sure(t):
                 variable, t = stack.enter_context(self.names.inside(t))
                 if op in ("forall", "exists"):
                     self.quantified.add(variable)
-                ranges.append(self.ranging(variable, drawn=op in ("mean", "vmean")))
-            yield joined(row(COMMA, THIN._replace(text="")), ranges), t
+                ranges.append(self.ranging(variable))
+            yield joined(APART, ranges), t
 
     def operator(self, head: Box, body: Term) -> Laid:
         laid = self.lay(body)
         box = laid.box if laid.level == Level.OPEN else laid.at(Level.PRODUCT)
         return Laid(row(head, THIN if core(items(box)[0]).kind == "fence" else EMPTY, box), Level.OPEN)
 
-    def expectation(self, t: Term) -> Laid:
-        with self.chain(t) as (ranges, body):
-            name, inside = ("P", body.args[0]) if b.is_indicator(body) else ("E", body)
-            head = tex(name) if self.plain else self.sign(name)
-            return Laid(tex("#1_{#2}[#3]", head, ranges, self.box(inside)))
-
     def total(self, t: Term, limits: bool) -> Laid:
-        over = t.domain.args[0]
-        ends = [self.small(end) for end in over.args]
+        last = self.small(t.domain.args[0].args[0])
         with self.names.inside(t) as (variable, body):
-            name = self.names.of(variable)
-            if over.op == "interval":
-                integral = self.operator(tex(r"\int_{#1}^{#2}", *ends), body).box
-                return Laid(row(integral, THIN, tex("d"), name), Level.OPEN)
             template = (
                 r"\sum_{#1}" if not limits else r"\sum_{#1\le #2}" if self.plain else r"\sum_{#1=1}^{#2}"
             )
-            return self.operator(tex(template, name, *ends), body)
+            return self.operator(tex(template, self.names.of(variable), last), body)
 
     def ranged(self, t: Term) -> Laid:
+        """A sum, a series, a product or an integral."""
         ends = [self.small(end) for end in t.domain.args]
         with self.names.inside(t) as (variable, body):
             name = self.names.of(variable)
-            if not t.domain.data[2]:
+            if t.domain.op != "interval":
+                return self.operator(tex(rf"\{t.op}_{{#1}}", self.ranging(variable)), body)
+            if is_continuum(t.domain):
                 integral = self.operator(tex(r"\int_{#1}^{#2}", *ends), body).box
                 return Laid(row(integral, THIN, tex("d"), name), Level.OPEN)
             return self.operator(tex(rf"\{t.op}_{{#1=#2}}^{{#3}}", name, *ends), body)
+
+    def recursion(self, t: Term) -> Laid:
+        """xₙ, with the bound variables that it depends on as arguments. Its definition is an aside."""
+        (start, step, count), names = t.args, self.names
+        free = start.free | step.free
+        arguments = [names.of(x) for x in names.bound if x in free]
+        passing = [x for x in free if x in names.bound or names.draws.is_hidden(x)]
+        as_read = substitute(
+            Term("tuple", t.args[:2]), {x: var(to_text(names.of(x)), b.REALS) for x in passing}
+        )
+
+        def at(index: Term) -> Box:
+            value = subscripted(self._recursions[as_read], self.small(index))
+            return row(value, bracketed(joined(COMMA, arguments))) if arguments else value
+
+        if as_read not in self._recursions:
+            wished = [step.args[1].name] * (symbol(step.args[1].name).kind == "letter")
+            self._recursions[as_read] = names.new_sequence([*wished, *"xuvw"[bool(names.samples) :]])
+            with names.inside(step) as (k, function):
+                previous, body = function.open()
+                names.shown[previous] = at(b.sub(k, 1))
+                with names.within(previous):
+                    first, later = (
+                        tex("#1 = #2", at(i), self.small(x)) for i, x in ((b.ZERO, start), (k, body))
+                    )
+                self.asides.append([first, " and ", later, " for ", self.small(b.ge(k, 1))])
+        return Laid(at(count))
+
+    def order(self, t: Term) -> Laid:
+        """O(term), unless that already stands for another multiple of the term."""
+        box, meaning = tex("O(#1)", self.box(t.args[1])), self.small(t.args[0])
+        if to_text(box) not in self._orders:
+            self.asides.append([tex("O(#1)", self.small(t.args[1])), " stands for ", meaning])
+        is_alike = self._orders.setdefault(to_text(box), to_text(meaning)) == to_text(meaning)
+        return Laid(box) if is_alike else self.lay(t.args[0])
+
+    def notation(self, t: Term) -> Laid:
+        name = t.data.name if type(t.data) is b.Notation else None
+        if name in _SHAPES:
+            said = words(f" is {_SHAPES[name]}{_in_last_argument(t.args[1])}")
+            return Laid(row(self.box(t.args[1], Level.ATOM), said), Level.RELATION)
+        if name == "finite":
+            return self.finite(t.args[1])
+        return self.order(t) if name == "big_O" else super().notation(t)
 
     def sensitivity(self, t: Term) -> Laid:
         body, ranges = t.args[0], []
@@ -223,8 +276,18 @@ class Layout(Notations):
         return Laid(box) if others == EMPTY else Laid(row(script(tex(r"\sup"), others), box), Level.OPEN)
 
     def point(self, t: Term) -> Laid:
+        t = self.names.draws.plain(t)
+        if t.op == "var":
+            return self.lay(t)
         if t in self.names.shown:
             return Laid(self.names.shown[t])
+        found, known = Determined.of(t), self.names.draws.determined.get(t.args[0])
+        if found and known and found.lag == known.lag:
+            return self.determined(t, found.past, known.past)
+        if t.op == t.args[0].op == "app" and _is_array(t.args[0].args[0]):
+            (array, first), second = t.args[0].args, t.args[1]
+            places = joined(COMMA, map(self.small, (first, second)))
+            return Laid(subscripted(self.names.coordinate(array, 0, t.args[0].hint), places))
         applied = t.args[0] if t.op == "proj" else t
         if applied.op == "app" and (space := point_space(applied.args[0])) is not None:
             sample, index = applied.args[0], self.small(applied.args[1])
@@ -240,6 +303,16 @@ class Layout(Notations):
         shown = self.argument(point)
         is_tuple = shown.kind == "fence" and shown.parts[0].text == "(" and COMMA in items(shown.parts[1])
         return Laid(row(self.box(function, Level.ATOM), shown if is_tuple else bracketed(shown)))
+
+    def determined(self, t: Term, past: Term, usual: Term) -> Laid:
+        """Zᵢ, for a function of the sequence that Z is declared to follow, and Zᵢ(X′) for one of another."""
+        box = subscripted(self.names.of(t.args[0]), self.small(t.args[1].args[0]))
+        shown = self.small(past)
+        return Laid(box if to_text(shown) == to_text(self.followed(usual)) else row(box, bracketed(shown)))
+
+    def followed(self, past: Term) -> Box:
+        """The name of a sequence that others follow. A sample that is bound has no other than its own."""
+        return self.names.spelt(past.name) if past.kind == "fresh" else self.small(past)
 
     def inputs(self, whole: Laid, space: Term) -> Laid:
         """The first factor of a law or a sample, as D_X."""
@@ -259,6 +332,7 @@ class Layout(Notations):
 
     def sample(self, index: Term, point: Term) -> Laid | None:
         """The sequence of these points, if it is a sample, its inputs, or it with one point replaced."""
+        point = self.names.draws.plain(point)
         if point.op == "app" and point.args[1] == index and point_space(point.args[0]) is not None:
             return self.lay(point.args[0]) if carrier(point.args[0].domain).args[0] == index.domain else None
         if point.op == "proj" and point.data == 0 and (whole := self.sample(index, point.args[0])):
@@ -315,7 +389,16 @@ class Layout(Notations):
 
 def lipschitz(t: Term) -> str:
     """The words after a Lipschitz constant."""
-    return "-Lipschitz" + " in its last argument" * (space_of(t.args[0]).args[0].op == "product")
+    return "-Lipschitz" + _in_last_argument(t.args[0])
+
+
+def _in_last_argument(function: Term) -> str:
+    return " in its last argument" * (space_of(function).args[0].op == "product")
+
+
+def _is_array(x: Term) -> bool:
+    rows = point_space(x)
+    return rows is not None and rows.op == "maps" and rows.args[0].op == "indices"
 
 
 def _is_split(t: Term) -> bool:

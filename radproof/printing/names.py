@@ -7,16 +7,17 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 
 from radproof.printing.boxes import COMMA, EMPTY, Box, bracketed, core, items, joined, leaf, row, script
+from radproof.printing.draws import Draws, is_process
 from radproof.printing.glyphs import CHARACTERS, COMMANDS, LETTERS, escape
 from radproof.printing.render import to_text
 from radproof.printing.tex import parse
-from radproof.terms import Term, build as b, carrier, factors, is_law, subterms
+from radproof.terms import Term, build as b, carrier, factors, fresh, is_law, subterms
 
 _SHORT = {"eps": "epsilon", "lam": "lambda", "lamda": "lambda", "lambda_": "lambda"}
 _PRIME = CHARACTERS["'"]
 _INDICES, COORDINATES = "ijkl", "xyzuvw"
 _FUNCTIONS = {box.text for box in COMMANDS.values() if box.kind in ("word", "big") and box.text.isascii()}
-_FUNCTIONS |= {"sign"}
+_FUNCTIONS |= {"sign", "Var", "Cov"}
 _SUBSCRIPTED = re.compile(r"(.+?)(?:_.+?|[₀-₉ᵢⱼₖ₊₋]+)(′*)")
 _FORMULA = re.compile(r"^[\d.]|[\s+−/()|-]")
 
@@ -95,11 +96,16 @@ class Names:
 
     `spelling` is the user's LaTeX for a variable, by its name. `points` has what the coordinates of
     each sample's points are called, by the sample's printed name. `spaces` are the sets in view that are
-    variables.
+    variables, and `bound` the variables of the binders around what is being laid out.
+    Terms that the user has `written` keep the names of their copies.
     """
 
-    def __init__(self, terms: Iterable[Term], spelling: Mapping[str, str]) -> None:
-        self.spelling = spelling
+    def __init__(self, terms: Iterable[Term], spelling: Mapping[str, str], written: bool = False) -> None:
+        terms = list(terms)
+        self.spelling, self.draws = spelling, Draws()
+        self.draws.name_copies(terms if written else ())
+        self.bound: list[Term] = []
+        self._variables = frozenset[Term]().union(*(t.free for t in terms))
         self.shown: dict[Term, Box] = {}
         self.taken: set[str] = set()
         self.points: dict[str, tuple[Box, list[Box]]] = {}
@@ -122,7 +128,11 @@ class Names:
         self.spaces |= {x for t in terms for x in t.free if x.domain.op in ("spaces", "vector_spaces")}
         if any(b.PI in subterms(t.domain if t.op == "var" else t) for t in terms):
             self._signs.add("π")
-        free = [t for t in visible(terms) if t.op == "var"]
+        self.draws.introduce(terms, self._variables)
+        free = [self.draws.stand_in(t) for t in visible(terms) if t.op == "var"]
+        free += [self.draws.variables(law)[0] for law in self.draws.maps if is_process(law)]
+        if any(t.op == "notation" and t.data.name == "big_O" for t in visible(terms)):
+            self._signs.add("O")
         for variable in sorted(free, key=lambda x: x.name not in self.spelling):
             self.of(variable)
         self.taken = self._standing | {name for variable in free for name in self._claims[variable]}
@@ -135,11 +145,14 @@ class Names:
 
     def of(self, variable: Term) -> Box:
         """A sample whose points go by its own letter is bold."""
+        variable = self.draws.stand_in(variable)
         if variable not in self.shown:
             in_view, self.taken = self.taken, self.taken | self._free
             self._name(variable, split=", " in variable.name)
             self._free.update(self._claims[variable])
             self.taken = in_view.union(self._claims[variable])
+            if any(variable in copies for copies in self.draws.copies.values()):
+                self._standing.update(self._claims[variable])
         box = self.shown[variable]
         letter, *primes = items(box) or (box,)
         whole = variable.domain.op == "power" and letter.kind == "letter" and letter.text.islower()
@@ -215,11 +228,31 @@ class Names:
     def inside(self, binder: Term) -> Iterator[tuple[Term, Term]]:
         """A binder's variable and body. The variable has a name until the block ends."""
         variable, body = binder.open()
+        self.draws.exposed.add(variable)
         self._name(variable, split=True)
+        with self.within(variable):
+            try:
+                yield variable, body
+            finally:
+                self.taken -= set(self._claims[variable])
+
+    @contextmanager
+    def within(self, variable: Term) -> Iterator[None]:
+        self.bound.append(variable)
         try:
-            yield variable, body
+            yield
         finally:
-            self.taken -= set(self._claims[variable])
+            self.bound.pop()
+
+    def new_sequence(self, wishes: list[str]) -> Box:
+        """A letter that takes an index, and that nothing else has or will have."""
+        sequence = fresh("x", b.maps(b.indices(1), b.REALS))
+        in_view, self.taken, self._claims[sequence] = self.taken, self.taken | self._free, []
+        box = self._claim(wishes, sequence)
+        for names in (in_view, self._free, self._standing):
+            names.update(self._claims[sequence])
+        self.taken = in_view
+        return box
 
     def coordinate(self, sample: Term, position: int, hint: str | None) -> Box:
         """The letter that, with an index, stands for one coordinate of a sample's points."""

@@ -72,6 +72,7 @@ class Notations(Arithmetic):
         super().__init__(names, plain)
         self.glossary = Glossary()
         self.shared = shared or self.glossary
+        self.is_defining = False
 
     def label(self, t: Term) -> Box:
         name, latex = t.data
@@ -149,7 +150,9 @@ class Notations(Arithmetic):
         self.names.introduce([*sorted(mentioned([use]), key=use.args.__contains__), use, use.args[0]])
         claim = sort_of(use) == "claim"
         level = Level.RELATION if claim else Level.SUM
-        return row(self._signed(use).at(level), tex(r"\iff" if claim else "="), self.box(use.args[0], level))
+        defined, self.is_defining = self._signed(use).at(level), is_standard(use)
+        meaning, self.is_defining = self.box(use.args[0], level), False
+        return row(defined, tex(r"\iff" if claim else "="), meaning)
 
     def definitions(self, wanted: Callable[[Term], bool] = bool) -> list[Box]:
         """The definitions that are due with the statement, each before those that it needs."""

@@ -113,8 +113,8 @@ def _factors(t: Term, way: int = 1) -> Iterator[Factor]:
 
 
 def extent(t: Term) -> Term | None:
-    """What a mean divides by, if it is a sum over indices or an integral."""
-    return total.size if (total := Sum.of(t)) else None
+    """What a mean divides by, if it is a sum over indices."""
+    return total.size if (total := Sum.of_terms(t)) else None
 
 
 def _with_totals(found: list[Factor]) -> list[Factor]:
@@ -127,7 +127,8 @@ def _with_totals(found: list[Factor]) -> list[Factor]:
         if set(sizes) <= set(found) or (exponent == 1 and all(x.op not in ("app", "mean") for x in others)):
             found[k] = Term(mean.op, mean.args, "total", mean.hint), exponent
             for base, power in sizes:
-                other = next((j for j, (x, _) in enumerate(found) if x == base and x.op != "num"), None)
+                alike = [j for j, (x, _) in enumerate(found) if x == base and x.op != "num"]
+                other = min(alike, key=lambda j: found[j][1] != power, default=None)
                 if other is None:
                     found.append((base, -power))
                 else:
@@ -228,6 +229,8 @@ def _rank(t: Term) -> int:
     base = t.args[0] if t.op == "pow" else t
     if t.op in ("sup", "inf", "mean", "vmean"):
         return 8
+    if t.op in ("sum", "prod"):
+        return 9
     if _is_radical(t):
         return 7 if t.free else 0
     if base.op == "pi" or t == b.exp(1):
@@ -301,7 +304,8 @@ def summands(t: Term) -> list[Term]:
         # sympy puts the number first. People write m² + m + 1, and 1 − x + x².
         way = -1 if all(map(is_whole, t.free)) else 1
         terms.sort(key=lambda term: way * (_degree(term) or 0))
-    if terms[-1].op == "num" and any(extent(x) is not None for x in _flat(terms[-2 % len(terms)], "mul")):
+    before = _flat(terms[-2 % len(terms)], "mul")
+    if terms[-1].op == "num" and any(Sum.of_terms(x) or x.op in ("sum", "prod") for x in before):
         # After a sum, "+ 1" could be taken for a part of its body.
         terms.insert(0, terms.pop())
     first = next((k for k, term in enumerate(terms) if not is_negative(term)), 0)

@@ -9,6 +9,8 @@ from typing import NamedTuple, TypeVar
 
 from radproof.printing import standing
 from radproof.printing.boxes import COMMA, EMPTY, Box, bracketed, joined
+from radproof.printing.chance import MANNERS, is_almost_sure
+from radproof.printing.draws import is_own, is_process
 from radproof.printing.glossary import is_named
 from radproof.printing.layout import Layout, lipschitz
 from radproof.printing.names import COORDINATES, subscripted, visible
@@ -19,10 +21,13 @@ from radproof.terms import (
     Probability,
     Sequent,
     Term,
+    bind,
     build as b,
+    carrier,
     conjuncts,
     envelope,
     is_whole,
+    replace,
     subterms,
     variables,
 )
@@ -77,9 +82,14 @@ def reason(layout: Layout, template: str, terms: Sequence[Term]) -> Phrase:
 def claim(layout: Layout, t: Term, likely: bool = False) -> Phrase:
     """A claim, with its confidence and its outer quantifiers in words. A `likely` one is an event."""
     if is_confidence(t):
-        with layout.chain(t.args[1]) as (ranges, event):
-            opening: Phrase = ["with probability at least ", layout.small(t.args[0]), " over ", ranges, ", "]
-            return opening + claim(layout, event.args[0], likely=True)
+        with layout.drawing(t.args[1]) as drawing:
+            if b.is_indicator(drawing.body):
+                event = claim(layout, drawing.body.args[0], likely=True)
+                return ["with probability at least ", layout.small(t.args[0]), *drawing.words(), ", ", *event]
+    if is_almost_sure(t):
+        with layout.drawing(t) as drawing:
+            event = claim(layout, drawing.body, likely=True)
+            return [MANNERS[t.op], *drawing.words(), ", ", *event]
     if t.op in ("forall", "exists"):
         with layout.chain(t) as (ranges, body):
             phrase: Phrase = ["every " if t.op == "forall" else "some ", ranges]
@@ -117,6 +127,60 @@ class _Hypotheses:
         self.left = conjuncts(*sequent.given)
         self.left += [b.lt(count, b.INFINITY) for count in standing.counts(sequent)]
 
+        draws = layout.names.draws
+        sequences = [*draws.determined, *(x for maps in draws.maps.values() for x in maps)]
+        self.ranges = {x: self._range(x) for x in sequences}
+        # What the declarations of the random variables speak of, beside their laws.
+        self.unnamed = [*sequences, *filter(None, self.ranges.values())]
+
+    def _range(self, x: Term) -> Term | None:
+        """Remove the hypothesis on the values of a random sequence, and give it in terms of the stand-in."""
+        for t in self.left:
+            if t.op == "forall" == t.args[1].op and b.product(t.domain, t.args[1].domain) == x.domain.args[0]:
+                i, each = t.open()
+                point, body = each.open()
+                value = b.app(self.layout.names.draws.stand_in(x), i)
+                body = replace(body, {b.app(x, b.tuple_of(i, point)): value})
+                if value in subterms(body) and point not in body.free:
+                    self.left.remove(t)
+                    return bind("forall", i, body)
+        return None
+
+    def _within(self, x: Term) -> Phrase:
+        bounds = self.ranges.get(x)
+        return [] if bounds is None else [", with ", *_hypothesis(self.layout, bounds)]
+
+    def random(self, law: Term, alike: Sequence[Term]) -> Phrase:
+        """The random variables of one law, or the single ones of several."""
+        small, draws = self.layout.small, self.layout.names.draws
+        maps, shown = draws.maps[law], [x for one in (law, *alike) for x in draws.variables(one)]
+        if not maps and not is_process(law):
+            return [small(shown[0]), " be a random variable"]
+        is_sequence = is_process(law) or maps[0].domain.args[0].op == "product"
+        spaces = [x.domain.args[1] if is_sequence else x.domain for x in shown]
+        names: list[Phrase] = [[_all_of(self.layout, x) if is_sequence else small(x)] for x in shown]
+        is_real, is_many = set(spaces) == {b.REALS}, is_sequence or len(shown) > 1
+        kind = "independent " * (len(maps) == 1) if is_many else "a "
+        said: Phrase = [*listing(names), f" be {kind}{'real ' * is_real}random variable{'s' * is_many}"]
+        if not is_real:
+            places = listing([[small(space)] for space in (spaces if len(set(spaces)) > 1 else spaces[:1])])
+            said += [" in ", *places]
+        said += [" with any joint law"] * (is_process(law) or len(maps) > 1)
+        return said + [piece for x in maps for piece in self._within(x)]
+
+    def determined(self, x: Term) -> Phrase:
+        layout, draws = self.layout, self.layout.names.draws
+        (lag, past), (places, values) = draws.determined[x], draws.stand_in(x).domain.args
+        with layout.names.inside(Term("lam", (places, b.ZERO), None, "i")) as (i, _):
+            count = b.sub(i, lag) if lag else i
+            if past.op == "var" and past.domain.op == "maps" and past.kind != "fresh":
+                source: Phrase = [layout.first_points(past, count)]
+            else:
+                source = ["the first ", layout.small(count), " points of ", layout.followed(past)]
+            head = tex(r"#1\in #2", subscripted(layout.names.of(x), layout.small(i)), layout.small(values))
+            said: Phrase = [head, " be a function of ", *source, " for each ", layout.ranging(i)]
+        return said + self._within(x)
+
     def take(self, op: str, position: int, subject: Term) -> Term | None:
         """Remove the first hypothesis with the subject at this position. A bound must be by a number."""
         for t in self.left:
@@ -132,10 +196,14 @@ class _Hypotheses:
         special |= {x for x in xs if b.lt(b.card(x), b.INFINITY) in self.left}
         groups: dict[tuple[Term, Term | None], list[Term]] = {}
         for x in xs:
-            alike = x.domain.op in ("classes", "maps", "power") and x not in special
+            alike = x.domain.op in ("classes", "maps", "power") and x not in special and x not in self.ranges
             groups.setdefault((x.domain, None if alike else x), []).append(x)
+        if len(laws := _alike(self.layout, xs)) > 1:
+            groups = {key: members for key, members in groups.items() if members[0] not in laws[1:]}
         return [
-            self.declaration(x, joined(COMMA, map(self.layout.small, (x, *more))))
+            self.random(x, laws[1:] if x in laws else [])
+            if is_own(x)
+            else self.declaration(x, joined(COMMA, map(self.layout.small, (x, *more))))
             for x, *more in groups.values()
         ]
 
@@ -159,6 +227,8 @@ class _Hypotheses:
     def declaration(self, x: Term, name: Box) -> Phrase:
         small, domain = self.layout.small, x.domain
         qualities: list[Phrase] = []
+        if x in self.ranges:
+            return self.determined(x)
         match domain.op:
             case "spaces":
                 return [name, " be a non-empty finite set" if self.finite(x) else " be a non-empty set"]
@@ -167,7 +237,11 @@ class _Hypotheses:
             case "vector_spaces":
                 return [name, " be a real coordinate space"]
             case "laws":
-                support = " with bounded support" if standing.is_unbounded(domain.args[0]) else ""
+                support = (
+                    " with bounded support"
+                    if standing.is_unbounded(domain.args[0]) and not domain.data
+                    else ""
+                )
                 return [name, " be a distribution on ", small(domain.args[0]), support]
             case "classes":
                 head = tex(r"#1\subseteq #2", name, small(domain.args[0]))
@@ -239,8 +313,45 @@ class Legend:
                 points.append([point, " those of " if points else " are the points of ", sample])
         if points:
             phrases.append(listing(points))
+        phrases += [[*aside] for aside in self.layout.asides]
+        self.layout.asides = []
+        for copies in list(names.draws.copies.values()):
+            copy, original = (_together(self.layout, xs) for xs in (copies, copies.values()))
+            if copy not in self.told:
+                self.told.add(copy)
+                phrases.append([copy, " is an independent copy of ", original])
         said: Phrase = listing(phrases, ", and ")
         return [opening, *said, "."] if said else []
+
+
+def _alike(layout: Layout, xs: Sequence[Term]) -> list[Term]:
+    """The laws among these, if each has one random variable, and all of those have one space."""
+    laws = list(filter(is_own, xs))
+    maps = [layout.names.draws.maps[law] for law in laws]
+    is_single = all(len(own) == 1 and own[0].domain.args[0].op == "var" for own in maps)
+    return laws if is_single and len({own[0].domain.args[1] for own in maps}) == 1 else []
+
+
+def _all_of(layout: Layout, sequence: Term) -> Box:
+    return layout.first_points(sequence, sequence.domain.args[0].args[0])
+
+
+def _together(layout: Layout, xs: Iterable[Term]) -> Box:
+    names = [layout.small(x) for x in xs]
+    return names[0] if len(names) == 1 else bracketed(joined(COMMA, names))
+
+
+def _outcome(layout: Layout, sequent: Sequent) -> Phrase:
+    """That the declarations are independent, and what a random variable means outside every mean."""
+    draws = layout.names.draws
+    groups = [[_together(layout, draws.variables(law))] for law in filter(is_own, sequent.variables)]
+    is_said = len(groups) < 2 or _alike(layout, sequent.variables)
+    said: Phrase = [] if is_said else ["Take ", *listing(groups), " to be independent. "]
+    if free := [
+        [layout.small(y)] for x in filter(draws.is_hidden, sequent.variables) for y in draws.variables(x)
+    ]:
+        said += ["Fix any outcome, at which ", *listing(free), " will be read unless averaged over. "]
+    return said
 
 
 def _named(sequent: Sequent) -> list[Term]:
@@ -252,16 +363,20 @@ def _let(hypotheses: _Hypotheses, objects: Sequence[Term], numbers: Sequence[Ter
     """The functions in one sentence, the distributions and samples in another, and the numbers they use."""
     layout, sequent = hypotheses.layout, hypotheses.sequent
     implied = standing.inhabited(objects)
-    said = sorted(
-        (x for x in objects if x.domain.op != "spaces" or x not in implied), key=lambda x: _order(x, objects)
-    )
-    first = hypotheses.declarations([x for x in said if _order(x, objects) < _KINDS.index("laws")])
+
+    def order(x: Term) -> int:
+        return len(_KINDS) if x in hypotheses.ranges else _order(x, objects)
+
+    said = sorted((x for x in objects if x.domain.op != "spaces" or x not in implied), key=order)
+    first = hypotheses.declarations([x for x in said if order(x) < _KINDS.index("laws")])
     for t in _named(sequent):
         layout.has_sign(t)
     first += [[box] for box in layout.definitions(is_named)]
-    later = [x for x in said if _order(x, objects) >= _KINDS.index("laws")]
+    later = [x for x in said if order(x) >= _KINDS.index("laws")]
     second = hypotheses.declarations(later)
-    last = {y for x in later for y in x.free} - {y for x in said if x not in later for y in x.free}
+    last = {y for x in (*later, *hypotheses.unnamed) for y in x.free} - {
+        y for x in said if x not in later for y in x.free
+    }
     groups = [x for x in numbers if x not in last], [x for x in numbers if x in last]
     pieces: Phrase = []
     known: list[Term] = []
@@ -293,11 +408,13 @@ def statement(layout: Layout, sequent: Sequent, legend: Legend | None = None) ->
     used = {t for whole in (*sequent.given, sequent.claim) for t in subterms(whole)}
     used |= {x for other in known if other.domain.op != "power" for x in other.domain.free}
     idle = {x.domain.args[0] for x in known if x.domain.op == "power"} - used
-    objects = [x for x in known if x not in numbers and x not in idle]
-    early = {x for other in objects for x in other.domain.free}
+    draws = layout.names.draws
+    hidden = {x for x in known if draws.is_hidden(x) or draws.law_of(x)} | set(map(carrier, draws.maps))
+    objects = [x for x in known if x not in numbers and x not in hidden and (x not in idle or is_own(x))]
+    early = {x for other in (*objects, *hypotheses.unnamed) for x in other.free}
     for t in (*_named(sequent), *(t for t in hypotheses.left if t.op == "lipschitz")) if objects else ():
         early |= t.free
-    pieces = _let(hypotheses, objects, [x for x in numbers if x in early])
+    pieces = _let(hypotheses, objects, [x for x in numbers if x in early]) + _outcome(layout, sequent)
     late = {x: hypotheses.parameters([x]) for x in sorted(numbers, key=is_whole) if x not in early}
     mentioned = {x for t in hypotheses.left for x in t.free}
     before = [phrase for x, phrases in late.items() if x in mentioned for phrase in phrases]
@@ -329,7 +446,19 @@ def _order(x: Term, among: Sequence[Term]) -> int:
 
 
 def _hypothesis(layout: Layout, t: Term) -> Phrase:
+    if is_almost_sure(t):
+        with layout.drawing(t) as drawing:
+            body = drawing.body
+            if body.op == "forall":
+                said = _hypothesis(layout, body)
+                return [MANNERS[t.op], *drawing.words(), ", ", *said]
+            return [layout.small(body, Level.RELATION), " ", MANNERS[t.op], *drawing.words()]
     if t.op == "forall":
         with layout.chain(t) as (ranges, body):
-            return [layout.small(body, Level.IMPLICATION), " for all ", ranges]
+            said = (
+                _hypothesis(layout, body) if is_almost_sure(body) else [layout.small(body, Level.IMPLICATION)]
+            )
+            # "Almost surely" reaches to the end, so an outer quantifier comes before it.
+            is_open = isinstance(said[0], str)
+            return ["for all ", ranges, ", ", *said] if is_open else [*said, " for all ", ranges]
     return [layout.small(t)]

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Collection, Sequence
 
+from radproof.printing.chance import is_almost_sure
 from radproof.printing.names import point_space
 from radproof.terms import (
     Sequent,
@@ -37,6 +38,12 @@ def _is_finite(members: Term, counts: Collection[Term] = ()) -> bool:
     return is_finite(members, lambda part: b.card(part) in counts)
 
 
+def _is_countable(binder: Term) -> bool:
+    """Whether a binder is over a countable set, or is about almost every draw."""
+    members = binder.domain
+    return _is_finite(members) or b.has_only_whole_numbers(members) or is_almost_sure(binder)
+
+
 def _is_declared(functions: Term) -> bool:
     """Whether a class is made of declared classes, and so is bounded because they are."""
     if functions.op in ("subset", "hull", "notation"):
@@ -47,8 +54,9 @@ def _is_declared(functions: Term) -> bool:
 def needs_bound(x: Term) -> bool:
     """Whether a map or a class could be unbounded on a bounded set, but for the standing hypothesis."""
     if x.domain.op == "classes":
-        return is_unbounded(x) and not _is_declared(x.domain.args[0])
-    return is_unbounded(x.domain) and not _is_finite(x.domain.args[0])
+        members = x.domain.args[0]
+        return is_unbounded(x) and not _is_declared(members) and not (members.op == "maps" and members.data)
+    return not x.domain.data and is_unbounded(x.domain) and not _is_finite(x.domain.args[0])
 
 
 def inhabited(objects: Sequence[Term]) -> set[Term]:
@@ -77,11 +85,11 @@ def counts(sequent: Sequent) -> list[Term]:
 
 
 def averages_suprema(sequent: Sequent) -> bool:
-    """Whether a supremum over an infinite set, or the like, is averaged over an infinite space."""
+    """Whether a supremum over an uncountable set, or the like, is averaged over an infinite space."""
     plain = sequent.unfolded
     means = (t for whole in (*plain.given, plain.claim) for t in subterms(whole) if t.op in ("mean", "vmean"))
     return any(
-        t.op in ("card", "covering", "sensitivity") or (t.op in _EXTREMES and not _is_finite(t.domain))
+        t.op in ("card", "covering", "sensitivity") or (t.op in _EXTREMES and not _is_countable(t))
         for mean in means
         if not _is_finite(mean.domain)
         for t in subterms(mean.args[1])

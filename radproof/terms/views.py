@@ -48,6 +48,11 @@ class Sum(NamedTuple):
         (over,) = t.domain.args
         return cls(t, over) if over.op == "indices" or is_continuum(over) else None
 
+    @classmethod
+    def of_terms(cls, t: Term) -> Sum | None:
+        """One over `indices`. A mean over an interval is written as the expectation that it is."""
+        return found if (found := cls.of(t)) and not found.is_integral else None
+
     @property
     def is_integral(self) -> bool:
         return self.over.op == "interval"
@@ -69,9 +74,9 @@ class Probability(NamedTuple):
 
     @classmethod
     def of(cls, t: Term, any_law: bool = False) -> Probability | None:
-        """One over samples; with `any_law`, one over single draws too. A `Sum` is none."""
+        """One over samples; with `any_law`, one over single draws too. A sum of terms is none."""
         laws, body = [], t
-        while body.op == "mean" and (body.domain.op == "power" or (any_law and not Sum.of(body))):
+        while body.op == "mean" and (body.domain.op == "power" or (any_law and not Sum.of_terms(body))):
             laws.append(body.domain)
             body = body.args[1]
         return cls(t, tuple(laws), body.args[0]) if laws and b.is_indicator(body) else None

@@ -187,3 +187,118 @@ class Writer:
         ]
         given, claim = pick("shape", shapes)()
         return rp.Lemma(given=given, claim=claim).sequent
+
+
+class ChanceWriter:
+    """Statements on random variables, ranges and recursions."""
+
+    KINDS = ("E", "E", "given", "given", "over", "P", "variance", "covariance", "sure", "tail", "finite")
+    KINDS += ("range", "integral", "iterate", "order", "max")
+
+    def __init__(self, tape):
+        self.tape, self.made = tape, {}
+        self.n, self.t = Symbol("n", integer=True, positive=True), Symbol("t", positive=True)
+
+    def get(self, key):
+        if key not in self.made:
+            self.made[key] = self.declare(key, lambda what, options: self.tape(f"{key} {what}", options))
+        return self.made[key]
+
+    def declare(self, key, pick):
+        match key:
+            case "pair":
+                spaces = pick("space", RANGES), Reals
+                apart = [rp.Random(name, space) for name, space in zip("UY", spaces, strict=True)]
+                law = rp.Distribution("D", *spaces, bounded=pick("bounded", [True, False]))
+                return pick("law", [rp.Random("U Y", *spaces), apart, rp.Random("U Y", law)])
+            case "X" | "W":
+                space = pick(
+                    "space", [*RANGES[:3], Reals, lambda i: Interval(0, i), lambda i: FiniteSet(0, i)]
+                )
+                drawn = rp.Sample(key, pick("law", [rp.Normal(0, self.t), rp.Normal(self.t, 1)]), self.n)
+                return pick(
+                    "kind", [rp.Independent(key, space, self.n), rp.Process(key, space, self.n), drawn]
+                )
+            case "Z":
+                space = pick("space", [Reals, Interval(0, 1), lambda i: Interval(0, i)])
+                return pick("lag", [rp.Adapted, rp.Predictable])("Z", self.get(pick("past", "XW")), space)
+            case "copy":
+                return self.get(pick("of", "XW")).copy(pick("name", ["V", "Y", "x"]))
+        return rp.Map("f", Reals, Reals, bounded=pick("bounded", [True, False]))
+
+    def number(self, key, depth, bound=()):
+        def pick(what, options):
+            return self.tape(f"{key} {what}", options)
+
+        def part(*more, side="a"):
+            return self.number(f"{key} {side}", depth - 1, (*bound, *more))
+
+        def both(*more):
+            return Max(part(*more), 2 * part(*more, side="b"))
+
+        def known():
+            past = self.get(pick("past", "XW"))
+            return pick("known", [*self.get("pair"), past.before(self.n), past.upto(self.n), past.upto(2)])
+
+        get, n = self.get, self.n
+        if depth == 0:
+            leaves = [
+                *(lambda x=x: x for x in bound[-2:]),
+                lambda: get("pair")[pick("which", [0, 1])],
+                lambda: get("f")(get("pair")[0].copy("V")),
+                *[lambda: get(pick("sequence", ["X", "W", "Z", "copy"]))(pick("index", [1, n]))] * 2,
+            ]
+            return pick("leaf", leaves)()
+        name = pick("name", ["k", "x", "X", "U"])
+        match pick("kind", self.KINDS):
+            case "E":
+                return rp.E(both())
+            case "given":
+                return rp.E(both(), given=known())
+            case "over":
+                return Max(rp.E(both(), pick("over", [get("X"), get("W"), get("pair")[0]])), 0)
+            case "P":
+                return rp.P(both() > 0, given=pick("given", [None, known()]))
+            case "variance":
+                return rp.variance(both(), given=pick("given", [None, known()]))
+            case "covariance":
+                return rp.covariance(part(), 3 * part(side="b"), given=pick("given", [None, known()]))
+            case "sure":
+                return rp.indicator(pick("manner", [rp.almost_surely, lambda claim: claim])(both() > 0))
+            case "tail":
+                tail = pick(
+                    "tail", [rp.sub_gaussian, lambda *x, given: rp.sub_exponential(*x, 1, given=given)]
+                )
+                return rp.indicator(tail(both(), self.t, given=pick("given", [None, known()])))
+            case "finite":
+                return rp.indicator(rp.finite(pick("moment", [rp.E, rp.variance])(both())))
+            case "range":
+                ends = pick("first", [0, 2]), pick("last", [n, oo])
+                return pick("join", [rp.total, rp.product, rp.sup])(rp.integers(*ends), named(name, both))
+            case "integral":
+                return rp.integral(Interval(0, pick("last", [n, oo])), named(name, both))
+            case "iterate":
+                return rp.iterate(
+                    pick("start", [0, *bound]), named(f"j, {name}", both), pick("steps", [2, n])
+                )
+            case "order":
+                return rp.big_O(part())
+        return both()
+
+    def statement(self):
+        depth = random.Random(self.tape.seed).choice([1, 1, 2, 2, 3])
+        claim = Le(*(self.number(side, depth) for side in ("left", "right")), evaluate=False)
+        other, sure = self.get("X")(1) > 0, rp.almost_surely
+        shapes = [
+            lambda: ([], claim),
+            lambda: ([], sure(claim)),
+            lambda: ([other], claim),
+            lambda: ([sure(other)], claim),
+            lambda: ([sure(And(other, claim))], other),
+            lambda: ([And(other, sure(claim))], other),
+            lambda: ([], rp.P(And(claim, other)) >= 1 - self.t),
+            lambda: ([], rp.P(And(claim, other), self.get("X")) >= 1 - self.t),
+            lambda: ([], And(rp.P(claim) >= 1 - self.t, other)),
+        ]
+        given, claim = self.tape("shape", shapes)()
+        return rp.Lemma(given=given, claim=claim).sequent

@@ -4,7 +4,7 @@ import random
 from contextlib import suppress
 
 import pytest
-from random_statements import Tape, Writer
+from random_statements import ChanceWriter, Tape, Writer
 from sympy import Eq, FiniteSet, Interval, Max, Reals, Symbol, exp, log, pi, symbols
 
 import radproof as rp
@@ -19,10 +19,10 @@ from radproof.terms import BINDERS, Term, build as b, carrier, envelope, unfold,
 
 
 def meaning(sequent):
-    """A statement without its notation and its names. Only a mean heeds the law of a sample."""
+    """A statement without its notation and its names. Only a mean or a quantifier heeds a sample's law."""
 
     def bare(t):
-        if t.op == "var" or (t.op in BINDERS and t.op not in ("mean", "vmean")):
+        if t.op == "var" or (t.op in BINDERS and t.op not in ("mean", "vmean", "forall", "exists")):
             return Term(t.op, [bare(carrier(t.domain)), *map(bare, t.args[1:])], t.data)
         return Term(t.op, list(map(bare, t.args)), t.data)
 
@@ -43,20 +43,21 @@ def prints(sequent):
     )
 
 
-def families(seed, count, twins):
+def families(seed, count, twins, writer=Writer):
     rng = random.Random(seed)
     for k in range(count):
         tapes = [first := Tape(f"{seed} {k}")]
         for tape in tapes:
             with suppress(IllFormed):
-                yield Writer(tape).statement()
+                yield writer(tape).statement()
             tapes += first.twins(rng, twins) if tape is first else []
 
 
 @pytest.mark.parametrize("seed", range(3))
-def test_no_two_unlike_statements_print_alike(seed):
+@pytest.mark.parametrize("writer", [Writer, ChanceWriter])
+def test_no_two_unlike_statements_print_alike(seed, writer):
     seen = {}
-    for sequent in families(seed, count=12, twins=25):
+    for sequent in families(seed, count=12, twins=25, writer=writer):
         for shown in prints(sequent):
             other = seen.setdefault(shown, sequent)
             assert meaning(other) == meaning(sequent), f"{other} and {sequent} both print as {shown}"

@@ -5,7 +5,23 @@ from fractions import Fraction
 
 import pytest
 import sympy
-from sympy import And, FiniteSet, Implies, Interval, Max, Ne, Or, Piecewise, Reals, exp, expand_mul, log, sqrt
+from sympy import (
+    And,
+    Eq,
+    FiniteSet,
+    Implies,
+    Interval,
+    Max,
+    Ne,
+    Or,
+    Piecewise,
+    Reals,
+    exp,
+    expand_mul,
+    log,
+    oo,
+    sqrt,
+)
 
 from radproof import language as rp, printing
 from radproof.language.advice import UNDECIDED
@@ -26,6 +42,9 @@ F, H = rp.FunctionClass("F", X, Interval(low, high)), rp.FunctionClass("H", X, F
 ell, u = rp.Map("ell", [Reals, Reals], Interval(0, B)), rp.Map("u", X, Reals)
 c, phi = rp.Map("c", rp.indices(m), Reals), rp.Map("phi", S, Reals)
 k, z = rp.Point("k", rp.indices(m)), rp.Point("z", [X, Reals])
+first, second = rp.Random("U Y", Reals, Reals)
+Z, M = rp.Independent("Z", Reals, m), rp.Process("M", Reals, m)
+A = rp.Predictable("A", M, Reals)
 
 FORMS = {
     "3√(ln(2/δ)/2m)": 3 * width,
@@ -70,6 +89,31 @@ FORMS = {
     "|H| ≥ 2^(VCdim(H))": rp.card(H) >= 2 ** rp.vc_dimension(H),
     "ℓ is 2L-Lipschitz in its last argument": rp.lipschitz(ell, 2 * L),
     "(1/m) Σᵢ (yᵢ − u(xᵢ))²": rp.risk(lambda y, p: (y - p) ** 2, u, S),
+    "E[U⁴]/L⁴ + P(U ≥ L)": rp.E(first**4) / L**4 + rp.P(first >= L),
+    "Var(U ∣ Y) + Cov(U, U + Y)": rp.variance(first, given=second) + rp.covariance(first, first + second),
+    "E[(U − U′)²]": rp.E((first - first.copy("W")) ** 2),
+    "E[E_U[UZ₁]²]": rp.E(rp.E(first * Z(1), first) ** 2),
+    "E[Aₖ Mₖ ∣ M₁, …, Mₖ₋₁] = 0 almost surely": rp.almost_surely(Eq(rp.E(A(k) * M(k), given=M.before(k)), 0)),
+    "E[E[Z_m ∣ Z₁, Z₂] ∣ Z₁]": rp.E(rp.E(Z(m), given=Z.upto(2)), given=Z.upto(1)),
+    "E_{S∼D^m}[φ(S) ∣ (x₁, y₁), …, (xₖ, yₖ)]": rp.E(phi(S), given=S.upto(k)),
+    "E_{x∼D_X}[E_{y∼D(·∣x)}[y]²]": rp.mean(D.inputs, lambda x: rp.mean(D.given(x), lambda y: y) ** 2),
+    "Mₖ is L-sub-Gaussian given M₁, …, Mₖ₋₁": rp.sub_gaussian(M(k), L, given=M.before(k)),
+    "U + Z₁ is (L, B)-sub-exponential": rp.sub_exponential(first + Z(1), L, B),
+    "E[|U|] < ∞ and E[U²] < ∞": And(rp.finite(rp.E(first)), rp.finite(rp.E(first**2))),
+    "exp(−E[U²]) exists": rp.finite(exp(-rp.E(first**2))),
+    "E_{G∼N(a,L²)}[G] + E_{s∼Ber(δ)}[s]": (
+        rp.E(rp.Random("G", rp.Normal(low, L))) + rp.mean(rp.Bernoulli(delta), lambda s: s)
+    ),
+    "E_{s∼Unif([0,L])}[s]": rp.mean(rp.Uniform(0, L), lambda s: s),
+    "E_{v∼N(0,I_V)}[‖v‖₂]": rp.mean(rp.Normal(V), lambda v: rp.norm(v)),
+    "r_{1,k}": rp.Signs("r", m, m)(1, k),
+    "1 + Σ_{j=0}^∞ δ^j": rp.total(rp.integers(0, oo), lambda j: delta**j) + 1,
+    "∏_{j=2}^m (1 − 1/j)": rp.product(rp.integers(2, m), lambda j: 1 - 1 / j),
+    "∫₀^∞ P(U > s) ds": rp.integral(Interval(0, oo), lambda s: rp.P(first > s)),
+    "w_m², where w₀ = a and wⱼ = Zⱼ + δwⱼ₋₁ for j ≥ 1": rp.iterate(low, lambda j, w: Z(j) + delta * w, m)
+    ** 2,
+    "TV(π, π) ≤ kl(δ ‖ 1/2)": rp.total_variation(prior, prior) <= rp.binary_kl(delta, 0.5),
+    "ℓ is convex in its last argument": rp.convex(ell),
 }
 MACHINE_MADE = [
     b.TRUE,
@@ -81,6 +125,7 @@ MACHINE_MADE = [
     b.add(fresh("x", UNDECIDED), Term("bound", (), 2)),
     b.mul(0, b.power(0, -1), b.sqrt(-2), b.sqrt(10**40 + 1), 10**400, Fraction(1, 3**200)),
     Term("unknown", (), "C"),
+    b.existing(binder("inf", "x", b.REALS, lambda x: x)),
     rp.Ball(V, L).term,
     rp.Map("f", X, Reals).term.domain,
 ]
@@ -213,6 +258,39 @@ def test_a_confidence_bound_as_a_sentence():
 )
 def test_no_hypothesis_is_lost(claim, given, said):
     assert said in sentence(claim, *given)
+
+
+ranged = rp.Independent("X", lambda i: Interval(0, c(i)), m)
+alone, other = rp.Random("X", Reals), rp.Random("W", Reals)
+SENTENCES = {
+    "Let X be a real random variable. Suppose that E[X²] < ∞. Then for any L > 0, P(X ≥ L) ≤ E[X²]/L².": (
+        rp.P(alone >= L) <= rp.E(alone**2) / L**2,
+        rp.finite(rp.E(alone**2)),
+    ),
+    "Let X and W be independent real random variables. Then E[XW] ≤ E[XY]. Here Y is an independent copy "
+    "of X.": (rp.E(alone * other) <= rp.E(alone * alone.copy("Y")),),
+    "Let X be a real random variable. Fix any outcome, at which X will be read unless averaged over. Suppose "
+    "that X ≥ 0. Then E[X] ≥ 0.": (rp.E(alone) >= 0, alone >= 0),
+    "Let X be a real random variable. Suppose that X ≥ 0 almost surely. Then E[X] ≥ 0.": (
+        rp.E(alone) >= 0,
+        rp.almost_surely(alone >= 0),
+    ),
+    "Let c: [m] → ℝ, where m ≥ 1 is an integer. Let X₁, …, X_m be independent real random variables, with "
+    "0 ≤ Xᵢ ≤ cᵢ for all i ∈ [m]. Then E[X₁] ≥ 0.": (rp.E(ranged(1)) >= 0,),
+    "Let M₁, …, M_m be real random variables with any joint law, and let Aᵢ ∈ ℝ be a function of M₁, …, Mᵢ₋₁ "
+    "for each i ∈ [m], where m ≥ 1 is an integer. Then P(A₁ > 0) ≤ 1.": (rp.P(A(1) > 0) <= 1,),
+    "Let B: X → ℝ. Let ν be a distribution on X. Then E_{x∼ν}[B(x)] ≥ 0.": (
+        rp.mean(rp.Distribution("nu", X), rp.Map("B", X, Reals, bounded=False)) >= 0,
+    ),
+    "For any integer m ≥ 1, m ≤ O(m²). The constant C ≥ 0 is to be derived. Here O(m²) stands for Cm².": (
+        m <= rp.big_O(m**2),
+    ),
+}
+
+
+@pytest.mark.parametrize("said", SENTENCES)
+def test_random_variables_are_declared_as_in_a_textbook(said):
+    assert sentence(*SENTENCES[said]) == said
 
 
 def test_polishing_puts_the_users_notation_back():

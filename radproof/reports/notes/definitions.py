@@ -28,6 +28,16 @@ _GLOSSARY = {
         " is the covering number: the fewest members of the class that leave each member within the radius "
         "of one of them, in the sample's mean norm"
     ),
+    "sub_gaussian": (
+        r" means that $\mathbb{E}\exp(\lambda(Z - \mathbb{E}Z)) \le \exp(\lambda^2 s^2/2)$ for every real "
+        r"$\lambda$, where $Z$ is the random number and $s$ the parameter"
+    ),
+    "sub_exponential": (
+        r" means that $\mathbb{E}\exp(\lambda(Z - \mathbb{E}Z)) \le \exp(\lambda^2 s^2/2)$ whenever "
+        r"$\lvert\lambda\rvert < 1/r$, where $Z$ is the random number and $(s, r)$ the parameters"
+    ),
+    "total_variation": " is the total variation distance: the most that the two differ on an event",
+    "binary_kl": " is the Kullback–Leibler divergence between two coins of these biases",
     "join": " is the points of one sample followed by those of the other",
     "posteriors": " is the set of distributions at a finite Kullback–Leibler divergence from the prior",
     "hull": " is the convex hull of the class",
@@ -37,7 +47,7 @@ _GLOSSARY = {
 }
 _AND = leaf("relation", "and", r"\qquad\textup{and}\qquad")
 _ROOM = 38
-_KNOWN = ("cosh", "sinh", "tanh", "ceiling", "sign")
+_KNOWN = ("cosh", "sinh", "tanh", "ceiling", "sign", "finite", "big_O", "convex", "concave", "increasing")
 
 
 def _name(t: Term) -> str | None:
@@ -131,7 +141,8 @@ class Definitions:
     def _body(self, name: str, uses: list[Term], reader: ProseParser) -> Paragraph:
         if _name(uses[0]) in _GLOSSARY:
             layout = self._layout(uses[0])
-            return [layout.small(uses[0]), _GLOSSARY[name], ".", *Legend(layout)()]
+            opening: Paragraph = ["To say that "] * (name in b.TAIL_PROPERTIES)
+            return [*opening, layout.small(uses[0]), *reader.line(_GLOSSARY[name]), ".", *Legend(layout)()]
         formulas = []
         legends: list[Phrase] = []
         for use in uses:

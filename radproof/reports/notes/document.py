@@ -21,7 +21,9 @@ from radproof.reports.notes.prose import ProseParser
 from radproof.reports.notes.source import Outline, Section, heading, outline
 
 _STANDING = (
-    "A sample's points are drawn independently, and carry an index: $x_i$, or $(x_i, y_i)$ with a label."
+    "A sample's points are drawn independently, and carry an index: $x_i$, or $(x_i, y_i)$ with a label. "
+    r"An $\mathbb{E}$ or a $\mathbb{P}$ with no subscript is over every random variable in it. A hypothesis "
+    "asserts that its means, series and suprema exist, and those of a claim are shown to."
 )
 _COUNTED = {
     "proved": "proved",

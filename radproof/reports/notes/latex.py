@@ -11,7 +11,8 @@ from radproof.reports.notes.typeset import Page, label
 from radproof.reports.templating import environment
 
 ARTICLE, SLIDES, UNKNOWN_PAGE = Page(room=40, safe=36), Page(room=38, safe=32), Page(room=32, safe=12)
-RESULTS, ASIDES = ("Theorem", "Lemma", "Corollary", "Proposition", "Conjecture"), ("Counterexample", "Remark")
+RESULTS = ("Theorem", "Lemma", "Corollary", "Proposition", "Conjecture")
+ASIDES = ("Counterexample", "Remark", "Example", "Exercise")
 
 _TEMPLATES = environment(
     {"RESULTS": RESULTS, "ASIDES": ASIDES, "escape": escape, "label": label, "to_latex": to_latex},
