@@ -8,7 +8,7 @@ from radproof.ops.arithmetic import absolute, add, div, exp, log, mul, power, su
 from radproof.ops.base.duties import Need
 from radproof.ops.base.entries import ClaimOp, NumberOp, Sign, bounded, never, unbounded
 from radproof.ops.base.sorts import carrier, sort_of, space_of
-from radproof.ops.base.surface import Form, Law, Misuse, Number, word
+from radproof.ops.base.surface import Form, Law, Level, Misuse, Number, word
 from radproof.ops.base.term import Term, bind, binder, fresh
 from radproof.ops.functions import ANY, app, maps
 from radproof.ops.logic import conjunction, implies, ite, le, lt
@@ -108,7 +108,7 @@ binary_kl = NumberOp(
     whole=never,
     growth=unbounded,
     pole=lambda t: mul(t.args[1], sub(1, t.args[1])),
-    form=Form(r"\operatorname{kl}(#1\,\|\,#2)"),
+    form=Form(r"\operatorname{kl}(#1\,\|\,#2)", operands=Level.QUANTIFIED),
 )
 
 

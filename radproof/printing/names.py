@@ -258,7 +258,7 @@ class Names:
         """The letter that, with an index, stands for one coordinate of a sample's points."""
         own = self.of(sample)
         if not (width := _lettered(to_text(own), sample)):
-            return self.shown[sample]
+            return self.shown[self.draws.stand_in(sample)]
         letters = self.points.setdefault(to_text(own), (own, [EMPTY] * width))[1]
         if letters[position] == EMPTY:
             box = self.spelt(hint or COORDINATES[position % len(COORDINATES)])
