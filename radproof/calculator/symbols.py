@@ -84,7 +84,8 @@ class Symbols:
         return ", ".join(name + f" (for {meaning})" * (meaning != own) for name, meaning, own in texts)
 
     def legend(self, *terms: Term) -> dict[str, str]:
-        return {x.name: printing.text(self.meanings[x]) for x in variables(terms) if x in self.meanings}
+        texts = {x: printing.text(self.meanings[x]) for x in variables(terms) if x in self.meanings}
+        return {x.name: text for x, text in texts.items() if text != printing.text(x)}
 
 
 def _key(t: Term) -> Term:

@@ -27,6 +27,7 @@ from radproof.language.decimals import Exact
 from radproof.language.inequalities import inequality_in
 from radproof.language.lowering import is_parameter, lower
 from radproof.language.typed import as_typed
+from radproof.printing import sentences
 from radproof.scalar.parts import linked
 from radproof.terms import Term, build as b, conjuncts, sort_of, substitute, summands, unfold, var, variables
 
@@ -109,7 +110,7 @@ class Workspace:
         if bound.verdict is None or bound.inequality is None:
             return
         sequent, inequality = bound.verdict.sequent, bound.inequality
-        for claim in (*sequent.given, *inequality.conditions):
+        for claim in (*sentences.undeclared(sequent), *inequality.conditions):
             self.assume(claim)
         for x in variables([*sequent.given, sequent.claim, inequality.relation]):
             is_named = x.domain.op != "subset" and self.symbols.shared(x) in self.symbols.meanings.values()

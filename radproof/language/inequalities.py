@@ -57,13 +57,13 @@ def inequality_in(claim: Term, taken: frozenset[str] = frozenset()) -> Inequalit
             x = _opened(claim, taken)
             defining = [x.domain.at(x)] if x.domain.op == "subset" else []
             return _within(inequality_in(claim.at(x), taken | {x.name}), Frame(claim, 1, x), *defining)
-        case "notation":
+        case "notation" if claim.data != b.FINITE:
             return _within(inequality_in(claim.args[0], taken), Frame(claim, 0))
         case "implies":
             return _within(inequality_in(claim.args[1], taken), Frame(claim, 1), claim.args[0])
         case "and" | "or":
             return _among(claim, taken)
-        case "le" | "lt" if (likely := _in_probability(claim.args[1], taken)) and not likely.confidence:
+        case "le" | "lt" if (likely := _in_confidence(claim, taken)) and not likely.confidence:
             return _within(replace(likely, confidence=claim.args[0]), Frame(claim, 1))
         case _ if Relation.of(claim):
             return Inequality(claim)
@@ -81,8 +81,15 @@ def _within(inner: Inequality | None, frame: Frame, *conditions: Term) -> Inequa
     return inner and replace(inner, conditions=(*conditions, *inner.conditions), path=(*inner.path, frame))
 
 
+def _in_confidence(claim: Term, taken: frozenset[str]) -> Inequality | None:
+    """A probability over single draws, such as an error rate, is a confidence only if it is to be near 1."""
+    level, chance = claim.args
+    is_near_one = level.op == "add" and b.ONE in level.args
+    return _in_probability(chance, taken) if Probability.of(chance, any_law=is_near_one) else None
+
+
 def _in_probability(t: Term, taken: frozenset[str]) -> Inequality | None:
-    if not Probability.of(t):
+    if not Probability.of(t, any_law=True):
         return None
     x = _opened(t, taken)
     body, taken = t.at(x), taken | {x.name}

@@ -44,9 +44,12 @@ unknown = _placeholder("unknown", "an `Unknown` named `data`, before its stateme
 _placeholder("bound", "the variable of a binder around it; `data` counts the binders between")
 
 
+FINITE = Notation("finite", r"#1<\infty")
+
+
 def finiteness(value: Term, existence: Sequence[Term]) -> Term:
     """That a term exists. It is mentioned, so that a count in it is taken to be finite."""
-    return notation("finite", r"#1<\infty", conjunction(*existence, eq(value, value)), value)
+    return notation(*FINITE, conjunction(*existence, eq(value, value)), value)
 
 
 def notation(name: str, latex: str, body: Term, *shown: Term) -> Term:

@@ -76,7 +76,7 @@ class Layout(Chance):
         if len(self._recursions) == recursions:
             return box
         new, self.asides = self.asides[told:], self.asides[:told]
-        return row(box, words(", where "), joined(words(", and "), (in_words(*aside) for aside in new)))
+        return in_words(box, " (where ", joined(words(", and "), (in_words(*aside) for aside in new)), ")")
 
     def lay(self, t: Term) -> Laid:
         if laid := self.idiom(t):

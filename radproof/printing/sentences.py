@@ -8,7 +8,7 @@ from itertools import groupby
 from typing import NamedTuple, TypeVar
 
 from radproof.printing import standing
-from radproof.printing.boxes import COMMA, EMPTY, Box, bracketed, joined
+from radproof.printing.boxes import COMMA, EMPTY, Box, bracketed, items, joined, row
 from radproof.printing.chance import MANNERS, is_almost_sure
 from radproof.printing.draws import is_own, is_process
 from radproof.printing.glossary import is_named
@@ -106,7 +106,26 @@ def claim(layout: Layout, t: Term, likely: bool = False) -> Phrase:
             return listing([claim(layout, part) for part in t.args], *["; and, separately, "] * 2)
     if t.op == "implies":
         return ["if ", *_hypothesis(layout, t.args[0]), ", then ", *claim(layout, t.args[1], likely)]
-    return [Display(layout.box(t))]
+    box = layout.box(t)
+    return said if not height(box) and len(said := _in_prose(box)) > 1 and t.op != "and" else [Display(box)]
+
+
+def _in_prose(box: Box) -> Phrase:
+    """A formula with its own words, as in "φ is convex", set as the words around it are."""
+    pieces: Phrase = []
+    for is_prose, run in groupby(items(box), key=_is_prose):
+        parts = list(run)
+        said = "".join(f" {part.text} " if part.kind == "relation" else part.text for part in parts)
+        pieces.append(said if is_prose else row(*parts))
+    return pieces
+
+
+def _is_prose(part: Box) -> bool:
+    return (
+        part.text in ("and", "or")
+        if part.kind == "relation"
+        else part.kind == "words" and part.text[:1] in " -"
+    )
 
 
 def is_confidence(t: Term) -> bool:
@@ -281,6 +300,12 @@ class _Hypotheses:
         return [[p for p in phrase if p] for x in xs if (phrase := self.parameter(x, idle))]
 
 
+def undeclared(sequent: Sequent) -> list[Term]:
+    """The hypotheses, but for the ranges that are said where a random sequence is declared."""
+    left = _Hypotheses(sequent, Layout(sequent, plain=True)).left
+    return [t for t in conjuncts(*sequent.given) if t in left]
+
+
 def _tightens(stated: Term, declared: Term, position: int) -> bool:
     new, old = stated.args[1 - position], declared.args[1 - position]
     if new.op != "num" or old.op != "num":
@@ -452,13 +477,15 @@ def _hypothesis(layout: Layout, t: Term) -> Phrase:
             if body.op == "forall":
                 said = _hypothesis(layout, body)
                 return [MANNERS[t.op], *drawing.words(), ", ", *said]
-            return [layout.small(body, Level.RELATION), " ", MANNERS[t.op], *drawing.words()]
+            return [*_in_prose(layout.small(body, Level.RELATION)), " ", MANNERS[t.op], *drawing.words()]
     if t.op == "forall":
         with layout.chain(t) as (ranges, body):
             said = (
-                _hypothesis(layout, body) if is_almost_sure(body) else [layout.small(body, Level.IMPLICATION)]
+                _hypothesis(layout, body)
+                if is_almost_sure(body)
+                else _in_prose(layout.small(body, Level.IMPLICATION))
             )
             # "Almost surely" reaches to the end, so an outer quantifier comes before it.
             is_open = isinstance(said[0], str)
             return ["for all ", ranges, ", ", *said] if is_open else [*said, " for all ", ranges]
-    return [layout.small(t)]
+    return _in_prose(layout.small(t))

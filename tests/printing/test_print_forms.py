@@ -110,7 +110,7 @@ FORMS = {
     "1 + Σ_{j=0}^∞ δ^j": rp.total(rp.integers(0, oo), lambda j: delta**j) + 1,
     "∏_{j=2}^m (1 − 1/j)": rp.product(rp.integers(2, m), lambda j: 1 - 1 / j),
     "∫₀^∞ P(U > s) ds": rp.integral(Interval(0, oo), lambda s: rp.P(first > s)),
-    "w_m², where w₀ = a and wⱼ = Zⱼ + δwⱼ₋₁ for j ≥ 1": rp.iterate(low, lambda j, w: Z(j) + delta * w, m)
+    "w_m² (where w₀ = a and wⱼ = Zⱼ + δwⱼ₋₁ for j ≥ 1)": rp.iterate(low, lambda j, w: Z(j) + delta * w, m)
     ** 2,
     "TV(π, π) ≤ kl(δ ‖ 1/2)": rp.total_variation(prior, prior) <= rp.binary_kl(delta, 0.5),
     "ℓ is convex in its last argument": rp.convex(ell),

@@ -16,34 +16,34 @@ from radproof.terms import BINDERS, Term, build as b, is_law
 
 # What the operations that no formula defines mean, each said of an instance.
 _GLOSSARY = {
-    "growth": " is the growth function: the most restrictions that the class has to so many points",
-    "vc": " is the VC dimension: the most points that the class labels in every way",
-    "kl": " is the Kullback–Leibler divergence, in nats",
+    "growth": "is the growth function: the most restrictions that the class has to so many points",
+    "vc": "is the VC dimension: the most points that the class labels in every way",
+    "kl": "is the Kullback–Leibler divergence, in nats",
     "sensitivity": (
-        " is the sensitivity: the most that the term in brackets can change when one point of the sample in "
+        "is the sensitivity: the most that the term in brackets can change when one point of the sample in "
         "the subscript is replaced, at the index in the superscript if there is one"
     ),
-    "card": " is the number of restrictions of the class to the sample",
+    "card": "is the number of restrictions of the class to the sample",
     "covering_number": (
-        " is the covering number: the fewest members of the class that leave each member within the radius "
+        "is the covering number: the fewest members of the class that leave each member within the radius "
         "of one of them, in the sample's mean norm"
     ),
     "sub_gaussian": (
-        r" means that $\mathbb{E}\exp(\lambda(Z - \mathbb{E}Z)) \le \exp(\lambda^2 s^2/2)$ for every real "
+        r"means that $\mathbb{E}\exp(\lambda(Z - \mathbb{E}Z)) \le \exp(\lambda^2 s^2/2)$ for every real "
         r"$\lambda$, where $Z$ is the random number and $s$ the parameter"
     ),
     "sub_exponential": (
-        r" means that $\mathbb{E}\exp(\lambda(Z - \mathbb{E}Z)) \le \exp(\lambda^2 s^2/2)$ whenever "
+        r"means that $\mathbb{E}\exp(\lambda(Z - \mathbb{E}Z)) \le \exp(\lambda^2 s^2/2)$ whenever "
         r"$\lvert\lambda\rvert < 1/r$, where $Z$ is the random number and $(s, r)$ the parameters"
     ),
-    "total_variation": " is the total variation distance: the most that the two differ on an event",
-    "binary_kl": " is the Kullback–Leibler divergence between two coins of these biases",
-    "join": " is the points of one sample followed by those of the other",
-    "posteriors": " is the set of distributions at a finite Kullback–Leibler divergence from the prior",
-    "hull": " is the convex hull of the class",
-    "replaced": " is the sample with one point replaced: the arrow runs from the new point to its index",
-    "marginal": " is the marginal distribution of the inputs",
-    "inputs": " is the sample's inputs, without their labels",
+    "total_variation": "is the total variation distance: the most that the two differ on an event",
+    "binary_kl": "is the Kullback–Leibler divergence between two coins of these biases",
+    "join": "is the points of one sample followed by those of the other",
+    "posteriors": "is the set of distributions at a finite Kullback–Leibler divergence from the prior",
+    "hull": "is the convex hull of the class",
+    "replaced": "is the sample with one point replaced: the arrow runs from the new point to its index",
+    "marginal": "is the marginal distribution of the inputs",
+    "inputs": "is the sample's inputs, without their labels",
 }
 _AND = leaf("relation", "and", r"\qquad\textup{and}\qquad")
 _ROOM = 38
@@ -142,7 +142,14 @@ class Definitions:
         if _name(uses[0]) in _GLOSSARY:
             layout = self._layout(uses[0])
             opening: Paragraph = ["To say that "] * (name in b.TAIL_PROPERTIES)
-            return [*opening, layout.small(uses[0]), *reader.line(_GLOSSARY[name]), ".", *Legend(layout)()]
+            return [
+                *opening,
+                layout.small(uses[0]),
+                " ",
+                *reader.line(_GLOSSARY[name]),
+                ".",
+                *Legend(layout)(),
+            ]
         formulas = []
         legends: list[Phrase] = []
         for use in uses:
