@@ -193,8 +193,8 @@ class Draws:
         for law in filter(is_own, free):
             self.maps.setdefault(law, [])
         for x in free:
-            if (law := self.law_of(x)) and x not in self.maps[law]:
-                self.maps[law].append(x)
+            if (own := self.law_of(x)) and x not in self.maps[own]:
+                self.maps[own].append(x)
         self._in_view = [x for x in standing if x in self._marks]
         for x in filter(self.is_hidden, free):
             self._show(x)
