@@ -168,6 +168,10 @@ def is_finite(members: Term) -> bool:
     )
 
 
+def is_sequences(members: Term) -> bool:
+    return members.op == "maps" and members.args[0].op == "indices"
+
+
 def arguments(point: Value) -> tuple[Value, ...]:
     return point if type(point) is tuple else (point,)
 

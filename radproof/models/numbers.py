@@ -148,6 +148,11 @@ def ends(x: Number) -> tuple[Number, Number]:
     return x, x
 
 
+def is_finite(x: Number) -> bool:
+    """Whether a number is known to be finite."""
+    return type(x) is not Span or (x.lo is not BELOW and x.hi is not ABOVE)
+
+
 def between(lo: Number, hi: Number) -> Number:
     return lo if lo == hi else Span(lo, hi)
 

@@ -2,17 +2,93 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from functools import lru_cache
 
 from radproof.models.balls import solved
-from radproof.terms import BINDERS, Term, bind, build as b, carrier, fresh, subterms, unfold
+from radproof.terms import (
+    BINDERS,
+    OPERATIONS,
+    Term,
+    bind,
+    binder,
+    build as b,
+    carrier,
+    fresh,
+    replace,
+    subterms,
+    unfold,
+)
 
+# The operations that the evaluators take by their definitions.
+EXPANDED = {"splice", "binary_kl", *b.TAIL_PROPERTIES}
+_UNDER_A_LAW = ("mean", "vmean", "forall", "exists")
 _SPLIT = "split"
 
 
 def prepared(term: Term) -> Term:
     """The term without notation, with suprema over balls solved and split samples drawn apart."""
-    return _separated(solved(unfold(term)))
+    return _separated(solved(_expanded(unfold(term))))
+
+
+def rewritten(t: Term, rule: Callable[[Term], Term], concerns: Callable[[Term], bool]) -> Term:
+    """The term with a rule applied, innermost first, to each part that it concerns."""
+    if t.op == "var" or not any(map(concerns, subterms(t))):
+        return t
+    if t.op in BINDERS:
+        x = fresh(t.name, rewritten(t.domain, rule, concerns))
+        t = t.with_args(bind(t.op, x, rewritten(t.at(x), rule, concerns)).args)
+    else:
+        t = t.with_args([rewritten(arg, rule, concerns) for arg in t.args])
+    return rule(t) if concerns(t) else t
+
+
+@lru_cache(maxsize=1 << 12)
+def _expanded(t: Term) -> Term:
+    def defined(part: Term) -> Term:
+        definition = OPERATIONS[part.op].definition
+        return definition(part) if definition else part
+
+    t = rewritten(t, defined, _is_expanded)
+    return rewritten(t, _under_plainer_law, lambda part: part.op in _UNDER_A_LAW and _may_be_plainer(part))
+
+
+def _is_expanded(t: Term) -> bool:
+    """The evaluators' own rule for a sensitivity is for samples, and not for any other sequence."""
+    return t.op in EXPANDED or (t.op == "sensitivity" and t.args[0].domain.op != "power")
+
+
+def _is_normal(law: Term) -> bool:
+    return law == b.GAUSSIAN or (law.op in ("push", "pair") and any(map(_is_normal, law.args)))
+
+
+def _may_be_plainer(t: Term) -> bool:
+    return t.domain.op == "power" or (t.domain != b.GAUSSIAN and _is_normal(t.domain))
+
+
+def _under_plainer_law(t: Term) -> Term:
+    """Normal laws become standard ones, and a sample that is read at one index becomes one draw."""
+
+    def under(law: Term, body: Callable[[Term], Term]) -> Term:
+        found = binder(t.op, t.name, law, body)
+        return _under_plainer_law(found) if _may_be_plainer(found) else found
+
+    if t.domain.op == "push":
+        return under(t.domain.args[0], lambda x: t.at(b.app(t.domain.args[1], x)))
+    if t.domain.op == "pair":
+        return under(t.domain.args[0], lambda x: under(t.domain.args[1], lambda y: t.at(b.tuple_of(x, y))))
+    (law, size), (sample, body) = t.domain.args, t.open()
+    if law.op == "push" and _is_normal(law):
+        return under(
+            b.draws(law.args[0], size),
+            lambda g: t.at(binder("lam", "i", b.indices(size), lambda i: b.app(law.args[1], b.app(g, i)))),
+        )
+    reads = [part for part in subterms(body) if part.op == "app" and part.args[0] == sample]
+    index = reads[0].args[1] if len(reads) == 1 else sample
+    is_inside = carrier(index.domain) == b.indices(size) if index.op == "var" else index == b.ONE == size
+    if not is_inside or sample in replace(body, {reads[0]: b.ZERO}).free:
+        return t
+    return under(law, lambda x: replace(body, {reads[0]: x}))
 
 
 def unguarded(t: Term) -> Term:

@@ -12,7 +12,7 @@ import numpy as np
 
 from radproof.models.batched import Batch, Run, Unsupported, layouts, values as v
 from radproof.models.batched.values import Array, Axis, Family, Law, Table, Value, Vector
-from radproof.models.model import is_continuous
+from radproof.models.model import is_continuous, is_sequences
 from radproof.models.order import opened
 from radproof.search.genes import Block, Genes, GeneSource, Kind, evenly
 from radproof.search.problem import Limits, SearchProblem, is_scalar
@@ -22,7 +22,7 @@ from radproof.terms import Term, build as b, carrier, envelope, factors, is_cont
 # An open end is tried this far in, where a gene sits exactly on it.
 _INSIDE = 1 / 100
 _LARGEST = 1000
-_MOST_GENES = 20_000
+_MOST_GENES, _MOST_PATHS = 20_000, 32
 
 
 def _unbounded(genes: Array) -> Array:
@@ -116,7 +116,9 @@ class Builder:
                 return self._sample(variable)
             case "maps" | "classes":
                 return self._functions(variable, limits)
-        return v.rows(self._sites(domain, name, 1), np.zeros(1, np.intp))
+        if is_sequences(carrier(domain)):
+            return self._paths(carrier(domain), name, 1, Limits(), None).pick(np.zeros(1, np.intp))
+        return v.rows(self._sites(carrier(domain), name, 1), np.zeros(1, np.intp))
 
     def _inhabiting(self, values: Array) -> Array:
         empty = np.isnan(values).reshape(-1, values.shape[-1]).any(axis=0)
@@ -233,24 +235,58 @@ class Builder:
 
     def _law(self, variable: Term, limits: Limits) -> Law:
         space = carrier(variable)
+        if is_sequences(space):
+            return self._paths(space, variable.name, self.shape.atoms, limits, variable)
         count = self._axis(space).points.size
         count = min(
             count, max(self.shape.atoms, 2) if space.op in ("finite", "indices") else self.shape.atoms
         )
         points = self._sites(space, variable.name, count, in_order=True)
-        genes = self._take(variable.name, "weights", np.ones(count)) if count > 1 else np.ones((1, 1))
-        genes = genes + (genes.sum(axis=0) == 0)
 
         def law(weights: Array) -> Law:
             return Law(count, lambda at: v.rows(points, at), lambda at: v.rows(weights, at))
 
-        weights = genes / genes.sum(axis=0)
+        weights = self._weights(variable.name, count)
         if limits.equation is not None:
             for atom in (0, count - 1):
                 toward = (np.arange(count)[:, None] == atom) - weights
                 share = self._root(variable, limits.equation, lambda s: law(weights + s * toward))  # noqa: B023
                 weights = weights + np.where((share >= 0) & (share <= 1), share, 0) * toward
         return law(weights)
+
+    def _weights(self, name: str, count: int) -> Array:
+        genes = self._take(name, "weights", np.ones(count)) if count > 1 else np.ones((1, 1))
+        genes = genes + (genes.sum(axis=0) == 0)
+        return genes / genes.sum(axis=0)
+
+    def _paths(self, space: Term, name: str, count: int, limits: Limits, variable: Term | None) -> Law:
+        """A law on `count` sequences, or where the past matters, on a tree that forks that many ways."""
+        places, entry = self._axis(space.args[0]), space.args[1]
+        length, forks = places.points.size, 1
+        while self.problem.has_past and forks < length and 1 < count ** (forks + 1) <= _MOST_PATHS:
+            forks += 1
+        if length * count**forks > _MOST_GENES or any(part.op == "maps" for part in factors(entry)):
+            raise Unsupported("genes")
+        widths = count ** np.minimum(np.arange(1, length + 1), forks)
+        # The node of each path at each step.
+        nodes = np.cumsum(widths) - widths + np.arange(widths[-1])[:, None] // (widths[-1] // widths)
+        plain = np.concatenate([evenly(count)[np.arange(width) % count] for width in widths])
+        if space in self.problem.tabulated and limits.equation is None:
+            values = self._sites(entry, f"{name} paths", len(plain))
+        else:
+            values = self._points(entry, f"{name} paths", plain)
+        weights = self._weights(name, widths[-1])
+
+        def law(table: Value, copy: Array) -> Law:
+            def path(at: Array) -> Value:
+                def point(i: Array) -> Value:
+                    return v.rows(table, copy * len(plain) + nodes[at, places.locate(i)])
+
+                return v.Computed(point, max(at.ndim, copy.ndim))
+
+            return Law(len(weights), path, lambda at: v.rows(weights, at), copy.ndim)
+
+        return law(values, np.zeros(1, np.intp))
 
     def _root(self, variable: Term, equation: Term, moved: Callable[[float], Value]) -> Array:
         """Where on a line of values an equation holds, if it is linear there. Else 0."""

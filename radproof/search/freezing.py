@@ -97,7 +97,8 @@ class _Freezer:
         atoms = exact.Law(rows).atoms
         # A sensitivity replaces a point by unlikely ones too, so they are shown.
         known = {key(point) for point, _ in atoms}
-        others = {key(point): point for point in (self.sites(space) if self.lists_all else [])}
+        lists_all = self.lists_all and space.op != "maps"
+        others = {key(point): point for point in (self.sites(space) if lists_all else [])}
         return exact.Law([*atoms, *((point, fmpq(0)) for name, point in others.items() if name not in known)])
 
     def value(self, variable: Term) -> exact.Value:

@@ -7,9 +7,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from radproof.models.batched.binders import ESSENTIAL
 from radproof.models.batched.scope import Scope, evaluates
 from radproof.models.batched.values import TOLERANCE, Array
-from radproof.terms import ProbabilityBound, Term, bind, build as b, sort_of, summands
+from radproof.terms import ProbabilityBound, Term, bind, build as b, is_diffuse, sort_of, summands
 
 # A margin above this is more than rounding error. A strict inequality gets twice it, so that a tie fails.
 FAILS = 1e-7
@@ -37,16 +38,22 @@ def margin_of(claim: Term, holds: bool = True) -> Term:
             return b.ite(claim.args[0], margin_of(claim.args[1], holds), -1 if holds else 1)
         case "forall" | "exists" if claim.domain.op != "subset":
             variable, body = claim.open()
-            return bind("sup" if (claim.op == "forall") == holds else "inf", variable, margin_of(body, holds))
+            return extreme((claim.op == "forall") == holds, variable, margin_of(body, holds))
         case "le" | "lt":
             smaller, larger = claim.args if holds else claim.args[::-1]
             strict = (claim.op == "lt") == holds
             tail = _tail(smaller, larger)
             relative = Term("tail", tail) if tail else _relative(smaller, larger)
             return b.add(relative, Fraction(2 * FAILS)) if strict else relative
-        case "eq" if holds and sort_of(claim.args[0]) == "number":
+        case "eq" if holds and claim.args[0] != claim.args[1] and sort_of(claim.args[0]) == "number":
             return b.absolute(_relative(*claim.args))
     return b.ite(claim, -1, 1) if holds else b.ite(claim, 1, -1)
+
+
+def extreme(greatest: bool, variable: Term, body: Term) -> Term:
+    """The supremum or the infimum over what a quantifier of this variable ranges over."""
+    found = bind("sup" if greatest else "inf", variable, body)
+    return Term(found.op, found.args, ESSENTIAL, found.hint) if is_diffuse(variable.domain) else found
 
 
 def _relative(smaller: Term, larger: Term) -> Term:
@@ -56,7 +63,7 @@ def _relative(smaller: Term, larger: Term) -> Term:
 
 def _tail(smaller: Term, larger: Term) -> Tail | None:
     """A bound on a probability from below is one on its complement, which floats can hold near 0."""
-    if (found := ProbabilityBound.of(b.le(smaller, larger))) is None:
+    if (found := ProbabilityBound.of(b.le(smaller, larger), any_law=True)) is None:
         return None
     return Tail(found.probability.complement if found.likely else found.probability.term, found.level)
 

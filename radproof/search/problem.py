@@ -4,25 +4,32 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from fractions import Fraction
 from functools import cached_property
 from graphlib import CycleError, TopologicalSorter
 
 from radproof.models.order import partners
-from radproof.models.preparing import prepared, unguarded
-from radproof.search.margins import Tail, margin_of, tails
+from radproof.models.preparing import prepared, rewritten, unguarded
+from radproof.search.margins import Tail, extreme, margin_of, tails
 from radproof.terms import (
     Relation,
     Sequent,
+    Sign,
     Term,
     bind,
+    binder,
     build as b,
     carrier,
     conjuncts,
     envelope,
     factors,
     is_continuum,
+    is_law,
     is_sample,
+    is_whole,
+    sign,
     subterms,
+    unfold,
 )
 
 _SIZE_AT = {"indices": 0, "power": 1, "growth": 1, "vector_spaces": 0}
@@ -44,12 +51,36 @@ def is_scalar(variable: Term) -> bool:
     return variable.domain.op in ("interval", "indices")
 
 
+def for_floats(claim: Term) -> Term:
+    """A prepared claim, in which a bound on a moment generating function is one on a variance proxy."""
+
+    def by_proxy(t: Term) -> Term:
+        law, function, scale, *reach = t.args
+        mean = binder("mean", function.name, law, lambda x: b.app(function, x))
+        return b.le(
+            b.power(Term("proxy", (mean, *reach)), Fraction(1, 2)),
+            scale if sign(scale) else b.absolute(scale),
+        )
+
+    return prepared(rewritten(unfold(claim), by_proxy, lambda t: t.op in b.TAIL_PROPERTIES))
+
+
+def _parts_of(hypothesis: Term) -> list[Term]:
+    """Its conjuncts, under its quantifiers too."""
+    if hypothesis.op == "forall":
+        x, body = hypothesis.open()
+        return [bind("forall", x, part) for part in _parts_of(body)]
+    return (
+        [x for part in hypothesis.args for x in _parts_of(part)] if hypothesis.op == "and" else [hypothesis]
+    )
+
+
 class SearchProblem:
     """`held` are variables whose values the caller gives."""
 
     def __init__(self, sequent: Sequent, held: frozenset[Term] = frozenset()) -> None:
         self.sequent, self.held = sequent, held
-        self.given, claim = conjuncts(*map(prepared, sequent.given)), unguarded(prepared(sequent.claim))
+        self.given, claim = conjuncts(*map(for_floats, sequent.given)), unguarded(for_floats(sequent.claim))
         while claim.op == "implies":
             self.given, claim = self.given + conjuncts(claim.args[0]), claim.args[1]
         self.margin = margin_of(claim)
@@ -57,14 +88,16 @@ class SearchProblem:
         everything = (*self.given, claim, *(variable.domain for variable in self.variables))
         self.parts = [t for term in everything for t in subterms(term)]
         sized = [t.args[_SIZE_AT[t.op]] for t in self.parts if t.op in _SIZE_AT and t.args]
+        lengths = [t.args[-1] for t in self.parts if t.op == "iterate" or b.is_finite_range(t)]
+        sized += [x for length in lengths for x in length.free if sign(x) == Sign.POSITIVE and is_whole(x)]
         self.sizes = [x for x in self.variables if is_scalar(x) and any(x in size.free for size in sized)]
         self.limits = {variable: Limits() for variable in self.variables}
         self._needs = {variable: set(variable.domain.free) for variable in self.variables}
         self.scanned, self.tails = self._scan()
         if self.scanned is not None:
             self._needs[self.scanned] |= set(self.variables) - {self.scanned}
-        for hypothesis in self.given:
-            self._read(hypothesis)
+        for part in (part for hypothesis in self.given for part in _parts_of(hypothesis)):
+            self._read(part)
         self.order = self._sorted()
 
     def _sorted(self) -> list[Term]:
@@ -82,6 +115,7 @@ class SearchProblem:
                 continue
             inner = [t for tail in found for t in subterms(tail.bound)]
             averaged = any(t.op == "mean" and t.domain.op == "power" and x in t.free for t in inner)
+            averaged |= any(is_law(t) and x in t.free for tail in found for t in subterms(tail.probability))
             if not averaged and all(any(_bounds(claim, x)) for claim in self.given if x in claim.free):
                 return x, found
         return None, []
@@ -147,6 +181,10 @@ class SearchProblem:
         return any(map(is_sample, self.variables))
 
     @cached_property
+    def has_past(self) -> bool:
+        return any(t.op == "rest" for t in self.parts) or self.tabulates_samples
+
+    @cached_property
     def has_gaussians(self) -> bool:
         return any(t.op == "mean" and t.domain.args[:1] == (b.GAUSSIAN,) for t in self.parts)
 
@@ -186,7 +224,7 @@ def _bounds(claim: Term, x: Term) -> Iterator[tuple[Term, bool, bool]]:
     if claim.op == "forall" and x not in claim.domain.free:
         variable, body = claim.open()
         for bound, is_upper, strict in _bounds(body, x):
-            yield bind("inf" if is_upper else "sup", variable, bound), is_upper, strict
+            yield extreme(not is_upper, variable, bound), is_upper, strict
     elif Relation.of(claim):
         left, right = claim.args
         if (x in left.free) != (x in right.free):

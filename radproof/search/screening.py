@@ -29,6 +29,8 @@ from radproof.terms import (
     build as b,
     carrier,
     envelope,
+    is_diffuse,
+    is_law,
     is_sample,
     sort_of,
     subterms,
@@ -48,6 +50,8 @@ def looks_false(sequent: Sequent) -> bool:
     if sequent.unknowns:
         return False
     sequent = _quantified(sequent.unfolded)
+    if any(t.op in b.TAIL_PROPERTIES for claim in sequent.given for t in subterms(claim)):
+        return False
     if not _errs_safely(prepared(b.implies(b.conjunction(*sequent.given), sequent.claim)), -1):
         return False
     scorer = Scorer(SearchProblem(sequent), most_entries=_ENTRIES)
@@ -133,7 +137,13 @@ def _error(t: Term) -> int | None:
     """
     match t.op:
         case "sup" | "exists" | "inf" | "forall":
+            if t.op in ("forall", "exists") and is_diffuse(t.domain):
+                return None
             sets, way = [carrier(t.domain)], 1 if t.op in ("sup", "exists") else -1
+        case "sum":
+            return None if b.is_finite_range(t.domain) else 0
+        case "gaussian" | "gaussian_vector":
+            return 0
         case "uniform" | "card" | "covering":
             sets, way = [t.args[0]], int(t.op == "card")
         case "growth" | "vc":
@@ -149,14 +159,14 @@ def _error(t: Term) -> int | None:
             return -1
         case _:
             return None
-    return None if all(map(is_finite, sets)) else way
+    return None if all(is_finite(x) or b.is_finite_range(x) for x in sets) else way
 
 
 @lru_cache(maxsize=1 << 14)
 def _errs_safely(t: Term, way: int) -> bool:
     """Whether a batch makes t at most its value (1), at least that (-1), or just that (0). False < true."""
     if t.op == "var":
-        return not any(part.op == "uniform" and _error(part) == 0 for part in subterms(t.domain))
+        return not any(is_law(part) and _error(part) == 0 for part in subterms(t.domain))
     if (error := _error(t)) is not None and (error == 0 or error != way):
         return False
     parts = (t.domain, opened(t)[1]) if t.op in BINDERS else t.args

@@ -31,7 +31,7 @@ from radproof.search.margins import Tail, tails
 from radproof.search.problem import SearchProblem, is_scalar
 from radproof.search.saved import Source, model_for
 from radproof.search.shapes import LARGEST_SIZE, Pattern, Shape, Shapes
-from radproof.terms import Sequent, Term, bind, build as b
+from radproof.terms import Probability, Sequent, Term, bind, build as b
 from radproof.threads import in_turn
 
 if TYPE_CHECKING:
@@ -98,7 +98,9 @@ class _Simulator:
         self, sequent: Sequent, instance: Callable[[dict[Term, float]], Batch], draws: int, seed: int
     ) -> None:
         self.problem, self.instance, self.draws, self.seed = SearchProblem(sequent), instance, draws, seed
-        self.tail: Tail | None = next(iter(tails(self.problem.margin)), None)
+        self.tail: Tail | None = next(
+            (x for x in tails(self.problem.margin) if Probability.of(x.probability)), None
+        )
         self.inequality = next(inequalities(unguarded(prepared(sequent.claim))), None)
 
     def rows(

@@ -3,7 +3,7 @@
 import random
 from fractions import Fraction
 
-from radproof.terms import Term, bind, binder, build as b, fresh, var
+from radproof.terms import Term, bind, bind_all, binder, build as b, fresh, var
 
 X, V = var("X", b.SPACES), var("V", Term("vector_spaces"))
 UNIT = b.interval(0, 1)
@@ -19,6 +19,9 @@ feature = var("e", b.maps(X, V))
 FREE = var("Z", b.draws(D, m))
 psi = var("psi", b.maps(b.maps(b.indices(m), X), UNIT))
 INPUTS = Term("push", (LABELLED, binder("lam", "z", b.product(X, b.PLUS_MINUS), lambda z: b.proj(z, 0)), X))
+PATHS = b.maps(b.indices(m), UNIT)
+PROCESS = var("W", b.laws(PATHS, data=b.OWN))
+adapted = var("A", b.maps(b.product(b.indices(m), PATHS), UNIT, data=b.ANY))
 
 
 class Terms:
@@ -141,3 +144,53 @@ class Terms:
         if kind == "map":
             return self.pick(b.absolute(x), b.exp(b.minimum(x, 2)), b.app(phi, x), b.power(x, 2), b.mul(c, x))
         return self.pick(b.add, b.sub, b.mul, b.maximum)(x, y)
+
+
+class CourseTerms(Terms):
+    """With ranges, recursions, processes, conditional laws and almost sure claims too."""
+
+    def number(self, scope, depth):
+        if depth <= 0:
+            numbers = [x for x in scope if x.domain.op in ("interval", "bernoulli")]
+            paths = [x for x in scope if x.domain == PROCESS or x.domain.op == "rest"]
+            values = [b.app(path, self.index(scope)) for path in paths]
+            return b.add(self.leaf(scope), *numbers[-1:], *values[-1:])
+        kinds = (self.ranged, self.recursion, self.conditional, self.filtered, self.surely, self.distance)
+        return self.pick(*kinds, self.coin, self.coin, super().number)(scope, depth)
+
+    def ranged(self, scope, depth):
+        def inner(scope, depth):
+            span = b.integers(self.pick(0, 2), self.pick(scope[-1], b.sub(m, scope[-1])))
+            op, domain = self.pick(("sum", span), ("prod", span), ("mean", b.uniform(b.indices(scope[-1]))))
+            return self.over(op, domain, scope, depth + 1)
+
+        return self.over(self.pick("sum", "sup"), b.integers(1, m), scope, depth, inner)
+
+    def recursion(self, scope, depth):
+        k, previous = b.recursion(c, "kx")
+        step = b.add(b.div(previous, k), self.number((*scope, k), depth - 1))
+        return b.iterate(c, bind_all("lam", [k, previous], step), b.sub(self.index(scope), self.pick(0, 1)))
+
+    def conditional(self, scope, depth):
+        seen = binder("lam", "x", X, lambda x: b.app(u, x))
+        x = fresh("x", b.given(D, seen, b.app(u, self.point(scope))))
+        return bind("mean", x, b.mul(b.app(self.member(scope), x), self.number(scope, depth - 1)))
+
+    def filtered(self, scope, depth):
+        path, i = fresh("w", PROCESS), fresh("i", b.indices(m))
+        again = fresh("w", b.rest(PROCESS, b.sub(i, 1), path))
+        whole = b.splice(path, again, b.sub(i, 1))
+        stake = b.app(adapted, b.tuple_of(i, b.prefix(whole, i, PATHS)))
+        body = b.mul(self.pick(stake, b.app(whole, m)), self.number((*scope, i, again), depth - 2))
+        return bind("mean", path, bind("sup", i, b.power(bind("mean", again, body), 2)))
+
+    def surely(self, scope, depth):
+        law = self.pick(D, PROCESS, b.draws(D, m))
+        return b.indicator(self.over(self.pick("forall", "exists"), law, scope, depth, self.claim))
+
+    def distance(self, scope, depth):
+        chance = b.div(b.add(self.average(scope), 2), 4)
+        return b.add(b.total_variation(D, INPUTS), b.binary_kl(b.app(u, self.point(scope)), chance))
+
+    def coin(self, scope, depth):
+        return self.over("mean", b.bernoulli(b.app(u, self.point(scope))), scope, depth)

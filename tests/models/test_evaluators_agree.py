@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 import pytest
-from random_terms import Terms, m
+from random_terms import CourseTerms, Terms, m
 
 from radproof.models import exact, numbers
 from radproof.models.batched import Batch, Run, Unsupported, evaluate
@@ -44,9 +44,8 @@ def listed(term, model, monkeypatch):
         return middle(exact.evaluate(term, Model(values, model.probes), steps=STEPS))
 
 
-def compare(seed, monkeypatch):
+def compare(term, seed, monkeypatch):
     """The number of models on which the evaluations were compared."""
-    term = Terms(seed).number((), 3 + seed % 2)
     try:
         batch, models = batch_and_models(term, seed, *[(2, 2), (3, 2), (2, 3), (4, 2)][seed // 2 % 4])
         floats = evaluate(term, batch)[1:]
@@ -69,4 +68,11 @@ def compare(seed, monkeypatch):
 
 @pytest.mark.parametrize("first", range(0, 200, 25))
 def test_random_terms(first, monkeypatch):
-    assert sum(compare(seed, monkeypatch) for seed in range(first, first + 25)) >= 25
+    terms = {seed: Terms(seed).number((), 3 + seed % 2) for seed in range(first, first + 25)}
+    assert sum(compare(term, seed, monkeypatch) for seed, term in terms.items()) >= 25
+
+
+@pytest.mark.parametrize("first", range(0, 100, 25))
+def test_random_terms_of_probability(first, monkeypatch):
+    terms = {seed: CourseTerms(seed).number((), 1 + seed % 2) for seed in range(first, first + 25)}
+    assert sum(compare(term, seed, monkeypatch) for seed, term in terms.items()) >= 25

@@ -11,6 +11,7 @@ import pytest
 from radproof.language import words
 from radproof.models.batched.scope import _RULES as BATCHED
 from radproof.models.exact.evaluator import _RULES as EXACT
+from radproof.models.preparing import EXPANDED
 from radproof.ops.base.entries import SETS, NumberOp, always, never, polynomial
 from radproof.terms import OPERATIONS, WORDS, Form, Sign
 
@@ -28,6 +29,9 @@ PARTS = {
 
 @pytest.mark.parametrize("name", EVALUATED)
 def test_both_evaluators_have_a_rule(name):
+    if name in EXPANDED:
+        assert OPERATIONS[name].definition
+        return
     assert name in EXACT
     # A batch holds its variables' values, so it never looks at the sets that only declare them.
     assert name in BATCHED or name == "var" or (name in SETS and SETS[name].standing is always)

@@ -5,7 +5,15 @@ computes a subterm once for all the variables that it doesn't mention. A claim i
 positive where it holds. NaN marks a term with no value. Nothing here decides a verdict.
 """
 
-from radproof.models.batched import arithmetic, binders, measures, samples, sets  # noqa: F401 (the rules)
+from radproof.models.batched import (  # noqa: F401 (the rules)
+    arithmetic,
+    binders,
+    conditioning,
+    measures,
+    ranges,
+    samples,
+    sets,
+)
 from radproof.models.batched.scope import Batch, Run, Scope, TooLarge, Unsupported, estimate, evaluate
 
 __all__ = ["Batch", "Run", "Scope", "TooLarge", "Unsupported", "estimate", "evaluate"]

@@ -10,10 +10,12 @@ from radproof.models.batched.samples import Inside
 from radproof.models.batched.scope import Scope, evaluates
 from radproof.models.batched.values import Value, axis, contract, lifted, placed
 from radproof.models.order import opened, read_at
-from radproof.terms import OPERATIONS, Term, carrier
+from radproof.terms import OPERATIONS, Term, carrier, is_diffuse
 
 # The slack of a quantifier over nothing.
 _VACUOUS = 1e9
+# As the `data` of a supremum or an infimum under a law: it leaves out what has probability 0.
+ESSENTIAL = "essential"
 
 
 def inside(t: Term, scope: Scope) -> Inside:
@@ -24,6 +26,13 @@ def inside(t: Term, scope: Scope) -> Inside:
 
 def _entered(t: Term, scope: Scope) -> Inside:
     variable, averages = opened(t)[0], OPERATIONS[t.op].averages
+    if not averages and (t.op in ("forall", "exists") or t.data == ESSENTIAL) and is_diffuse(t.domain):
+        inner, weights, _ = _inside(t, scope, variable, True)
+        return Inside(inner, None, weights != 0)
+    return _inside(t, scope, variable, averages)
+
+
+def _inside(t: Term, scope: Scope, variable: Term, averages: bool) -> Inside:
     if t.domain.op == "power":
         return samples.drawn(t, scope) if averages else samples.possible(t, scope)
     read = read_at(t)

@@ -15,7 +15,7 @@ from radproof.models.exact import Evaluator
 from radproof.models.exact.sets import distinct
 from radproof.models.model import Model, arguments, key
 from radproof.models.numbers import is_number, whole
-from radproof.terms import Term, envelope, factors, is_sample, variables
+from radproof.terms import Term, carrier, envelope, factors, is_sample, variables
 
 
 class _Converter:
@@ -80,8 +80,10 @@ class _Converter:
             case "spaces" | "vector_spaces":
                 return self.axis(variable)[0].points
             case "laws":
-                points, weights = map(self.column, zip(*value.atoms, strict=True))
-                return v.Law(len(weights), lambda at: v.rows(points, at), lambda at: v.rows(weights, at))
+                atoms, chances = zip(*value.atoms, strict=True)
+                weights, space = self.column(chances), carrier(variable)
+                points = self.functions(space, atoms) if space.op == "maps" else v.listed(self.column(atoms))
+                return v.Law(len(weights), points.pick, lambda at: v.rows(weights, at))
             case "power":
                 layout = self.layouts[len(value)]
                 layout.atoms[variable] = v.axis(len(layout.counts), 1)

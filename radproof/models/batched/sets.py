@@ -32,13 +32,15 @@ from radproof.models.batched.values import (
     sequence_axis,
     stacked,
 )
-from radproof.terms import Term, carrier, envelope, is_continuum
+from radproof.terms import Term, build as b, carrier, envelope, is_continuum
 
 # How far to either side of a site an interval is tried, to catch a jump there.
 _BESIDE = 1e-7
 _GRID = np.linspace(0, 1, 9)
 _QUADRATURE = 32
-_WHOLE_NUMBERS = 9
+_WHOLE_NUMBERS, _LONGEST_RANGE = 9, 20_000
+_NORMAL = np.linspace(-9, 9, 512)
+_DENSITY = np.exp(-(_NORMAL**2) / 2) / np.exp(-(_NORMAL**2) / 2).sum()
 
 
 def _numbers(stack: Array, keep: Array = None) -> Family:
@@ -64,12 +66,25 @@ def _finite(t: Term, scope: Scope) -> Value:
 
 @evaluates("indices")
 def _indices(t: Term, scope: Scope) -> Value:
+    size = scope(t.args[0])
+    if np.ndim(size) > 1:
+        return _whole_numbers(np.float64(1), size)
     return counting_axis(scope.size(t.args[0]), 1).points
+
+
+def _whole_numbers(lo: Array, hi: Array) -> Family:
+    count = np.nan_to_num(np.max(hi - lo + 1))
+    if count > _LONGEST_RANGE:
+        raise TooLarge
+    ndim = max(lo.ndim, hi.ndim, 1)
+    return Family(max(int(count), 1), lambda at: np.minimum(lo + at, hi), ndim, lambda at: lo + at <= hi)
 
 
 @evaluates("interval")
 def _interval(t: Term, scope: Scope) -> Value:
     (lo, hi), (lo_open, hi_open, whole) = map(scope, t.args), t.data
+    if b.is_finite_range(t) and not lo_open and not hi_open:
+        return _whole_numbers(np.ceil(lo), np.floor(hi))
     lo, hi = lo + _BESIDE * lo_open, hi - _BESIDE * hi_open
     knots = [knot for part in scope.run.batch.sites.values() if part.knots is not None for knot in part.knots]
     reach = 2 + 2 * reduce(np.maximum, map(np.abs, knots), np.float64(0))
@@ -234,6 +249,9 @@ def _uniform(t: Term, scope: Scope) -> Value:
             _QUADRATURE, lambda at: lo + (hi - lo) * (at + 0.5) * share, lambda at: share + 0 * at, scope.ndim
         )
     family = scope(members)
+    if members.op == "indices" and family.keep is not None:
+        size = scope(members.args[0])
+        return Law(family.size, family.pick, lambda at: (at < size) / size, family.ndim)
     if members.op == "indices" or (members.op == "finite" and all(x.op == "num" for x in members.args)):
         return Law(family.size, family.pick, lambda at: np.full(at.shape, 1 / family.size), family.ndim)
     # Each member shares its weight with its copies.
@@ -256,7 +274,7 @@ def identities(members: Term, values: Value, scope: Scope) -> Array:
 
 @evaluates("gaussian")
 def _gaussian(t: Term, scope: Scope) -> Value:
-    raise Unsupported("Gaussians are simulated, and only as a sample")
+    return Law(len(_NORMAL), lambda at: _NORMAL[at], lambda at: _DENSITY[at])
 
 
 @evaluates("push")

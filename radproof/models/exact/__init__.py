@@ -7,13 +7,23 @@ disjunction with a true part is true, whether or not the other parts are defined
 
 from __future__ import annotations
 
-from radproof.models.exact import arithmetic, binders, domains
+from radproof.models.exact import arithmetic, binders, conditioning, domains, ranges
 from radproof.models.exact.evaluator import BITS, MOST_STEPS, Evaluator
 from radproof.models.model import Model, Value
 from radproof.models.numbers import Truth
 from radproof.terms import Term
 
-__all__ = ["BITS", "Evaluator", "arithmetic", "binders", "domains", "evaluate", "holds"]
+__all__ = [
+    "BITS",
+    "Evaluator",
+    "arithmetic",
+    "binders",
+    "conditioning",
+    "domains",
+    "evaluate",
+    "holds",
+    "ranges",
+]
 
 
 def evaluate(term: Term, model: Model, *, steps: int = MOST_STEPS, bits: int = BITS) -> Value:

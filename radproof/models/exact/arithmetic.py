@@ -58,7 +58,7 @@ def _uniform(members: Set) -> Law:
     return Law([(member, fmpq(1, most)) for member in kept])
 
 
-def _gaussian() -> Value:
+def _gaussian(*space: Set) -> Value:
     raise Undecided
 
 
@@ -82,7 +82,6 @@ _PLAIN: dict[str, Callable[..., Value]] = {
     "tuple": lambda *parts: parts,
     "le": n.at_most,
     "lt": n.below,
-    "eq": sets.same,
     "not": n.negated,
     "finite": lambda *members: sets.Listed(members),
     "product": lambda *factors: sets.Product(factors),
@@ -94,6 +93,7 @@ _PLAIN: dict[str, Callable[..., Value]] = {
     "laws": sets.Laws,
     "uniform": _uniform,
     "gaussian": _gaussian,
+    "gaussian_vector": _gaussian,
     "pair": lambda one, two: Law([((x, y), p * q) for x, p in one.atoms for y, q in two.atoms]),
 }
 
@@ -101,6 +101,17 @@ _PLAIN: dict[str, Callable[..., Value]] = {
 @compiles(*_PLAIN)
 def _plain(evaluator: Evaluator, t: Term) -> Code:
     return evaluator.applied(t, _PLAIN[t.op], evaluator.parts(t))
+
+
+@compiles("eq")
+def _equal(evaluator: Evaluator, t: Term) -> Code:
+    if t.args[0] != t.args[1]:
+        return evaluator.applied(t, sets.same, evaluator.parts(t))
+
+    def itself(x: Value) -> Truth:
+        return (n.is_finite(x) or None) if n.is_number(x) else sets.same(x, x)
+
+    return evaluator.applied(t, itself, evaluator.parts(t)[:1])
 
 
 @compiles("num")

@@ -9,15 +9,14 @@ from functools import reduce
 from flint import fmpq
 
 from radproof.models import numbers as n
-from radproof.models.exact import sequences, sets
+from radproof.models.exact import ranges, sequences, sets
 from radproof.models.exact.evaluator import Code, Evaluator, Frame, compiles, index_at, size_of
 from radproof.models.exact.sets import Closure, Members
 from radproof.models.model import Law, Runs, Value, Vector
 from radproof.models.numbers import ABOVE, Number, Span, Undecided, Undefined
 from radproof.models.order import lambdas, opened, partners, read_at
-from radproof.terms import Sum, Term, carrier
+from radproof.terms import Sum, Term, carrier, is_continuum, is_diffuse, subterms
 
-_HALVINGS_OF_AN_INTEGRAL = 7
 # With fewer count vectors than this, looking for a symmetry costs more than it saves.
 _FEW = 200
 
@@ -42,20 +41,13 @@ def _negative(function: sets.Visitor) -> sets.Visitor:
     return lambda x: -function(x)
 
 
-def _integral(interval: sets.Interval, function: sets.Visitor) -> Number:
+def _mean_over(interval: sets.Interval, function: sets.Visitor) -> Number:
     lo, hi = interval.lo, interval.hi
     if type(lo) is not fmpq or type(hi) is not fmpq or lo == hi:
         raise Undecided
     if hi < lo:
         raise Undefined("is a mean over an empty interval")
-    total = n.ZERO
-    for piece, value in sets.pieces(function, [lo, hi], _HALVINGS_OF_AN_INTEGRAL):
-        if not n.is_number(value):
-            raise Undecided
-        if type(value) is n.Line and value.piece is piece:
-            value = value.offset + value.slope * (piece.lo + piece.hi) / 2
-        total = total + (piece.hi - piece.lo) / (hi - lo) * value
-    return total
+    return ranges.integral(lo, hi, function) * (1 / (hi - lo))
 
 
 def cuts_at(evaluator: Evaluator, binder: Term) -> Callable[[Frame], Sequence[int]]:
@@ -101,17 +93,27 @@ def _visit(evaluator: Evaluator, t: Term, negate: bool = False) -> Callable[[Fra
     if read_at(t) is not None:
         cuts = cuts_at(evaluator, t)
         return lambda frame: Members([*map(visitor(frame), map(index_at, cuts(frame)))], True)
+    almost = t.op in ("forall", "exists") and is_diffuse(t.domain)
     if t.domain.op == "power":
         variable, body = opened(t)
-        filled = _fillings(evaluator, variable, partners(variable, body))
+        filled = _fillings(evaluator, variable, partners(variable, body), almost)
 
         def run(frame: Frame) -> Members:
             samples, complete = filled(frame, ())
             return Members([*map(visitor(frame), samples)], complete)
 
         return run
+    if almost and not (t.domain.op in ("uniform", "gaussian") and is_continuum(carrier(t.domain))):
+        law = evaluator.part(t.domain, t)
+        return lambda frame: _likely(law(frame)).visit(visitor(frame))
     domain = evaluator.part(carrier(t.domain), t)
+    if almost:
+        return lambda frame: domain(frame).visit_pieces(visitor(frame))
     return lambda frame: domain(frame).visit(visitor(frame))
+
+
+def _likely(law: Law) -> sets.Set:
+    return sets.Listed([point for point, _ in law.atoms])
 
 
 @compiles("sup")
@@ -137,14 +139,15 @@ def _exists(evaluator: Evaluator, t: Term) -> Code:
 
 
 def _fillings(
-    evaluator: Evaluator, sample: Term, paired: frozenset[Term] | None
+    evaluator: Evaluator, sample: Term, paired: frozenset[Term] | None, likely: bool = False
 ) -> Callable[[Frame, Sequence[int]], tuple[Iterator[Runs], bool]]:
-    """The values of a sample, likely or not, with further cuts; and whether those are all."""
-    space = evaluator.code(carrier(sample.domain.args[0]), remember=True)
+    """The values of a sample, or its `likely` ones, with further cuts; and whether those are all."""
+    law = sample.domain.args[0]
+    space = evaluator.code(law if likely else carrier(law), remember=True)
     cuts = cuts_of(evaluator, evaluator.code(sample.domain.args[1], remember=True), paired)
 
     def run(frame: Frame, more: Sequence[int]) -> tuple[Iterator[Runs], bool]:
-        points, complete = space(frame).listed()
+        points, complete = (_likely(space(frame)) if likely else space(frame)).listed()
         cells = sorted({*cuts(frame), *more} - {0})
         evaluator.spend(sequences.count_of(len(points), cells))
         return sequences.fillings(points, cells), complete
@@ -197,7 +200,7 @@ def _mean(evaluator: Evaluator, t: Term) -> Code:
     if domain.op == "power":
         return _expectation(evaluator, t)
     if (summed := Sum.of(t)) and summed.is_integral:
-        return evaluator.applied(t, _integral, [evaluator.part(summed.over, t), function])
+        return evaluator.applied(t, _mean_over, [evaluator.part(summed.over, t), function])
     if summed:
         cuts = cuts_at(evaluator, t)
 
@@ -220,6 +223,7 @@ def _expectation(evaluator: Evaluator, t: Term) -> Code:
     paired, law_code = partners(sample, body), evaluator.code(t.domain.args[0], remember=True)
     cuts = cuts_of(evaluator, evaluator.code(t.domain.args[1], remember=True), paired)
     context = [evaluator.code(variable) for variable in t.free]
+    names_a_point = any(part.op == "some" for part in subterms(t))
 
     def run(frame: Frame) -> Value:
         law, cells, apply = law_code(frame), cuts(frame), function(frame)
@@ -227,6 +231,7 @@ def _expectation(evaluator: Evaluator, t: Term) -> Code:
         count = sequences.count_of(len(law.atoms), cells)
         symmetric = (
             count > _FEW
+            and not names_a_point
             and paired == frozenset()
             and sequences.is_symmetric(law, (x(frame) for x in context))
         )

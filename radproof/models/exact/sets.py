@@ -140,11 +140,11 @@ class Interval(Set):
         complete = exact and not lo < hi
         if self.whole:
             complete = exact and len(tried) == 2 and hi - lo < MOST_MEMBERS
-            reach = int((hi - lo).ceil()) + 1 if complete else _WHOLE_NUMBERS_TRIED
+            reach = max(int((hi - lo).ceil()), 0) + 1 if complete else _WHOLE_NUMBERS_TRIED
             tried = [fmpq(end.floor() + j) for end in tried[:1] or [n.ZERO] for j in range(-reach, reach + 1)]
         tried += [x for x in self.probes if type(x) is fmpq]
         found = [x for x in distinct(tried)[0] if self.contains(x)]
-        return Members(found or ([_middle(lo, hi)] if lo < hi and not self.whole else []), complete)
+        return Members(found or ([middle(lo, hi)] if lo < hi and not self.whole else []), complete)
 
     def visit(self, visitor: Visitor) -> Members:
         lo, hi, complete = self._inside()
@@ -159,6 +159,15 @@ class Interval(Set):
             found += [] if result is Undecided else [_over_piece(result, piece)]
         return Members([*map(visitor, cuts), *found], complete)
 
+    def visit_pieces(self, visitor: Visitor) -> Members:
+        """A visit that leaves out single points, as a law with a density does."""
+        lo, hi, complete = self._inside()
+        if not lo < hi:
+            raise Undecided
+        results = [result for _, result in pieces(visitor, [lo, hi], HALVINGS)]
+        found = [result for result in results if result is not Undecided]
+        return Members(found, complete and len(found) == len(results))
+
 
 class Sweep(Span):
     """A number that comes as near as one likes to both of its ends, as a piece is crossed."""
@@ -168,7 +177,7 @@ def _over_piece(result: Value, piece: Piece) -> Value:
     return Sweep(*n.ends(result)) if type(result) is Line and result.piece is piece else result
 
 
-def _middle(lo: Number, hi: Number) -> Number:
+def middle(lo: Number, hi: Number) -> Number:
     if lo is BELOW:
         return n.ZERO if hi is ABOVE else hi - 1 - abs(hi)
     return lo + 1 + abs(lo) if hi is ABOVE else (lo + hi) / 2
@@ -192,8 +201,8 @@ def pieces(visitor: Visitor, cuts: Sequence[Number], halvings: int) -> list[tupl
         except Undecided:
             result = Undecided
         if left and (result is None or result is Undecided or type(result) is Span):
-            middle = _middle(*piece)
-            waiting += [(Piece(piece.lo, middle), left - 1), (Piece(middle, piece.hi), left - 1)]
+            cut = middle(*piece)
+            waiting += [(Piece(piece.lo, cut), left - 1), (Piece(cut, piece.hi), left - 1)]
         else:
             done.append((piece, result))
     return done

@@ -1,0 +1,79 @@
+"""Sums, series, integrals, products and recursions, exactly."""
+
+from __future__ import annotations
+
+import math
+
+from flint import fmpq
+
+from radproof.models import numbers as n
+from radproof.models.exact import sets
+from radproof.models.exact.evaluator import Evaluator, computes, index_at
+from radproof.models.model import Value
+from radproof.models.numbers import ABOVE, BELOW, Number, Truth, Undecided, Undefined
+from radproof.terms import Term
+
+_HALVINGS_OF_AN_INTEGRAL = 7
+_MOST_BITS = 1 << 16
+
+
+def _whole_numbers(evaluator: Evaluator, lo: Number, hi: Number) -> list[Number]:
+    if lo is BELOW or hi is ABOVE:
+        raise Undecided
+    first, last = n.whole(lo), n.whole(hi)
+    evaluator.spend(max(last - first, 0))
+    return [index_at(k) for k in range(first, last + 1)]
+
+
+def integral(lo: Number, hi: Number, function: sets.Visitor) -> Number:
+    """Exact where the function is piecewise linear, and otherwise enclosed."""
+    if type(lo) not in (fmpq, n.Infinity) or type(hi) not in (fmpq, n.Infinity):
+        raise Undecided
+    if hi < lo:
+        raise Undefined("is an integral whose ends are the wrong way round")
+    total = n.ZERO
+    for piece, value in sets.pieces(function, [lo, hi], _HALVINGS_OF_AN_INTEGRAL) if lo < hi else ():
+        if type(value) is fmpq and value == 0:
+            continue
+        if not n.is_number(value) or piece.lo is BELOW or piece.hi is ABOVE:
+            raise Undecided
+        if type(value) is n.Line and value.piece is piece:
+            value = value.offset + value.slope * (piece.lo + piece.hi) / 2
+        total = total + (piece.hi - piece.lo) * value
+    return total
+
+
+@computes("sum")
+def _sum(evaluator: Evaluator, t: Term, span: sets.Interval, term: sets.Visitor) -> Number:
+    if not span.whole:
+        return integral(span.lo, span.hi, term)
+    return sum(map(term, _whole_numbers(evaluator, span.lo, span.hi)), n.ZERO)
+
+
+@computes("prod")
+def _product(evaluator: Evaluator, t: Term, span: sets.Interval, factor: sets.Visitor) -> Number:
+    return math.prod(map(factor, _whole_numbers(evaluator, span.lo, span.hi)), start=n.ONE)
+
+
+@computes("iterate")
+def _iterate(evaluator: Evaluator, t: Term, value: Value, step: sets.Visitor, count: Number) -> Value:
+    if n.whole(count) < 0:
+        raise Undefined("takes a negative number of steps")
+    for k in _whole_numbers(evaluator, n.ONE, count):
+        value = step(k)(value)
+        # Each step may double the digits.
+        if _bits(value) > _MOST_BITS:
+            raise Undecided
+    return value
+
+
+def _bits(value: Value) -> int:
+    if isinstance(value, tuple):
+        return max(map(_bits, value))
+    ends = n.ends(value) if type(value) in (fmpq, n.Span) else ()
+    return max((int(end.height_bits()) for end in ends if type(end) is fmpq), default=0)
+
+
+@computes("exists_absolutely")
+def _exists(evaluator: Evaluator, t: Term, value: Number) -> Truth:
+    return n.is_finite(value) or None
