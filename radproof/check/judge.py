@@ -50,7 +50,8 @@ class Judge:
             _combined(part, tried, searches[k] if searches else None)
             for k, (part, tried) in enumerate(zip((statement, *statement.lines), attempts, strict=True))
         )
-        bracketing = searches[len(attempts) :]
+        is_hopeless = own.counterexample and not attempt.constants
+        bracketing = [] if is_hopeless else searches[len(attempts) :]
         verdict = replace(
             own,
             warnings=(
@@ -70,7 +71,7 @@ class Judge:
     def _refuted_first(self, statement: Statement) -> Asking[Verdict | None]:
         """`auto` is slowest on a false claim, so the search goes first. With a user's citation at hand it
         doesn't, since a proof of a false claim would expose that citation."""
-        if not isinstance(statement.proof, Auto) or statement.sequent.unknowns:
+        if not isinstance(statement.proof, Auto):
             return None
         if any(isinstance(other.proof, Cited) and not in_library(other) for other in statement.earlier):
             return None

@@ -94,21 +94,27 @@ class Table:
     other arguments are nearest. Along its last argument, a `continuous` table is linear between rows and
     constant beyond them; if that argument is a vector, it is McShane's extension, cut off at the rows' own
     extremes. A table that is not continuous takes the nearest row.
-    Each of these stays in the codomain, and a continuous one keeps the rows' Lipschitz constant.
+    Each of these stays in the codomain, and a continuous one keeps the rows' Lipschitz constant. With `rays`, a
+    continuous table goes on along its first and last segments, and may leave the codomain.
     """
 
     def __init__(
-        self, rows: Iterable[tuple[Value, Value]], continuous: bool = False, complete: bool = False
+        self,
+        rows: Iterable[tuple[Value, Value]],
+        continuous: bool = False,
+        complete: bool = False,
+        rays: bool = False,
     ) -> None:
         self.rows, self.continuous, self.complete = list(rows), continuous, complete
+        self.rays = rays
         self.index = {key(point): value for point, value in self.rows}
         # The exact points at which it was applied, with its values there.
         self.asked: dict[Hashable, tuple[Value, Value]] = {}
 
     @classmethod
-    def declared(cls, functions: Term, rows: Iterable[tuple[Value, Value]]) -> Table:
+    def declared(cls, functions: Term, rows: Iterable[tuple[Value, Value]], rays: bool = False) -> Table:
         """The table as a member of a set of functions."""
-        return cls(rows, is_continuous(functions), is_finite(envelope(functions).args[0]))
+        return cls(rows, is_continuous(functions), is_finite(envelope(functions).args[0]), rays)
 
     @cached_property
     def slices(self) -> list[tuple[tuple[Value, ...], list[tuple[Value, Value]]]]:
@@ -142,11 +148,15 @@ class Table:
             if not self.continuous:
                 return _nearest(rows, last)
         except Undecided:
-            if not n.is_number(self.rows[0][1]):
+            if not n.is_number(self.rows[0][1]) or self.rays or _is_symbolic(point):
                 raise
             return n.hull(value for _, value in self.rows)
         if type(last) is Vector:
+            if _is_symbolic(last):
+                raise Undecided
             return n.hull(value for _, value in rows)
+        if self.rays and len(rows) > 1:
+            return _interpolated(sorted(rows), last) + _rays(sorted(rows), last)
         return _interpolated(sorted(rows), last)
 
 
@@ -209,6 +219,18 @@ def _interpolated(rows: list[tuple[Number, Number]], x: Number) -> Number:
     return rows[-1][1]
 
 
+def _rays(rows: list[tuple[Number, Number]], x: Number) -> Number:
+    """What the first and last segments add beyond the rows."""
+    total = n.ZERO
+    for (end, y), (inner, z), past in ((*rows[:2], n.least), (rows[-1], rows[-2], n.largest)):
+        total = total + past([n.ZERO, x + -end]) * ((y - z) / (end - inner))
+    return total
+
+
+def _is_symbolic(point: Value) -> bool:
+    return any(map(_is_symbolic, point)) if isinstance(point, tuple | Runs) else isinstance(point, n.Symbolic)
+
+
 def key(value: Value) -> Hashable:
     """Equal for equal points. Raises Undecided for a value that is not known exactly."""
     kind = type(value)
@@ -220,7 +242,9 @@ def key(value: Value) -> Hashable:
     if kind is tuple or kind is Vector or kind is Runs:
         return tuple(map(key, value))
     if kind is Table:
-        return frozenset((point, key(result)) for point, result in value.index.items()), value.continuous
+        return frozenset(
+            (point, key(result)) for point, result in value.index.items()
+        ), value.continuous + value.rays
     if kind is Law:
         return frozenset((key(point), key(weight)) for point, weight in value.atoms)
     raise Undecided

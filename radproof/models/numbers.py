@@ -19,7 +19,7 @@ from radproof.algebra.exact import (
     rational_power,
 )
 
-# An `fmpq`, a `Span` or a `Line`. An end of a span is an `fmpq` or an `Infinity`.
+# An `fmpq`, a `Span`, a `Line` or a `Symbolic`. An end of a span is an `fmpq` or an `Infinity`.
 Number = Any
 Truth = bool | None
 
@@ -40,6 +40,19 @@ class Split(Exception):
 
     def __init__(self, piece: Piece, at: Number) -> None:
         self.piece, self.at = piece, at
+
+
+class NoClosedForm(Exception):
+    """An operation leaves the closed forms. Only the maker of their variables may catch this."""
+
+
+class Symbolic:
+    """A function of some variables, in closed form. It has no ends."""
+
+    signs: Callable[..., tuple[int, int]]
+    exp: Callable[..., Number]
+    log: Callable[..., Number]
+    power: Callable[..., Number]
 
 
 class Infinity:
@@ -82,10 +95,14 @@ class Span:
         self.lo, self.hi = lo, hi
 
     def __add__(self, other: Number) -> Number:
+        if isinstance(other, Symbolic):
+            return NotImplemented
         lo, hi = ends(other)
         return Span(self.lo + lo, self.hi + hi)
 
     def __mul__(self, other: Number) -> Number:
+        if isinstance(other, Symbolic):
+            return NotImplemented
         corners = [x * y for x in (self.lo, self.hi) for y in ends(other)]
         return between(min(corners), max(corners))
 
@@ -109,12 +126,12 @@ class Line:
         if type(other) is Line and other.piece is self.piece:
             offset, slope = self.offset + other.offset, self.slope + other.slope
             return Line(offset, slope, self.piece) if slope else offset
-        return Span(*ends(self)) + other
+        return NotImplemented if isinstance(other, Symbolic) else Span(*ends(self)) + other
 
     def __mul__(self, other: Number) -> Number:
         if type(other) is fmpq:
             return Line(self.offset * other, self.slope * other, self.piece) if other else ZERO
-        return Span(*ends(self)) * other
+        return NotImplemented if isinstance(other, Symbolic) else Span(*ends(self)) * other
 
     def __neg__(self) -> Line:
         return Line(-self.offset, -self.slope, self.piece)
@@ -127,7 +144,7 @@ def rational(value: Fraction | int) -> Number:
 
 
 def is_number(value: object) -> bool:
-    return type(value) in (fmpq, Span, Line)
+    return type(value) in (fmpq, Span, Line) or isinstance(value, Symbolic)
 
 
 def whole(x: Number) -> int:
@@ -145,6 +162,8 @@ def ends(x: Number) -> tuple[Number, Number]:
     if type(x) is Line:
         first, second = (end * x.slope + x.offset for end in x.piece)
         return (first, second) if x.slope > 0 else (second, first)
+    if isinstance(x, Symbolic):
+        raise NoClosedForm
     return x, x
 
 
@@ -167,6 +186,8 @@ def signs(x: Number) -> tuple[int, int]:
     if type(x) is fmpq:
         top = x.p
         return (1, 1) if top > 0 else (-1, -1) if top else (0, 0)
+    if isinstance(x, Symbolic):
+        return x.signs()
     lo, hi = ends(x)
     if type(x) is Line:
         if lo < 0 < hi:
@@ -252,10 +273,12 @@ def exp(x: Number) -> Number:
             return Span(ZERO, ends(at(-LARGEST_EXPONENT))[1])
         return enclosed(arb(end).exp())
 
-    return _increasing(at, x)
+    return x.exp() if isinstance(x, Symbolic) else _increasing(at, x)
 
 
 def log(x: Number) -> Number:
+    if isinstance(x, Symbolic):
+        return x.log()
     lowest, highest = signs(x)
     if highest <= 0:
         raise Undefined("takes the logarithm of a number that is not positive")
@@ -289,6 +312,8 @@ def _positive_power(end: Number, y: Number) -> Number:
 
 
 def power(x: Number, y: Number) -> Number:
+    if isinstance(x, Symbolic):
+        return x.power(y)
     if type(y) is fmpq and y.q == 1:
         if y < 0:
             x, y = _reciprocal(x), -y
@@ -334,7 +359,7 @@ def binomial(n: Number, k: Number) -> Number:
 
 
 def norm(coordinates: Iterable[Number], p: int | str) -> Number:
-    if p == 2:
+    if p == 2 and len(coordinates := list(coordinates)) > 1:
         return power(sum((power(x, fmpq(2)) for x in coordinates), ZERO), fmpq(1, 2))
     sizes = [absolute(x) for x in coordinates]
     return sum(sizes, ZERO) if p == 1 else largest(sizes)

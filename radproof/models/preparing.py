@@ -6,6 +6,7 @@ from collections.abc import Callable
 from functools import lru_cache
 
 from radproof.models.balls import solved
+from radproof.models.shaped import recognised
 from radproof.terms import (
     BINDERS,
     OPERATIONS,
@@ -50,6 +51,7 @@ def _expanded(t: Term) -> Term:
         return definition(part) if definition else part
 
     t = rewritten(t, defined, _is_expanded)
+    t = rewritten(t, recognised, lambda part: part.op == "forall" == part.args[1].op)
     return rewritten(t, _under_plainer_law, lambda part: part.op in _UNDER_A_LAW and _may_be_plainer(part))
 
 

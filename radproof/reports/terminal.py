@@ -144,7 +144,7 @@ def _search(verdict: Verdict, layout: Layout) -> Iterator[RenderableType]:
         yield labelled("fails at", show_model(finding.counterexample, layout), style="red")
     elif finding.undefined is not None:
         yield labelled("at", show_model(finding.undefined.instance, layout), style="red")
-    elif verdict.status != "error" and not verdict.sequent.unknowns:
+    elif verdict.status != "error":
         yield labelled("search", Text(finding.summary(), "dim"))
         if finding.evidence is not None:
             yield labelled("evidence", finding.evidence.summary(), style="yellow")

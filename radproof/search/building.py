@@ -14,6 +14,7 @@ from radproof.models.batched import Batch, Run, Unsupported, layouts, values as 
 from radproof.models.batched.values import Array, Axis, Family, Law, Table, Value, Vector
 from radproof.models.model import is_continuous, is_sequences
 from radproof.models.order import opened
+from radproof.search import meeting
 from radproof.search.genes import Block, Genes, GeneSource, Kind, evenly
 from radproof.search.problem import Limits, SearchProblem, is_scalar
 from radproof.search.shapes import Shape, patterned
@@ -22,6 +23,7 @@ from radproof.terms import Term, build as b, carrier, envelope, factors, is_cont
 # An open end is tried this far in, where a gene sits exactly on it.
 _INSIDE = 1 / 100
 _LARGEST = 1000
+_FIRST = np.zeros(1, np.intp)
 _MOST_GENES, _MOST_PATHS = 20_000, 32
 
 
@@ -62,6 +64,13 @@ class BatchInterval:
 
     def clip(self, values: Array) -> Array:
         return values if self.lo is None and self.hi is None else np.clip(values, self.lo, self.hi)
+
+    def fit(self, values: Array, ndim: int) -> Array:
+        """The values along the first axes, scaled toward 0 if that is inside, so that they stay centred."""
+        if self.lo is not None and self.hi is not None:
+            excess = np.maximum(values / self.lo, values / self.hi).max(axis=tuple(range(ndim)))
+            values = values / np.where((self.lo < 0) & (self.hi > 0), np.maximum(excess, 1), 1)
+        return self.clip(values)
 
     def outside(self, x: Array) -> Array:
         below = False if self.lo is None else np.where(self.lo_open, x <= self.lo, x < self.lo - v.TOLERANCE)
@@ -286,7 +295,11 @@ class Builder:
 
             return Law(len(weights), path, lambda at: v.rows(weights, at), copy.ndim)
 
-        return law(values, np.zeros(1, np.intp))
+        if variable and limits.equation and is_continuum(entry) and len(plain) <= meeting.MOST_SOLVED:
+            values = self._range(entry).fit(
+                meeting.solving(limits.equation, variable, values, law, self.run), 1
+            )
+        return law(values, _FIRST)
 
     def _root(self, variable: Term, equation: Term, moved: Callable[[float], Value]) -> Array:
         """Where on a line of values an equation holds, if it is linear there. Else 0."""
@@ -337,22 +350,45 @@ class Builder:
         if isinstance(values, v.Function):
             raise Unsupported("functions as values")
 
-        def built(table: Value) -> Value:
-            flat = v.mapped(lambda array: array.reshape(-1, *array.shape[1 + len(grid) :]), table)
-            family = Family(members, lambda at: Table(axes, flat, continuous, at))
-            return family if is_class else family.pick(np.zeros(1, np.intp))
+        def built(table: Value, copy: Array = _FIRST) -> Value:
+            rays = limits.rays and not is_class
+            family = Family(members, lambda at: Table(axes, table, continuous, at, rays))
+            return family if is_class else family.pick(copy)
+
+        def flat(table: Value) -> Value:
+            return v.mapped(lambda array: array.reshape(-1, *array.shape[1 + len(grid) :]), table)
 
         if continuous and axes[-1].knots is not None:
             # Where two knots meet, the first one's value counts.
             first = axes[-1].locate(axes[-1].knots)
             values = np.take_along_axis(values, v.lifted(first, values.ndim), axis=-2)
-        if is_continuum(codomain):
-            for constant in limits.lipschitz:
-                values = _flattened(values, axes[-1], self.scope(constant))
-            if limits.equation is not None:
-                shift = self._root(variable, limits.equation, lambda s: built(values + s))
-                values = self._range(codomain).clip(values + v.placed(v.lifted(shift, 2), values.ndim - 1))
-        return built(values)
+        if not is_continuum(codomain):
+            return built(flat(values))
+        span = self._range(codomain)
+        for arguments, bound, is_upper in limits.pointwise:
+            edge = span.clip(meeting.bound_on(axes, arguments, bound, self.scope))
+            values = (np.fmin if is_upper else np.fmax)(values, edge)
+        for claim in limits.shapes:
+            values = meeting.shaped(values, axes[-1], claim, self.scope)
+        for constant in limits.lipschitz:
+            values = meeting.flattened(values, axes[-1], self.scope(constant))
+        if limits.equation is not None and (is_class or limits.equation.op == "eq"):
+            shift = self._root(variable, limits.equation, lambda s: built(flat(values + s)))
+            values = span.fit(values + v.placed(v.lifted(shift, 2), values.ndim - 1), 1 + len(grid))
+        elif limits.equation is not None and math.prod(grid) <= meeting.MOST_SOLVED:
+            return built(
+                span.fit(meeting.solving(limits.equation, variable, flat(values), built, self.run), 1)
+            )
+        if limits.rays and not is_class:
+            self._keep_rays_in(span, factors(functions.args[0])[-1], axes[-1], values)
+        return built(flat(values))
+
+    def _keep_rays_in(self, span: BatchInterval, domain: Term, last: Axis, values: Array) -> None:
+        rows = values.reshape(-1, values.shape[-1])
+        slices = Table([last], rows, True, v.axis(len(rows) // last.points.size, 1), rays=True)
+        for end in domain.args:
+            leaves = span.outside(slices.at(np.clip(self.scope(end), -1e9, 1e9)))
+            self.inhabited &= ~np.any(leaves, axis=0) if np.ndim(leaves) else True
 
     def _plain_map(self, domain: Term, grid: list[int]) -> Array:
         """A map starts as the distance between two arguments of one kind, or else rises along its last.
@@ -372,21 +408,3 @@ class Builder:
                 apart = np.abs(xs[:, None] - ys)
                 return (apart if first.op == "interval" else apart > 0).mean(axis=(0, 1))
         return parts[-1][1].mean(axis=0)
-
-
-def _flattened(values: Array, last: Axis, constant: Array) -> Array:
-    """The table made Lipschitz along its last axis. A value only moves toward others, so stays in range."""
-    values = values + np.zeros_like(constant)
-    points = last.points.pick(v.axis(last.points.size, 1))
-    if isinstance(points, v.Function) or values.shape[-2] == 1:
-        return values
-    if type(points) is Vector:
-        apart = np.linalg.norm(points.array[:, None] - points.array, axis=-1)
-    else:
-        apart = np.abs(points[:, None] - points)
-    reach = np.abs(constant) * apart
-    for k in range(1, values.shape[-2]):
-        earlier = values[..., :k, :]
-        lo, hi = (earlier - reach[k, :k]).max(axis=-2), (earlier + reach[k, :k]).min(axis=-2)
-        values[..., k, :] = np.clip(values[..., k, :], lo, hi)
-    return values

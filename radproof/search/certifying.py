@@ -9,12 +9,13 @@ from radproof.models import numbers
 from radproof.models.exact import BITS, Evaluator
 from radproof.models.model import Model, Table, key
 from radproof.models.preparing import prepared
-from radproof.terms import Sequent, Term, subterms
+from radproof.terms import Sequent, Term, bind, build as b, subterms
 
 # About a minute of the exact evaluator: what a saved counterexample may take.
 MOST_STEPS = 30_000_000
 _MORE_BITS = 4096
 _CHEAP = 2_000
+_UNKNOWN = "unknown"
 
 Status = Literal["refutes", "satisfies", "undefined", "inadmissible", "undecided", "too long"]
 
@@ -43,7 +44,8 @@ def certify(sequent: Sequent, model: Model, steps: int = MOST_STEPS) -> ExactChe
 
 def admitted(sequent: Sequent, evaluator: Evaluator) -> ExactCheck | None:
     """Why the model is not certainly an instance of the statement, or None if it is."""
-    for term in (*sequent.variables, *sequent.given):
+    # A hypothesis also says that its means and suprema exist.
+    for term in dict.fromkeys((*sequent.variables, *sequent.given, *_asserted(sequent))):
         try:
             truth = evaluator.admits(prepared(term)) if term.op == "var" else evaluator.value(term)
         except numbers.Undefined:
@@ -51,6 +53,25 @@ def admitted(sequent: Sequent, evaluator: Evaluator) -> ExactCheck | None:
         if truth is not True:
             return ExactCheck(_open(evaluator) if truth is None else "inadmissible", evaluator, term)
     return None
+
+
+def _asserted(sequent: Sequent) -> list[Term]:
+    return [claim for claim in sequent.guarded.given if claim not in sequent.unfolded.given]
+
+
+def at_every_constant(sequent: Sequent) -> Sequent:
+    """A sequent without unknowns, which a model refutes if it refutes this one whatever their values are."""
+    unknowns = [unknown for unknown, _ in sequent.unknowns]
+    given = [claim for claim in sequent.given if claim.free.isdisjoint(unknowns)]
+    premises = [claim for claim in sequent.given if claim not in given]
+    claim = b.implies(b.conjunction(*premises), sequent.claim) if premises else sequent.claim
+    for unknown in unknowns:
+        claim = Term("exists", bind("exists", unknown, claim).args, _UNKNOWN, unknown.hint)
+    return Sequent(tuple(given), claim) if unknowns else sequent
+
+
+def is_over_an_unknown(claim: Term) -> bool:
+    return claim.op == "exists" and claim.data == _UNKNOWN
 
 
 def _open(evaluator: Evaluator) -> Status:
@@ -91,7 +112,9 @@ def tidied(sequent: Sequent, checked: ExactCheck, steps: int) -> ExactCheck:
 
 def _retabulated(value: object, keep: bool) -> object:
     members = value if isinstance(value, list) else [value]
-    tables = [member for member in members if isinstance(member, Table) and not member.complete]
+    tables = [
+        member for member in members if isinstance(member, Table) and not member.complete and not member.rays
+    ]
     if not tables:
         return value
     rows = [row for table in tables for row in (*table.asked.values(), *(table.rows if keep else ()))]

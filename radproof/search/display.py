@@ -11,9 +11,10 @@ from radproof.models import numbers as n
 from radproof.models.exact import Evaluator
 from radproof.models.model import Model, Runs, Table, Value, Vector, arguments
 from radproof.models.preparing import prepared
+from radproof.search.certifying import is_over_an_unknown
 from radproof.search.encoding import encoded, is_symbol, rows_of
 from radproof.search.findings import Counterexample, FailedRelation, ModelTable
-from radproof.terms import Sequent, Term, carrier, envelope, factors, member_sort
+from radproof.terms import Sequent, Term, build as b, carrier, envelope, factors, is_diffuse, member_sort, var
 
 _SHORT = 12
 _RELATIONS = {"le": ("<=", ">="), "lt": ("<", ">"), "eq": ("=", "=")}
@@ -86,6 +87,8 @@ def _note(function: Value) -> str:
         return ""
     if not function.continuous:
         return "elsewhere, as in the nearest row"
+    if function.rays:
+        return "linear between these rows, and on beyond them"
     along_vectors = type(arguments(function.rows[0][0])[-1]) is Vector
     return (
         "elsewhere, a Lipschitz extension" if along_vectors else "linear between these rows, constant beyond"
@@ -126,6 +129,8 @@ def shown(sequent: Sequent, model: Model, failure: FailedRelation | None = None)
 
 
 def _members(claim: Term, evaluator: Evaluator) -> Iterator[tuple[Value, str]]:
+    if is_diffuse(claim.domain):
+        return
     domain = prepared(carrier(claim.domain))
     found = evaluator.decided(lambda: evaluator.value(domain).listed().found) or []
     for k, member in enumerate(found):
@@ -148,6 +153,16 @@ def failure_of(
 def _failure(claim: Term, evaluator: Evaluator, where: tuple[tuple[str, str], ...]) -> FailedRelation | None:
     if claim.op in ("notation", "implies"):
         return failure_of(claim.args[claim.op == "implies"], evaluator, where)
+    if is_over_an_unknown(claim):
+        low, high = (failure_of(claim.at(b.num(value)), evaluator) for value in (1, 1000))
+        # Where the sides don't depend on the unknown, they are shown for all its values at once.
+        is_idle = low and high and (low.left_value, low.right_value) == (high.left_value, high.right_value)
+        unknown = var(claim.name, claim.domain, "unknown")
+        model = Model({**evaluator.model.values, unknown: fmpq(1000)}, evaluator.model.probes)
+        said = (claim.name, "any value" if is_idle else "1000")
+        return failure_of(
+            claim.at(unknown), Evaluator(model, evaluator.steps, evaluator.bits), (*where, said)
+        )
     if claim.op == "and":
         false = (part for part in claim.args if evaluator.value(part) is False)
         return next((failure_of(part, evaluator, where) for part in false), None)

@@ -65,6 +65,8 @@ def encoded(model: Model) -> dict[str, Json]:
             data["spaces"][variable.name] = value
         else:
             data["symbols" if is_symbol(variable) else "objects"][variable.name] = _object(variable, value)
+    rays = [x.name for x, value in model.values.items() if type(value) is Table and value.rays]
+    data |= {"rays": rays} if rays else {}
     return data | ({"probes": [_point(probe) for probe in model.probes]} if model.probes else {})
 
 
@@ -178,6 +180,11 @@ def decoded(sequent: Sequent, data: Json) -> Model:
                 raise InputError("the statement needs a value for it, and there is none")
         except InputError as error:
             raise InputError(f"{variable.name}: {error}") from None
+    for name in _list(data["rays"], '"rays"') if data.get("rays") else []:
+        x = next((x for x in variables if x.name == name and type(values[x]) is Table), None)
+        if x is None:
+            raise InputError(f'"rays" lists maps on numbers, and {_shown(name)} is none')
+        values[x] = Table.declared(x.domain, values[x].rows, rays=True)
     probes = _list(data["probes"], '"probes"') if data.get("probes") else []
     points = [Vector(map(_number, probe)) if isinstance(probe, list) else _number(probe) for probe in probes]
     return Model({variable: values[variable] for variable in variables}, points)

@@ -11,7 +11,7 @@ from radproof.terms import Term
 
 SearchEffort = Literal["light", "normal", "heavy"]
 
-FORMAT, VERSION = "radproof counterexample", 1
+FORMAT, VERSION = "radproof counterexample", 2
 # A bracket this narrow is called sharp.
 _SHARP = Fraction(998, 1000)
 
@@ -21,10 +21,12 @@ class ModelTable:
     """One object of a model, as cells of plain text."""
 
     variable: Term
-    kind: Literal["distribution", "map", "class", "sample", "point"]
+    kind: Literal["distribution", "map", "class", "sample", "point", "law", "sequence"]
     header: tuple[str, ...]
     rows: tuple[tuple[str, ...], ...]
     note: str = ""
+    # For random variables, their names. `variable` is then one of the objects behind them.
+    subject: str = ""
 
 
 @dataclass(frozen=True)
@@ -98,10 +100,12 @@ class Finding:
             return f"a counterexample, after {self.tried:,} models"
         if not self.tried:
             return "not searched: no finite model of it could be evaluated"
-        if self.closest is None:
+        if not self.qualified:
             return f"none of {self.tried:,} models met the hypotheses, so the search shows nothing"
         few = "only " if self.qualified * 100 < self.tried else ""
         met = "all" if self.qualified == self.tried else f"{few}{self.qualified:,}"
+        if self.closest is None:
+            return f"no model fails at every constant, of {self.tried:,} ({met} met the hypotheses)"
         # The margin is (smaller - larger) / (smaller + larger), so this is 1 - smaller / larger.
         short = -2 * self.closest / (1 - self.closest)
         share = f"{min(1 - short, 0.999):.1%}" if short < 0.01 else f"{1 - short:.0%}"

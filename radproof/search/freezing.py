@@ -44,6 +44,7 @@ class _Freezer:
     def __init__(self, problem: SearchProblem, batch: Batch) -> None:
         self.batch, self.scope = batch, Run(batch).scope()
         self.stems = point_names([x for x in problem.variables if x.domain.op == "spaces"])
+        self.limits = problem.limits
         self.lists_all = any(t.op == "sensitivity" for t in problem.parts)
 
     def members(self, members: Term, value: Value, count: int) -> list[exact.Value]:
@@ -122,7 +123,9 @@ class _Freezer:
             case "classes":
                 found = self.members(envelope(variable), value.pick(axis(value.size, 1)), value.size)
                 return list({key(member): member for member in found}.values())
-        return self.members(domain, value, 1)[0]
+        (found,) = self.members(domain, value, 1)
+        has_rays = self.limits[variable].rays and type(found) is exact.Table
+        return exact.Table.declared(domain, found.rows, rays=True) if has_rays else found
 
     def probes(self) -> list[exact.Value]:
         infinite = [

@@ -8,8 +8,10 @@ from fractions import Fraction
 from functools import cached_property
 from graphlib import CycleError, TopologicalSorter
 
+from radproof.models.model import is_sequences
 from radproof.models.order import partners
 from radproof.models.preparing import prepared, rewritten, unguarded
+from radproof.models.shaped import CURVED
 from radproof.search.margins import Tail, extreme, margin_of, tails
 from radproof.terms import (
     Relation,
@@ -17,16 +19,19 @@ from radproof.terms import (
     Sign,
     Term,
     bind,
+    bind_all,
     binder,
     build as b,
     carrier,
     conjuncts,
     envelope,
     factors,
+    fresh,
     is_continuum,
     is_law,
     is_sample,
     is_whole,
+    replace,
     sign,
     subterms,
     unfold,
@@ -43,8 +48,16 @@ class Limits:
     lower: list[tuple[Term, bool]] = field(default_factory=list)
     upper: list[tuple[Term, bool]] = field(default_factory=list)
     lipschitz: list[Term] = field(default_factory=list)
-    # An equation, or a `forall` of one over the variable's members.
+    shapes: list[Term] = field(default_factory=list)
+    # For a table: its arguments, a bound in terms of those, and whether that is above.
+    pointwise: list[tuple[tuple[Term, ...], Term, bool]] = field(default_factory=list)
+    # An equation, perhaps under quantifiers.
     equation: Term | None = None
+
+    @property
+    def rays(self) -> bool:
+        """Whether its table goes on past its rows, as a convex one must."""
+        return any(claim.data in CURVED for claim in self.shapes)
 
 
 def is_scalar(variable: Term) -> bool:
@@ -135,25 +148,58 @@ class SearchProblem:
         free = [
             x for x in reversed(self.variables) if x in hypothesis.free - self.held and x not in self.sizes
         ]
-        core = hypothesis.args[1] if hypothesis.op == "forall" else hypothesis
-        if core.op == "lipschitz" and not core.args[1].loose:
-            target = hypothesis.domain if core.args[0].op == "bound" else core.args[0]
-            if target in self.limits and self._after(target, core.args[1].free):
-                self.limits[target].lipschitz.append(core.args[1])
+        chain, core = list[Term](), hypothesis
+        while core.op == "forall":
+            x, core = core.open()
+            chain.append(x)
+        if core.op in ("lipschitz", "shaped"):
+            target = core.args[0].domain if core.args[0] in chain else core.args[0]
+            needs = frozenset().union(*(arg.free for arg in core.args[1:]))
+            if target in self.limits and needs.isdisjoint(chain) and self._after(target, needs):
+                limits = self.limits[target]
+                limits.shapes.append(core) if core.op == "shaped" else limits.lipschitz.append(core.args[1])
                 return
+        is_equation = core.op == "eq" and core.args[0] != core.args[1] and Relation.of(core)
+        if is_equation and chain and self._read_equation(hypothesis, free):
+            return
         for x in filter(is_scalar, free):
             found = list(_bounds(hypothesis, x))
             if found and self._after(x, hypothesis.free):
                 for bound, is_upper, strict in found:
                     (self.limits[x].upper if is_upper else self.limits[x].lower).append((bound, strict))
                 return
-        if core.op == "eq":
-            adjustable = ("maps", "laws") if core is hypothesis else ("classes",)
-            for x in sorted(free, key=lambda x: x.domain.op == "laws"):
-                fits = x.domain.op in adjustable and (core is hypothesis or x == hypothesis.domain)
-                if fits and self.limits[x].equation is None and self._after(x, hypothesis.free):
-                    self.limits[x].equation = hypothesis
-                    return
+        if is_equation and not chain:
+            self._read_equation(hypothesis, free)
+        elif chain and core.op in ("le", "lt"):
+            self._read_pointwise(chain, core, free)
+
+    def _read_equation(self, equation: Term, free: list[Term]) -> bool:
+        for x in sorted(free, key=lambda x: x.domain.op == "laws"):
+            fits = {
+                "maps": True,
+                "laws": equation.op == "eq" or is_sequences(carrier(x)),
+                "classes": equation.op == "forall" and equation.domain == x and equation.args[1].op == "eq",
+            }
+            if fits.get(x.domain.op) and self.limits[x].equation is None and self._after(x, equation.free):
+                self.limits[x].equation = equation
+                return True
+        return False
+
+    def _read_pointwise(self, chain: list[Term], relation: Term, free: list[Term]) -> None:
+        """A bound on a map, or on the members of a class, at each of its arguments."""
+        reads = [t for t in subterms(relation) if t.op == "app" and not t.loose]
+        for table, read in ((x, t) for x in free for t in reads):
+            f, point = read.args
+            arguments, value = point.args if point.op == "tuple" else (point,), fresh("y", b.REALS)
+            if table != (f.domain if f in chain else f) or table.domain.op not in ("maps", "classes"):
+                continue
+            others = [x for x in chain if x not in (f, *arguments)]
+            claim = bind_all("forall", others, replace(relation, {read: value}))
+            is_plain = set(arguments) <= set(chain) and claim.free.isdisjoint([f, table])
+            found = list(_bounds(claim, value)) if is_plain else []
+            if found and self._after(table, claim.free & self.limits.keys()):
+                self.limits[table].pointwise += [(arguments, bound, above) for bound, above, _ in found]
+                return
 
     # ---- which dimensions of a model matter ----
 
@@ -228,19 +274,20 @@ def _bounds(claim: Term, x: Term) -> Iterator[tuple[Term, bool, bool]]:
     elif Relation.of(claim):
         left, right = claim.args
         if (x in left.free) != (x in right.free):
-            solved = _isolated(left, right, x, True) if x in left.free else _isolated(right, left, x, False)
-            if solved is not None:
+            sides = (left, right) if x in left.free else (right, left)
+            for solved in _isolated(*sides, x, x in left.free):
                 yield *solved, claim.op == "lt"
                 yield from [(solved[0], not solved[1], False)] if claim.op == "eq" else []
 
 
-def _isolated(side: Term, other: Term, x: Term, is_upper: bool) -> tuple[Term, bool] | None:
+def _isolated(side: Term, other: Term, x: Term, is_upper: bool) -> Iterator[tuple[Term, bool]]:
     if side == x:
-        return other, is_upper
+        yield other, is_upper
+        return
     moving = [arg for arg in side.args if x in arg.free]
     fixed = [arg for arg in side.args if x not in arg.free]
     if len(moving) != 1:
-        return None
+        return
     match side.op:
         case "add":
             other = b.sub(other, b.add(*fixed))
@@ -252,6 +299,8 @@ def _isolated(side: Term, other: Term, x: Term, is_upper: bool) -> tuple[Term, b
             is_upper ^= side.args[1].data < 0
         case "exp" | "log":
             other = b.log(other) if side.op == "exp" else b.exp(other)
+        case "abs" if is_upper:
+            yield from _isolated(moving[0], b.neg(other), x, False)
         case _:
-            return None
-    return _isolated(moving[0], other, x, is_upper)
+            return
+    yield from _isolated(moving[0], other, x, is_upper)

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -11,18 +13,19 @@ from radproof.errors import InputError
 from radproof.models.batched import Batch, Run, Unsupported, estimate
 from radproof.models.batched.values import Array
 from radproof.models.model import Model
-from radproof.models.numbers import rational
+from radproof.models.numbers import Undefined, rational
+from radproof.models.preparing import prepared
 from radproof.search import shrinking
-from radproof.search.certifying import ExactCheck, certify, tidied
+from radproof.search.certifying import ExactCheck, at_every_constant, certify, is_over_an_unknown, tidied
 from radproof.search.climbing import SECOND, Budget, Climber
 from radproof.search.display import failure_of, shown
 from radproof.search.encoding import decoded
 from radproof.search.findings import Counterexample, Evidence, Finding, SearchEffort, UndefinedTerm
-from radproof.search.margins import excess_of
+from radproof.search.margins import excess_of, margin_of
 from radproof.search.problem import SearchProblem
 from radproof.search.scoring import Scored, Scorer
 from radproof.search.shrinking import Candidate, Wanted
-from radproof.terms import Sequent, subterms
+from radproof.terms import Sequent, Term, build as b, subterms
 
 # What the exact evaluator may spend on one model, and the work that one of its steps is worth.
 STEPS: dict[SearchEffort, int] = {"light": 1_000_000, "normal": 4_000_000, "heavy": 8_000_000}
@@ -31,6 +34,7 @@ _SHRINKING = SECOND // 3
 # A model this many times too large to certify may still shrink to one that isn't.
 _SHRINKS_BY = 30
 _TRIES_AT_UNDEFINED = 2
+_LARGE_CONSTANT = 10**6
 # Evidence is an excess of this many standard errors, which keeps this share of itself as the draws grow.
 _ERRORS, _PERSISTS = 5, 0.7
 _SIMULATIONS = ((128, 8), (2048, 12))
@@ -81,9 +85,20 @@ def _suggested(sequent: Sequent, seed: int, known: Iterable[Mapping[str, Any]]) 
             yield Model({variable: rational(point[variable]) for variable in sequent.variables})
 
 
+def _at_extreme_constants(sequent: Sequent) -> Sequent:
+    """Floats try an unknown only at 0 and at a large value."""
+
+    def tried(claim: Term) -> Term:
+        if not is_over_an_unknown(claim):
+            return claim
+        return b.disjunction(*(tried(claim.at(b.num(value))) for value in (0, _LARGE_CONSTANT)))
+
+    return Sequent(sequent.given, tried(sequent.claim))
+
+
 class _Hunt:
     def __init__(self, sequent: Sequent, seed: int, steps: int) -> None:
-        problem = SearchProblem(sequent)
+        problem = SearchProblem(_at_extreme_constants(sequent))
         self.sequent, self.steps, self.seed = sequent, steps, seed
         self.scorer = Scorer(problem, simulates=problem.has_gaussians)
         self.climber = Climber(self.scorer, seed, _SHRINKS_BY * steps)
@@ -103,9 +118,8 @@ class _Hunt:
             if not scored.failing.any():
                 continue
             candidate = Candidate.among(colony.shape, scored, scored.failing)
-            if scored.run.simulated:
-                self._simulate(candidate)
-            elif (found := self._certify(candidate)) is not None:
+            found = self._simulate(candidate) if scored.run.simulated else self._certify(candidate)
+            if found is not None:
                 return found
             # Floats and the exact evaluator disagree here, so more of the same would be wasted.
             self.climber.colonies.pop(colony.shape, None)
@@ -133,8 +147,27 @@ class _Hunt:
                 break
         return None
 
-    def _simulate(self, candidate: Candidate) -> None:
-        """Noise, and the bias of an inner simulation, fall with more draws. A real failure stays."""
+    def _simulate(self, candidate: Candidate) -> Counterexample | None:
+        """A closed form settles what it can. Simulation speaks only where there is none."""
+        checked = (
+            self._check(replace(candidate, steps=0), failing) if self.scorer.problem.has_gaussians else None
+        )
+        if checked is not None and checked.status == "refutes":
+            return counterexample(self.sequent, checked, self.steps)
+        if checked is None or (checked.status != "satisfies" and not self._has_closed_form(checked)):
+            self._weigh(candidate)
+        return None
+
+    def _has_closed_form(self, checked: ExactCheck) -> bool:
+        with suppress(Undefined):
+            return checked.evaluator.value(excess_of(margin_of(prepared(self.sequent.claim)))) is not None
+        return True
+
+    def _weigh(self, candidate: Candidate) -> None:
+        """Noise, and the bias of an inner simulation, fall with more draws. A real failure stays.
+
+        An excess that grows with the draws comes from rare ones, which the standard error doesn't see.
+        """
         scorer, excess, previous = self.scorer, excess_of(self.scorer.problem.margin), 0.0
         try:
             run = Run(Batch(1), random=np.random.default_rng(0))
@@ -144,7 +177,9 @@ class _Hunt:
                     float(x[0]) for x in estimate(excess, batch, self.seed % 2**64, draws, repeats)
                 )
                 scorer.work += repeats * (candidate.entries * draws // 20 + 500_000)
-                if not value > max(_ERRORS * error, _PERSISTS * previous, 1e-9):
+                if not value > max(_ERRORS * error, _PERSISTS * previous, 1e-9) or value * _PERSISTS > (
+                    previous or value
+                ):
                     return
                 previous = value
             model = shrinking.exact(candidate, scorer, failing)
@@ -160,8 +195,7 @@ def refute(
     known: Iterable[Mapping[str, Any]],
     effort: SearchEffort,
 ) -> Finding:
-    if sequent.unknowns:
-        return Finding()
+    has_unknowns, sequent = bool(sequent.unknowns), at_every_constant(sequent)
     budget, steps = Budget.of(effort, seconds), STEPS[effort if seconds is None else "heavy"]
     for tried, model in enumerate(_suggested(sequent, seed, known), 1):
         checked = certify(sequent, model, steps)
@@ -170,4 +204,11 @@ def refute(
     hunt = _Hunt(sequent, seed, steps)
     found, scorer = hunt.run(budget), hunt.scorer
     evidence = None if found else hunt.evidence
-    return Finding(found, hunt.undefined, scorer.tried, scorer.qualified, scorer.closest, evidence)
+    return Finding(
+        found,
+        hunt.undefined,
+        scorer.tried,
+        scorer.qualified,
+        None if has_unknowns else scorer.closest,
+        evidence,
+    )

@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING, Any
 from radproof import files, printing
 from radproof.errors import InputError
 from radproof.models.model import Model
-from radproof.search.certifying import Status, certify
+from radproof.search.certifying import Status, at_every_constant, certify
 from radproof.search.display import failure_of, shown
 from radproof.search.encoding import decoded
 from radproof.search.findings import FORMAT, VERSION, Counterexample
@@ -153,9 +153,7 @@ def model_for(statement: Statement, sequent: Sequent, saved: Source) -> Model:
 @in_turn
 def replay(statement: Statement, saved: Source) -> ReplayResult:
     """Check a saved counterexample exactly, against the statement as it now stands."""
-    sequent = statement.sequent
-    if sequent.unknowns:
-        raise InputError(f"{statement.name} has an Unknown: state its value to replay a model against it")
+    sequent = at_every_constant(statement.sequent)
     model = model_for(statement, sequent, saved)
     checked = certify(sequent, model)
     term, status = checked.term, checked.status
@@ -164,7 +162,8 @@ def replay(statement: Statement, saved: Source) -> ReplayResult:
         return ReplayResult(status, f"the value of {term.name} is not one that its declaration allows", None)
     message = {
         "refutes": "the model meets every hypothesis, and the claim is false in it",
-        "satisfies": "the claim holds in this model",
+        "satisfies": "the claim holds in this model"
+        + ", for some constant" * bool(statement.sequent.unknowns),
         "undefined": f"the claim is undefined in this model: {subject} {checked.reason}",
         "inadmissible": f"the model does not meet the hypothesis {subject}",
         "undecided": f"exact arithmetic does not decide {subject} in this model",

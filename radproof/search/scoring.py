@@ -71,8 +71,8 @@ class Scorer:
                     ),
                     found,
                 )
-                # Past the values that are scanned, the claim may be undefined.
-                run.moved_to = run.batch.values[x] = np.where(chosen > top, chosen, value)
+                # The scan is for positive values. Past them the claim may be undefined, or fail outright.
+                run.moved_to = run.batch.values[x] = np.where((chosen > top) | (chosen <= 0), chosen, value)
         return built
 
     def score(

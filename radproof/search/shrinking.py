@@ -12,16 +12,20 @@ import numpy as np
 from radproof.models.batched import Batch, Run, Unsupported
 from radproof.models.batched.values import Array
 from radproof.models.model import Model
+from radproof.search.building import Builder
 from radproof.search.climbing import Climber
-from radproof.search.freezing import frozen
+from radproof.search.freezing import fraction_near, frozen
 from radproof.search.genes import Genes, Kind
 from radproof.search.scoring import Scored, Scorer
 from radproof.search.shapes import Shape
+from radproof.terms import Term
 
 _DENOMINATORS = (1, 2, 3, 4, 5, 10, 20, 100, 1000)
 _TOTALS = (*range(1, 13), 16, 20, 25, 40, 50, 100, 200, 500, 1000, 10**4, 10**5, 10**6)
 _USUAL = (1, 2, 3, 4, 5, 10, 20, 50, 100)
 _GENERATIONS = 8
+# The largest denominator of a round number.
+_ROUND = 20
 _WORK_TO_ROUND = 400_000_000
 _ENTRIES_AT_ONCE = 400_000
 
@@ -144,22 +148,28 @@ def _simple_near(value: float) -> list[float]:
 
 
 def exact(candidate: Candidate, scorer: Scorer, wanted: Wanted) -> Model:
-    """The model in rationals, with the scanned variable at the simplest value that leaves it as wanted."""
-    x, source = scorer.problem.scanned, candidate.genes.source()
-    built = scorer.build(
-        candidate.shape, source, Run(Batch(1), random=np.random.default_rng(0) if scorer.simulates else None)
-    )
-    if x is not None:
-        span, worst = built.ranges[x], float(built.batch.values[x][0])
-        if not math.isfinite(worst):
+    """The model in rationals. Each number that is not round is moved to the simplest that leaves it as wanted."""
+    problem, source, held = scorer.problem, candidate.genes.source(), dict[Term, Array]()
+
+    def build() -> Builder:
+        run = Run(Batch(1), random=np.random.default_rng(0) if scorer.simulates else None)
+        return scorer.build(candidate.shape, source, run, held)
+
+    built = build()
+    for x in [x for x in problem.order if x in built.ranges and x not in scorer.held]:
+        span, now = built.ranges[x], float(np.ravel(built.batch.values[x])[0])
+        if not math.isfinite(now):
             raise Unsupported("a range that floats can't hold")
-        options = np.array([value for value in _simple_near(worst) if not span.outside(value)] or [worst])
+        if x != problem.scanned and (span.whole or fraction_near(now).q <= _ROUND):
+            continue
+        options = np.array([value for value in _simple_near(now) if not span.outside(value)] or [now])
         step = max(_ENTRIES_AT_ONCE // candidate.entries, 1)
         for some in np.split(options, range(step, len(options), step)):
             passing = wanted(
-                scorer.rescore(candidate.shape, candidate.genes.columns([0] * len(some)), {x: some})
+                scorer.rescore(candidate.shape, candidate.genes.columns([0] * len(some)), held | {x: some})
             )
             if passing.any():
-                built.batch.values[x] = some[passing][:1]
+                held[x] = some[passing][:1]
+                built = build()
                 break
-    return frozen(scorer.problem, built.batch)
+    return frozen(problem, built.batch)

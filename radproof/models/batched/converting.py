@@ -72,7 +72,8 @@ class _Converter:
         if any(exact.exact_key(value) is None for value in values):
             raise Unsupported("a table that is only enclosed between its rows")
         table, continuous = self.column(values), exact.is_continuous(functions)
-        return v.Family(len(members), lambda at: v.Table(axes, table, continuous, at))
+        rays = any(type(f) is exact.Table and f.rays for f in members)
+        return v.Family(len(members), lambda at: v.Table(axes, table, continuous, at, rays))
 
     def value(self, variable: Term) -> Value:
         value, first = self.model.values[variable], np.zeros(1, np.intp)

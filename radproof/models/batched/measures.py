@@ -23,9 +23,11 @@ from radproof.models.batched.values import (
     distance,
     lifted,
     placed,
+    stacked,
 )
 from radproof.models.order import counted_sequence, opened
-from radproof.terms import Term, carrier, envelope, factors, space_of
+from radproof.models.shaped import CURVED
+from radproof.terms import Term, build as b, carrier, envelope, factors, space_of
 
 _APART = 1e-9
 _MOST_COVERED = 10
@@ -163,3 +165,27 @@ def _lipschitz(t: Term, scope: Scope) -> Value:
     x, other = (point[-1], (*point[:-1], y)) if domain.op == "product" else (point, y)
     apart = np.linalg.norm(x.array - y.array, axis=-1) if type(x) is Vector else np.abs(x - y)
     return (constant * apart - np.abs(function.at(point) - function.at(other))).min(axis=(0, 1)) + TOLERANCE
+
+
+@evaluates("shaped")
+def _shaped(t: Term, scope: Scope) -> Value:
+    function, *modulus = map(scope, t.args)
+    *others, last = factors(space_of(t.args[0]).args[0])
+    heads, ndim = sites(b.product(*others) if others else b.indices(1), scope), scope.ndim
+    knots, (lo, hi) = sites(last, scope), map(scope, last.args)
+    xs = list(np.sort(knots.pick(axis(knots.size, 1)), axis=0))
+    xs = stacked([np.maximum(xs[0] - 1, (lo + xs[0]) / 2), *xs, np.minimum(xs[-1] + 1, (hi + xs[-1]) / 2)])
+    scope.reserve(t, heads.size * len(xs) ** (3 if t.data in CURVED else 2))
+    head = heads.pick(axis(heads.size, ndim))
+    head = head if len(others) > 1 else (head,)
+    x, y, z = (placed(xs, ndim + k) for k in (1, 2, 3))
+    u, v, w = (lifted(function.at((*head, p) if others else p), ndim + 4) for p in (x, y, z))
+    way = -1 if t.data in ("decreasing", "concave") else 1
+    if modulus:
+        constant, exponent = modulus
+        slack = constant * np.abs(x - y) ** exponent * (exponent <= 1) - np.abs(u - v)
+    elif t.data in CURVED:
+        slack = np.where((x < y) & (y < z), way * ((z - y) * u + (y - x) * w - (z - x) * v) / (z - x), 0)
+    else:
+        slack = np.where(x < y, way * (v - u), 0)
+    return slack.min(axis=(0, 1, 2, 3)) + TOLERANCE

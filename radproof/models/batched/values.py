@@ -236,6 +236,7 @@ class Table(Function):
     values: Value
     continuous: bool
     member: Array
+    rays: bool = False
 
     @property
     def ndim(self) -> int:  # type: ignore[override]
@@ -251,7 +252,10 @@ class Table(Function):
             left = sum((last >= knot for knot in final.knots[1:-1]), np.zeros(1, np.intp))
             lo, hi = rows(final.knots, left), rows(final.knots, left + 1)
             start, end = rows(self.values, position + left), rows(self.values, position + left + 1)
-            value = start + (end - start) * np.clip((last - lo) / (hi - lo + 1e-300), 0, 1)
+            share = (last - lo) / (hi - lo + 1e-300)
+            value = start + (end - start) * (
+                np.where(lo < hi, share, 0) if self.rays else np.clip(share, 0, 1)
+            )
         else:
             value = rows(self.values, position + final.locate(last))
         for part, x in zip(self.axes, parts, strict=True):

@@ -4,16 +4,16 @@ from __future__ import annotations
 
 import itertools
 from collections.abc import Callable, Iterator, Sequence
-from functools import reduce
+from functools import partial, reduce
 
 from flint import fmpq
 
 from radproof.models import numbers as n
-from radproof.models.exact import ranges, sequences, sets
+from radproof.models.exact import analysis, ranges, sequences, sets
 from radproof.models.exact.evaluator import Code, Evaluator, Frame, compiles, index_at, size_of
 from radproof.models.exact.sets import Closure, Members
 from radproof.models.model import Law, Runs, Value, Vector
-from radproof.models.numbers import ABOVE, Number, Span, Undecided, Undefined
+from radproof.models.numbers import ABOVE, Number, Span, Truth, Undecided, Undefined
 from radproof.models.order import lambdas, opened, partners, read_at
 from radproof.terms import Sum, Term, carrier, is_continuum, is_diffuse, subterms
 
@@ -41,13 +41,13 @@ def _negative(function: sets.Visitor) -> sets.Visitor:
     return lambda x: -function(x)
 
 
-def _mean_over(interval: sets.Interval, function: sets.Visitor) -> Number:
+def _mean_over(evaluator: Evaluator, t: Term, interval: sets.Interval, function: sets.Visitor) -> Number:
     lo, hi = interval.lo, interval.hi
     if type(lo) is not fmpq or type(hi) is not fmpq or lo == hi:
         raise Undecided
     if hi < lo:
         raise Undefined("is a mean over an empty interval")
-    return ranges.integral(lo, hi, function) * (1 / (hi - lo))
+    return ranges.integral(evaluator, t, lo, hi, function) * (1 / (hi - lo))
 
 
 def cuts_at(evaluator: Evaluator, binder: Term) -> Callable[[Frame], Sequence[int]]:
@@ -103,7 +103,7 @@ def _visit(evaluator: Evaluator, t: Term, negate: bool = False) -> Callable[[Fra
             return Members([*map(visitor(frame), samples)], complete)
 
         return run
-    if almost and not (t.domain.op in ("uniform", "gaussian") and is_continuum(carrier(t.domain))):
+    if almost and not (t.domain.op == "uniform" and is_continuum(carrier(t.domain))):
         law = evaluator.part(t.domain, t)
         return lambda frame: _likely(law(frame)).visit(visitor(frame))
     domain = evaluator.part(carrier(t.domain), t)
@@ -126,16 +126,24 @@ def _inf(evaluator: Evaluator, t: Term) -> Code:
     return evaluator.applied(t, lambda negatives: -_supremum(negatives), [_visit(evaluator, t, negate=True)])
 
 
-@compiles("forall")
-def _forall(evaluator: Evaluator, t: Term) -> Code:
-    return evaluator.applied(t, lambda v: n.every([*v.found, v.complete or None]), [_visit(evaluator, t)])
+@compiles("forall", "exists")
+def _quantifier(evaluator: Evaluator, t: Term) -> Code:
+    if analysis.is_gaussian(t.domain):
+        return analysis.over_gaussians(evaluator, t)
+    # A claim holds somewhere if its negation doesn't hold everywhere.
+    turned = n.negated if t.op == "exists" else lambda truth: truth
+    visit, function = _visit(evaluator, t), evaluator.function(t)
+    span = evaluator.part(t.domain, t) if analysis.has_one_number(t) else None
 
+    def run(frame: Frame) -> Truth:
+        found, complete = visit(frame)
+        truth = n.every([*map(turned, found), complete or None])
+        if truth is None and span is not None:
+            holds = function(frame)
+            truth = analysis.throughout(evaluator, t, span(frame), lambda x: turned(holds(x)))
+        return turned(truth)
 
-@compiles("exists")
-def _exists(evaluator: Evaluator, t: Term) -> Code:
-    return evaluator.applied(
-        t, lambda v: n.some([*v.found, False if v.complete else None]), [_visit(evaluator, t)]
-    )
+    return evaluator.applied(t, lambda truth: truth, [run])
 
 
 def _fillings(
@@ -196,11 +204,15 @@ def _sensitivity(evaluator: Evaluator, t: Term) -> Code:
 
 @compiles("mean", "vmean")
 def _mean(evaluator: Evaluator, t: Term) -> Code:
+    if analysis.is_gaussian(t.domain):
+        return analysis.over_gaussians(evaluator, t)
     function, domain = evaluator.function(t), t.domain
     if domain.op == "power":
         return _expectation(evaluator, t)
     if (summed := Sum.of(t)) and summed.is_integral:
-        return evaluator.applied(t, _mean_over, [evaluator.part(summed.over, t), function])
+        return evaluator.applied(
+            t, partial(_mean_over, evaluator, t), [evaluator.part(summed.over, t), function]
+        )
     if summed:
         cuts = cuts_at(evaluator, t)
 

@@ -9,11 +9,13 @@ from collections.abc import Callable, Sequence
 from flint import fmpq
 
 from radproof.models import numbers as n
-from radproof.models.exact.evaluator import Evaluator, computes
-from radproof.models.exact.sets import Members, Product, Set, distinct
+from radproof.models.exact.evaluator import Code, Evaluator, compiles, computes
+from radproof.models.exact.sets import Interval, Members, Product, Set, distinct, middle
 from radproof.models.model import Law, Runs, Table, Value, Vector, exact_key, key
 from radproof.models.numbers import ABOVE, Number, Truth, Undecided, Undefined
-from radproof.terms import Term
+from radproof.models.preparing import prepared
+from radproof.models.shaped import CURVED
+from radproof.terms import Term, factors, space_of
 
 # Charges the evaluator for this many steps.
 Spend = Callable[[int], None]
@@ -158,6 +160,43 @@ def lipschitz(function: Value, domain: Set, constant: Number) -> Truth:
         # One row says nothing of the constant, but on a domain with more points it must not be negative.
         truths.append(n.at_most(n.ZERO, constant) or None)
     return n.every(truths)
+
+
+@compiles("shaped")
+def _shaped(evaluator: Evaluator, t: Term) -> Code:
+    span = evaluator.code(prepared(factors(space_of(t.args[0]).args[0])[-1]))
+
+    def decide(last: Interval, table: Table, *modulus: Number) -> Truth:
+        if (
+            type(table) is not Table
+            or type(last.lo) not in (fmpq, n.Infinity)
+            or type(last.hi) not in (fmpq, n.Infinity)
+        ):
+            return None
+        truths = []
+        for head, rows in table.slices:
+            xs = sorted(x for x, _ in rows)
+            xs = sorted({*xs, middle(last.lo, xs[0]), middle(xs[-1], last.hi)})
+            evaluator.spend(len(xs) ** 2)
+            truths.append(_has_shape([(x, table((*head, x) if head else x)) for x in xs], t.data, *modulus))
+        # A ray outgrows any root.
+        return n.every([*truths, not (modulus and table.rays) or n.same_number(modulus[1], n.ONE) or None])
+
+    return evaluator.applied(t, decide, [span, *evaluator.parts(t)])
+
+
+def _has_shape(rows: Sequence[tuple[Number, Number]], shape: str, *modulus: Number) -> Truth:
+    values = [y for _, y in rows]
+    if modulus:
+        constant, exponent = modulus
+        if not n.below(n.ZERO, exponent):
+            return None
+        pairs = itertools.combinations(rows, 2)
+        truths = (n.at_most(abs(v - u), constant * n.power(y - x, exponent)) for (x, u), (y, v) in pairs)
+        return n.every([*truths, len(set(values)) == 1 or n.at_most(exponent, n.ONE)])
+    if shape in CURVED:
+        values = [(v - u) / (y - x) for (x, u), (y, v) in itertools.pairwise(rows)]
+    return values == sorted(values, reverse=shape in ("decreasing", "concave"))
 
 
 def _fills_last(table: Table, domain: Set) -> bool:

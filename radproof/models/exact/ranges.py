@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import math
+from contextlib import suppress
 
 from flint import fmpq
 
 from radproof.models import numbers as n
-from radproof.models.exact import sets
+from radproof.models.exact import analysis, sets
 from radproof.models.exact.evaluator import Evaluator, computes, index_at
 from radproof.models.model import Value
 from radproof.models.numbers import ABOVE, BELOW, Number, Truth, Undecided, Undefined
@@ -25,12 +26,14 @@ def _whole_numbers(evaluator: Evaluator, lo: Number, hi: Number) -> list[Number]
     return [index_at(k) for k in range(first, last + 1)]
 
 
-def integral(lo: Number, hi: Number, function: sets.Visitor) -> Number:
-    """Exact where the function is piecewise linear, and otherwise enclosed."""
+def integral(evaluator: Evaluator, t: Term, lo: Number, hi: Number, function: sets.Visitor) -> Number:
+    """In closed form if there is one, and otherwise enclosed."""
     if type(lo) not in (fmpq, n.Infinity) or type(hi) not in (fmpq, n.Infinity):
         raise Undecided
     if hi < lo:
         raise Undefined("is an integral whose ends are the wrong way round")
+    with suppress(Undecided):
+        return analysis.integral(evaluator, t, lo, hi, function)
     total = n.ZERO
     for piece, value in sets.pieces(function, [lo, hi], _HALVINGS_OF_AN_INTEGRAL) if lo < hi else ():
         if type(value) is fmpq and value == 0:
@@ -46,7 +49,9 @@ def integral(lo: Number, hi: Number, function: sets.Visitor) -> Number:
 @computes("sum")
 def _sum(evaluator: Evaluator, t: Term, span: sets.Interval, term: sets.Visitor) -> Number:
     if not span.whole:
-        return integral(span.lo, span.hi, term)
+        return integral(evaluator, t, span.lo, span.hi, term)
+    if span.hi is ABOVE:
+        return analysis.series(evaluator, t, n.whole(span.lo), term)
     return sum(map(term, _whole_numbers(evaluator, span.lo, span.hi)), n.ZERO)
 
 

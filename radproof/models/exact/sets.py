@@ -88,7 +88,16 @@ def distinct(values: Sequence[Value]) -> tuple[list[Value], int]:
     if None not in names:
         values = list(dict(zip(names, values, strict=True)).values())
         # Tables with different rows may still be one function.
-        if len({(frozenset(value.index), value.continuous) for value in values if type(value) is Table}) <= 1:
+        if (
+            len(
+                {
+                    (frozenset(value.index), value.continuous, value.rays)
+                    for value in values
+                    if type(value) is Table
+                }
+            )
+            <= 1
+        ):
             return values, len(values)
     kept: list[Value] = []
     most = 0
@@ -279,9 +288,30 @@ class Maps(Set):
         interpolable = isinstance(self.codomain, Interval) and not self.codomain.whole
         if not 0 < len(value.rows) == len(value.index) or (value.continuous and not interpolable):
             return False
+        if value.rays and not (value.continuous and self._holds_rays(value)):
+            return False
         if value.complete and any(key(x) not in value.index for x in self.domain.listed().found):
             return False
         return n.every(n.every([self.domain.contains(x), self.codomain.contains(y)]) for x, y in value.rows)
+
+    def _holds_rays(self, table: Table) -> Truth:
+        """Whether a table that goes on past its rows stays in the codomain."""
+        last, values = (
+            self.domain.factors[-1] if isinstance(self.domain, Product) else self.domain,
+            self.codomain,
+        )
+        if not isinstance(last, Interval) or not isinstance(values, Interval):
+            return False
+        truths = []
+        for (head, rows), end in itertools.product(table.slices, (last.lo, last.hi)):
+            knots = [x for x, _ in rows]
+            if type(end) is n.Infinity:
+                edge = max(knots) if end is ABOVE else min(knots)
+                near, far = (table((*head, x) if head else x) for x in (edge, edge + end.sign))
+                truths.append(near == far or (values.hi is ABOVE if far > near else values.lo is BELOW))
+            else:
+                truths.append(values.contains(table((*head, end) if head else end)))
+        return n.every(truths)
 
 
 @dataclass

@@ -1,0 +1,174 @@
+"""Binders over infinitely many numbers, by closed forms: Gaussian means, series, integrals and quantifiers."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import lru_cache
+
+from flint import fmpq
+
+from radproof.models import closed_forms as forms, curves, normal_laws, numbers as n
+from radproof.models.exact import sets
+from radproof.models.exact.evaluator import Code, Evaluator, Frame, size_of
+from radproof.models.model import Runs, Value, Vector, is_finite
+from radproof.models.numbers import ABOVE, NoClosedForm, Number, Piece, Split, Truth, Undecided, Undefined
+from radproof.models.order import opened
+from radproof.terms import BINDERS, Term, build as b, is_continuum, is_law
+
+_MOST_PIECES, _LONGEST_START = 64, 1_000
+# What a step on closed forms costs, in steps on rationals.
+_STEPS = 2_000
+# The operations whose value is never an enclosure of something that varies with their arguments.
+_POINTWISE = {"var", "bound", "add", "mul", "pow", "max", "min", "exp", "log", "abs", "dot", "norm", "vadd"}
+_POINTWISE |= {"scale", "le", "lt", "eq", "not", "and", "or", "implies", "ite", "lam", "app", "tuple", "proj"}
+_POINTWISE |= {
+    "mean",
+    "vmean",
+    "sum",
+    "prod",
+    "iterate",
+    "sup",
+    "inf",
+    "forall",
+    "exists",
+    "exists_absolutely",
+}
+_POINTWISE |= {"indices", "interval", "uniform", "power", "given", "rest"}
+
+
+@lru_cache(maxsize=1 << 12)
+def _is_pointwise(t: Term) -> bool:
+    if not t.loose:
+        return True
+    if t.op in BINDERS and t.op != "lam":
+        over = t.domain.args[0] if t.domain.op == "uniform" else t.domain
+        is_listed = (
+            is_finite(over) or b.is_finite_range(over) or (is_law(over) and t.op not in ("sup", "inf"))
+        )
+        if not is_listed:
+            return False
+    return t.op in _POINTWISE and all(map(_is_pointwise, t.args))
+
+
+@contextmanager
+def _in_closed_form(binder: Term) -> Iterator[None]:
+    """A part of the range on which the body has no value may be empty or null, so that decides nothing."""
+    if not _is_pointwise(binder.args[1]):
+        raise Undecided
+    try:
+        yield
+    except (NoClosedForm, Undefined):
+        raise Undecided from None
+
+
+def is_gaussian(law: Term) -> bool:
+    return (law.args[0] if law.op == "power" else law).op in ("gaussian", "gaussian_vector")
+
+
+def over_gaussians(evaluator: Evaluator, t: Term) -> Code:
+    """A mean or a quantifier, taken together with those of its kind directly inside it."""
+    draws, body = list[Term](), t
+    while body.op == t.op and is_gaussian(body.domain) and body.domain.free.isdisjoint(draws):
+        draw, body = opened(body)
+        draws.append(draw)
+    code = evaluator.code(body)
+
+    def drawn(law: Term, frame: Frame, take: Callable[[], Number]) -> Value:
+        if law.op == "power":
+            size = size_of(evaluator.code(law.args[1])(frame))
+            return Runs([drawn(law.args[0], frame, take) for _ in range(size)])
+        if law.op == "gaussian_vector":
+            return Vector(take() for _ in range(evaluator.code(law.args[0])(frame).dimension))
+        return take()
+
+    def run(frame: Frame) -> Value:
+        def at(gaussians: list[Number]) -> Value:
+            evaluator.spend(_STEPS * len(gaussians))
+            take = iter(gaussians).__next__
+            return code(frame | {evaluator.slot(x): drawn(x.domain, frame, take) for x in draws})
+
+        counted: list[None] = []
+        for x in draws:
+            drawn(x.domain, frame, lambda: counted.append(None))
+        with _in_closed_form(t):
+            found = normal_laws.cells(len(counted), at)
+            if t.op in ("forall", "exists"):
+                decisive = t.op == "exists"
+                masses = [(truth, cell.mean(n.ONE)) for cell, truth in found if truth is not (not decisive)]
+                shown = any(truth is decisive and n.below(n.ZERO, mass) for truth, mass in masses)
+                return decisive if shown else None if masses else not decisive
+            if t.op == "mean":
+                return sum((cell.mean(value) for cell, value in found), n.ZERO)
+            means = [[cell.mean(x) for x in value] for cell, value in found]
+            return Vector(sum(column, n.ZERO) for column in zip(*means, strict=True))
+
+    return run
+
+
+def _pieces(
+    evaluator: Evaluator, function: sets.Visitor, lo: Number, hi: Number
+) -> Iterator[tuple[curves.OnPiece, Value]]:
+    """The function on each of some open pieces, which fill an interval but for their ends."""
+    if type(lo) not in (fmpq, n.Infinity) or type(hi) not in (fmpq, n.Infinity) or not lo < hi:
+        raise NoClosedForm
+    waiting = [Piece(lo, hi)]
+    for _ in range(_MOST_PIECES):
+        if not waiting:
+            return
+        evaluator.spend(_STEPS)
+        on = curves.OnPiece(piece := waiting.pop())
+        try:
+            value = function(forms.variable(on.x))
+        except Split as split:
+            if split.piece is not piece:
+                raise
+            waiting += [Piece(piece.lo, split.at), Piece(split.at, piece.hi)]
+            continue
+        yield on, value
+    raise NoClosedForm
+
+
+def integral(evaluator: Evaluator, t: Term, lo: Number, hi: Number, function: sets.Visitor) -> Number:
+    with _in_closed_form(t):
+        found = _pieces(evaluator, function, lo, hi)
+        return sum(
+            (curves.integral(p, *on.piece) for on, value in found for p in forms.parts(value, on.x)), n.ZERO
+        )
+
+
+def series(evaluator: Evaluator, t: Term, first: int, term: sets.Visitor) -> Number:
+    """Its terms one by one, until they follow one formula."""
+    with _in_closed_form(t):
+        found = _pieces(evaluator, term, fmpq(max(first, 1)), ABOVE)
+        on, value = next(pair for pair in found if pair[0].piece.hi is ABOVE)
+        start = int(on.piece.lo.floor()) + 1
+        if start - first > _LONGEST_START:
+            raise NoClosedForm
+        rest = sum(
+            (curves.series(p, fmpq(start)) for p in forms.parts(value, on.x) if not forms.is_zero(p.factor)),
+            n.ZERO,
+        )
+    return sum((term(fmpq(k)) for k in range(first, start)), rest)
+
+
+def throughout(evaluator: Evaluator, t: Term, span: sets.Interval, holds: sets.Visitor) -> Truth:
+    """Whether a claim holds at every point of an interval."""
+    truths: list[Truth] = []
+    points = [span.lo]
+    try:
+        with _in_closed_form(t):
+            try:
+                for on, truth in _pieces(evaluator, holds, span.lo, span.hi):
+                    truths.append(truth)
+                    points.append(on.piece.hi)
+            except curves.ChangesSign as changes:
+                truths, points = [None], list(changes.points)
+            return n.every([*truths, *(holds(x) for x in points if type(x) is fmpq and span.contains(x))])
+    except Undecided:
+        return None
+
+
+def has_one_number(t: Term) -> bool:
+    """Whether a quantifier is over an interval, with a body that closed forms may settle."""
+    return is_continuum(t.domain) and _is_pointwise(t.args[1])

@@ -1,0 +1,98 @@
+"""Moving a batch's tables so that they meet hypotheses. A table has its last argument before the batch."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from radproof.models.batched import Batch, Run, Scope, values as v
+from radproof.models.batched.binders import inside
+from radproof.models.batched.values import Array, Axis, Value, Vector
+from radproof.models.order import opened
+from radproof.terms import Term
+
+# More entries than this are not solved for one by one.
+MOST_SOLVED = 64
+
+
+def flattened(values: Array, last: Axis, constant: Array, exponent: Array = None) -> Array:
+    """The table made Lipschitz, or Hölder. A value only moves toward others, so it stays in range."""
+    points = last.points.pick(v.axis(last.points.size, 1))
+    if isinstance(points, v.Function) or values.shape[-2] == 1:
+        return values
+    if type(points) is Vector:
+        apart = np.linalg.norm(points.array[:, None] - points.array, axis=-1)
+    else:
+        apart = np.abs(points[:, None] - points)
+    reach = np.abs(constant) * apart
+    if exponent is not None:
+        # Rounded down, since rational values can't meet an irrational bound exactly.
+        reach = np.floor(np.abs(constant) * apart**exponent * (exponent <= 1) * 1200 + 1e-9) / 1200
+    values = values + np.zeros(reach.shape[-1])
+    for k in range(1, values.shape[-2]):
+        earlier = values[..., :k, :]
+        lo, hi = (earlier - reach[k, :k]).max(axis=-2), (earlier + reach[k, :k]).min(axis=-2)
+        values[..., k, :] = np.clip(values[..., k, :], lo, hi)
+    return values
+
+
+def _convex_minorant(values: Array, knots: Array) -> Array:
+    lowest = values + np.zeros(knots.shape[-1])
+    for i in range(len(knots)):
+        for j in range(i + 2, len(knots)):
+            share = (knots[i:j] - knots[i]) / (knots[j] - knots[i] + 1e-300)
+            chord = values[..., [i], :] * (1 - share) + values[..., [j], :] * share
+            lowest[..., i:j, :] = np.minimum(lowest[..., i:j, :], chord)
+    return lowest
+
+
+def shaped(values: Array, last: Axis, claim: Term, scope: Scope) -> Array:
+    """The table with the shape that a `shaped` claim asks for."""
+    if claim.data == "holder":
+        return flattened(values, last, *map(scope, claim.args[1:]))
+    way = -1 if claim.data in ("decreasing", "concave") else 1
+    if claim.data in ("convex", "concave"):
+        return way * _convex_minorant(way * values, last.knots)
+    return way * np.sort(way * values, axis=-2)
+
+
+def bound_on(axes: Sequence[Axis], arguments: Sequence[Term], bound: Term, scope: Scope) -> Array:
+    """A term in a table's arguments, at each of its rows."""
+    for part, x in reversed(list(zip(axes, arguments, strict=True))):
+        at = v.axis(part.points.size, scope.ndim)
+        scope = scope.bind(x, part.points.pick(at), at.shape)
+    return scope(bound)
+
+
+def solving(
+    equation: Term, variable: Term, table: Array, value: Callable[[Array, Array], Value], run: Run
+) -> Array:
+    """The table with an equation met at each value of its quantifiers, by a shift of the entries it reads.
+
+    That succeeds if the equation is linear and two instances read the same entries or none in common, as
+    when each variable is centred given its past. `value` picks among tables that are laid end to end.
+    """
+    count, size = len(table), run.batch.size
+    nudged = np.concatenate([np.zeros((1, count)), np.eye(count)])[:, :, None] + table + np.zeros(size)
+    own, copies = Run(Batch(size, run.batch.values, run.batch.sites), run.most_entries), v.axis(count + 1, 1)
+    scope, counts = (
+        own.scope().bind(variable, value(nudged.reshape(-1, size), copies), copies.shape),
+        np.True_,
+    )
+    try:
+        while equation.op == "forall":
+            scope, _, keep = inside(equation, scope)
+            equation, counts = opened(equation)[1], counts if keep is None else counts & keep
+        left, right = map(scope, equation.args)
+    finally:
+        run.work += own.work
+    residuals = np.where(counts, left - right, 0) + np.zeros((count + 1, size))
+    residuals = np.nan_to_num(residuals.reshape(-1, count + 1, size))
+    slopes = residuals[:, 1:] - residuals[:, :1]
+    reads = np.abs(slopes) > 1e-9
+    shifts = np.nan_to_num(
+        -residuals[:, :1] / (slopes * reads).sum(axis=1, keepdims=True), posinf=0, neginf=0
+    )
+    run.work += 8 * slopes.size
+    return table + (shifts * reads).sum(axis=0) / np.maximum(reads.sum(axis=0), 1)
