@@ -259,7 +259,11 @@ def exact_key(value: Value) -> Hashable | None:
 
 @dataclass(frozen=True)
 class Model:
-    """`probes` are numbers and vectors to try where a term ranges over an infinite set of them."""
+    """`probes` are numbers and vectors to try where a term ranges over an infinite set of them.
+
+    `definitions` gives some variables as terms in those that have values.
+    """
 
     values: dict[Term, Value]
     probes: Sequence[Value] = field(default=())
+    definitions: dict[Term, Term] = field(default_factory=dict)

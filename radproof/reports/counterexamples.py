@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from rich import box
 from rich.columns import Columns
@@ -20,6 +20,7 @@ Item = TypeVar("Item")
 MOST_ROWS, MOST_COLUMNS = 12, 9
 # The kinds of table whose last column is headed by the variable itself.
 OF_ONE_VALUE = ("point", "map")
+KINDS = {"law": "law of"}
 _SIGNS = {"<=": "≤", ">=": "≥", "!=": "≠"}
 
 
@@ -30,6 +31,14 @@ def layout_of(model: Counterexample, plain: bool = True) -> Layout:
 def values(model: Counterexample, layout: Layout | None = None) -> str:
     layout = layout or layout_of(model)
     return ", ".join(f"{layout.text(x)} = {value}" for x, value in model.symbols)
+
+
+def growth_json(growth: findings.Growth) -> dict[str, Any]:
+    models = [
+        {"at": str(at), "at_least": str(found.at_least), "counterexample": found.counterexample.data}
+        for at, found in growth.points
+    ]
+    return {"symbol": growth.symbol.name, "exponent": str(growth.exponent), "models": models}
 
 
 def show_model(model: Counterexample, layout: Layout | None = None) -> RenderableType:
@@ -61,7 +70,7 @@ def abridged(table: findings.ModelTable) -> tuple[list[list[str]], str]:
 
 def _table(table: findings.ModelTable, layout: Layout) -> RenderableType:
     (header, *rows), note = abridged(table)
-    title = f"{table.kind} {layout.text(table.variable)}"
+    title = f"{KINDS.get(table.kind, table.kind)} {table.subject or layout.text(table.variable)}"
     grid = Table(
         title=Text(title, "bold"),
         title_justify="left",

@@ -8,6 +8,7 @@ from typing import Any
 from radproof import printing
 from radproof.check import Verdict
 from radproof.language.errors import IllFormed
+from radproof.reports.counterexamples import growth_json
 from radproof.terms import Term
 
 VERSION = 1
@@ -33,6 +34,7 @@ def as_json(verdict: Verdict) -> dict[str, Any]:
         "expect": verdict.expect,
         "seconds": round(verdict.seconds, 3),
         "constants": {name: printing.sympy_syntax(value) for name, value in attempt.constants.items()},
+        "growth": {name: growth_json(x.growth) for name, x in verdict.brackets.items() if x.growth},
         "at_least": {name: str(value) for name, value in verdict.at_least.items()},
         "rests_on": verdict.rests_on,
         "counterexample": verdict.counterexample.data if verdict.counterexample else None,
@@ -54,7 +56,12 @@ def as_json(verdict: Verdict) -> dict[str, Any]:
         "script": verdict.script or None,
         "imports": verdict.imports,
         "search": finding
-        and {"tried": finding.tried, "qualified": finding.qualified, "closest": finding.closest},
+        and {
+            "tried": finding.tried,
+            "qualified": finding.qualified,
+            "closest": finding.closest,
+            "drawn": finding.drawn,
+        },
         "steps": list(map(as_json, verdict.lines)),
         "cached": verdict.cached,
     }

@@ -118,7 +118,11 @@ def bracket_words(verdict: Verdict, name: str) -> str:
         return ""
     least, shown = rounded(bracket.at_least), printing.name(name)
     if value is None:
-        return f"{shown} must exceed {least}"
+        if (growth := bracket.growth) is None:
+            return f"{shown} must exceed {least}"
+        x = printing.name(growth.symbol.name)
+        needs = ", ".join(f"{rounded(found.at_least)} at {x} = {at}" for at, found in growth.points)
+        return f"{shown} must exceed {least}, and seems to grow like {growth.rate(x)}: it must exceed {needs}"
     if bracket.sharp(derived := _number(value) or 1.0):
         room = 1 - bracket.at_least / Fraction(derived if bracket.factor_of is None else 1)
         return f"this is sharp to within {rounded(100 * room, 1, up=True)}%"

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Mapping
+from functools import partial
 
 import numpy as np
 
@@ -12,10 +13,12 @@ from radproof.models.batched import Unsupported
 from radproof.search import shrinking
 from radproof.search.climbing import Budget, Climber
 from radproof.search.findings import Bracket, SearchEffort
+from radproof.search.growth import growth_of
 from radproof.search.problem import SearchProblem
 from radproof.search.refuting import STEPS, confirmed, counterexample, failing
 from radproof.search.scoring import Scorer
 from radproof.search.shrinking import Candidate
+from radproof.search.special import by_parameters, special_case
 from radproof.terms import Sequent, Term, build as b
 
 # The values tried for a constant. One that is refuted at the top may well not exist.
@@ -47,7 +50,8 @@ def largest_refuted(
 
     Each model that fails lifts the constant to where it just holds, and the climb goes on from there.
     """
-    problem = SearchProblem(sequent, frozenset([constant]))
+    definitions = by_parameters(sequent)
+    problem = SearchProblem(special_case(sequent, definitions), frozenset([constant]))
     if problem.has_gaussians:
         return None
     scorer = Scorer(problem, {constant: np.full(1, LOWEST)})
@@ -74,7 +78,7 @@ def largest_refuted(
             sequent.solved({constant.name: b.num(value)}),
         )
         candidate = shrinking.smaller(candidate, climber, scorer.work // 10)
-        checked = confirmed(stated, candidate, scorer, failing, STEPS[effort])
+        checked = confirmed(stated, candidate, scorer, failing, STEPS[effort], definitions)
         if checked is not None and checked.status == "refutes":
             return Bracket(value, counterexample(stated, checked, STEPS[effort]))
     return None
@@ -96,5 +100,9 @@ def brackets(
         share = None if seconds is None else seconds / len(sequent.unknowns)
         bracket = largest_refuted(alone, unknown, seed, Budget.of(effort, share), effort)
         if bracket is not None:
-            found[name] = Bracket(bracket.at_least, bracket.counterexample, factor)
+            least = partial(
+                largest_refuted, constant=unknown, seed=seed, budget=Budget.of("light", None), effort="light"
+            )
+            growth = growth_of(alone, least, HIGHEST) if value is None else None
+            found[name] = Bracket(bracket.at_least, bracket.counterexample, factor, growth)
     return found

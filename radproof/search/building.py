@@ -137,7 +137,7 @@ class Builder:
     def _range(self, members: Term, limits: Limits | None = None) -> BatchInterval:
         members = b.interval(1, members.args[0], whole=True) if members.op == "indices" else members
         ends = []
-        for side, join in enumerate((np.maximum, np.minimum)):
+        for side, join in enumerate((np.fmax, np.fmin)):
             bounds = [] if members.args[side].op == "infinity" else [(members.args[side], members.data[side])]
             extra = [] if limits is None else limits.upper if side else limits.lower
             found = [(self.scope(term), strict) for term, strict in bounds + extra]
@@ -330,6 +330,8 @@ class Builder:
         is_class, name = variable.domain.op == "classes", variable.name
         functions = variable.domain.args[0] if is_class else variable.domain
         members = self.shape.members if is_class else 1
+        if is_class and envelope(functions).op != "maps" and functions.op not in ("var", "image", "subset"):
+            return v.listed(self._points(functions, name, evenly(members)))
         if functions.op != "maps":
             larger = self.scope(functions)
             chosen = _position(self._take(name, "sites", evenly(members)), larger.size)

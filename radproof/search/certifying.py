@@ -9,6 +9,7 @@ from radproof.models import numbers
 from radproof.models.exact import BITS, Evaluator
 from radproof.models.model import Model, Table, key
 from radproof.models.preparing import prepared
+from radproof.search.special import special_case
 from radproof.terms import Sequent, Term, bind, build as b, subterms
 
 # About a minute of the exact evaluator: what a saved counterexample may take.
@@ -36,6 +37,7 @@ class ExactCheck:
 
 def certify(sequent: Sequent, model: Model, steps: int = MOST_STEPS) -> ExactCheck:
     """`refutes` only if every value is in its domain, every hypothesis is true, and the claim is false."""
+    sequent = special_case(sequent, model.definitions)
     checked = _checked(sequent, Evaluator(model, steps, BITS))
     if checked.status == "undecided" and steps - checked.evaluator.steps < _CHEAP:
         return _checked(sequent, Evaluator(model, steps, _MORE_BITS))
@@ -100,7 +102,7 @@ def tidied(sequent: Sequent, checked: ExactCheck, steps: int) -> ExactCheck:
     model = checked.model
     for keep in (False, True):
         values = {variable: _retabulated(value, keep) for variable, value in model.values.items()}
-        plainer = Model(values, model.probes if keep else ())
+        plainer = Model(values, model.probes if keep else (), model.definitions)
         unchanged = all(values[variable] is value for variable, value in model.values.items())
         if unchanged and (keep or not model.probes):
             break

@@ -7,15 +7,19 @@ import time
 from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from radproof.models.batched import TooLarge, Unsupported
 from radproof.models.batched.scope import MOST_ENTRIES
 from radproof.search.findings import SearchEffort
-from radproof.search.genes import Genes, inherited, offspring, seeds
+from radproof.search.genes import Genes, inherited, offspring, seeds, with_last
 from radproof.search.scoring import UNQUALIFIED, Scored, Scorer
 from radproof.search.shapes import Shape, Shapes
+
+if TYPE_CHECKING:
+    from radproof.search.designs import Design
 
 # A unit of work is about a nanosecond on one core.
 SECOND = 10**9
@@ -24,7 +28,9 @@ _ELITE, _LARGEST_BATCH, _FIRST_BATCH = 6, 512, 256
 # The share of a round that goes to new shapes.
 _EXPLORING = 0.45
 _PATIENCE = 3
-_TO_DRAW = 1_000_000
+# The share of the first round that goes to Hypothesis's draws, and what one costs before it is scored.
+_DRAWING, _TO_DRAW = 0.15, 2_000_000
+_DRAWN_GENES = 8
 
 
 @dataclass
@@ -35,8 +41,12 @@ class Budget:
     deadline: float | None = None
 
     @classmethod
-    def of(cls, effort: SearchEffort, seconds: float | None) -> Budget:
-        return cls(WORK[effort]) if seconds is None else cls(np.inf, time.process_time() + seconds)
+    def of(cls, effort: SearchEffort, seconds: float | None, share: float = 1) -> Budget:
+        return (
+            cls(WORK[effort] * share)
+            if seconds is None
+            else cls(np.inf, time.process_time() + seconds * share)
+        )
 
     def is_spent(self, work: int) -> bool:
         return work >= self.work or (self.deadline is not None and time.process_time() >= self.deadline)
@@ -77,17 +87,23 @@ class Climber:
         self.random = np.random.default_rng(seed % 2**64)
         self.colonies: dict[Shape, Colony] = {}
         self.batch_entries = 30_000
+        # How many batches Hypothesis has seeded.
+        self.drawn = 0
 
     def _size(self, entries: int, genes: int, most: int) -> int:
         return max(min(self.batch_entries // max(entries, 3 * genes, 1), most), 1)
 
-    def found(self, shape: Shape, parent: Genes | None = None) -> tuple[Colony, Scored]:
+    def found(
+        self, shape: Shape, parent: Genes | None = None, design: Design | None = None
+    ) -> tuple[Colony, Scored]:
         """A new colony, from seeds and from the models of another shape. Raises Unsupported."""
         size = self._size(1, shape.members * shape.points, _FIRST_BATCH)
         while True:
             source = seeds(self.random, size, shape.symmetric)
             if parent is not None and not shape.symmetric:
                 source = inherited(parent, source, self.random, size)
+            if design is not None and not shape.symmetric:
+                source = with_last(design.source(), source)
             limit = self.scorer.most_entries if size == 1 else 2 * self.batch_entries
             try:
                 scored = self.scorer.score(shape, source, size, most_entries=limit)
@@ -121,20 +137,22 @@ class Climber:
     def batches(self, budget: Budget) -> Iterator[tuple[Colony, Scored]]:
         """Each batch that is scored. Every round has twice the work of the last, and allows larger models."""
         scorer, waiting = self.scorer, deque(self.shapes.catalogue())
-        allowance, drawn = min(budget.work, WORK["normal"]), self._drawn()
+        allowance = min(budget.work, WORK["normal"])
         while not budget.is_spent(scorer.work):
             start, postponed = scorer.work, list[Shape]()
             scorer.most_entries = int(min(allowance / 60, MOST_ENTRIES // 3))
             self.batch_entries = int(min(allowance / 8000, 200_000))
-            while scorer.work < start + allowance * _EXPLORING and not budget.is_spent(scorer.work):
-                if not waiting and allowance <= WORK["normal"]:
-                    break
-                shape = waiting.popleft() if waiting else next(drawn)
+            exploring = start + allowance * _EXPLORING
+            while waiting and scorer.work < exploring and not budget.is_spent(scorer.work):
+                shape = waiting.popleft()
                 try:
                     yield from self._settle(shape, None)
                 except TooLarge:
-                    postponed += [shape] if shape else []
+                    postponed.append(shape)
             waiting.extend(postponed)
+            until = max(scorer.work + allowance * _DRAWING, exploring if allowance > WORK["normal"] else 0)
+            while scorer.work < until and not budget.is_spent(scorer.work):
+                yield from self._drawing(until, budget)
             while self.colonies and scorer.work < start + allowance and not budget.is_spent(scorer.work):
                 yield from self._exploit()
             if not scorer.tried:
@@ -144,18 +162,38 @@ class Climber:
             else:
                 allowance = min(2 * allowance, 2 * SECOND)
 
-    def _drawn(self) -> Iterator[Shape | None]:
-        from radproof.search.strategies import drawn_shapes
+    def _drawing(self, until: float, budget: Budget) -> list[tuple[Colony, Scored]]:
+        """Batches that Hypothesis seeds, until the work reaches a mark. Only one with news is kept."""
+        from radproof.search.designs import designs, explore
 
-        for shape in drawn_shapes(self.shapes, self.seed):
-            self.scorer.work += _TO_DRAW
-            yield shape
+        scorer, news = self.scorer, list[tuple[Colony, Scored]]()
 
-    def _settle(self, shape: Shape | None, parent: Genes | None) -> Iterator[tuple[Colony, Scored]]:
+        def score(design: Design) -> float | None:
+            scorer.work += _TO_DRAW
+            try:
+                found = list(self._settle(design.shape, None, design))
+            except TooLarge:
+                found = []
+            self.drawn += len(found)
+            news.extend(
+                pair for pair in found if pair[1].failing.any() or (not news and pair[1].undefined.any())
+            )
+            if scorer.work >= until or budget.is_spent(scorer.work) or any(x.failing.any() for _, x in found):
+                return None
+            return found[0][0].best if found else 2 * UNQUALIFIED
+
+        count = max(int(until - scorer.work) // (3 * _TO_DRAW), 2)
+        explore(designs(self.shapes, _DRAWN_GENES), int(self.random.integers(2**62)), count, score)
+        scorer.work += 5 * _TO_DRAW
+        return news
+
+    def _settle(
+        self, shape: Shape | None, parent: Genes | None, design: Design | None = None
+    ) -> Iterator[tuple[Colony, Scored]]:
         if shape is None:
             return
         try:
-            colony, scored = self.found(shape, parent)
+            colony, scored = self.found(shape, parent, design)
         except TooLarge:
             raise
         except Unsupported:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from flint import arb, fmpq
 
@@ -12,8 +13,10 @@ from radproof.models.exact import Evaluator
 from radproof.models.model import Model, Runs, Table, Value, Vector, arguments
 from radproof.models.preparing import prepared
 from radproof.search.certifying import is_over_an_unknown
+from radproof.search.chance import RandomObjects, spans
 from radproof.search.encoding import encoded, is_symbol, rows_of
 from radproof.search.findings import Counterexample, FailedRelation, ModelTable
+from radproof.search.special import special_case
 from radproof.terms import Sequent, Term, build as b, carrier, envelope, factors, is_diffuse, member_sort, var
 
 _SHORT = 12
@@ -102,10 +105,18 @@ def _table(variable: Term, value: Value) -> ModelTable:
             rows = [(*_cells(point), text(weight)) for point, weight in value.rows]
             return ModelTable(variable, "distribution", (*_columns(carrier(variable)), "weight"), tuple(rows))
         case "power":
-            spans = zip((0, *value.ends), value.ends, value.points, strict=False)
-            rows = [(f"{a + 1}–{c}" if c > a + 1 else str(c), *_cells(point)) for a, c, point in spans]
+            runs = zip((0, *value.ends), value.ends, value.points, strict=False)
+            rows = [(f"{a + 1}–{c}" if c > a + 1 else str(c), *_cells(point)) for a, c, point in runs]
             return ModelTable(
                 variable, "sample", ("i", *_columns(carrier(variable.domain.args[0]))), tuple(rows)
+            )
+        case "classes" if envelope(variable).op != "maps":
+            return ModelTable(
+                variable, "class", tuple(_columns(envelope(variable))), tuple(tuple(_cells(x)) for x in value)
+            )
+        case "maps" if type(value) is Runs:
+            return ModelTable(
+                variable, "map", ("i", name), tuple((i, text(x)) for i, x in spans(list(value), text))
             )
         case "maps" | "classes":
             is_class = variable.domain.op == "classes"
@@ -122,14 +133,35 @@ def _table(variable: Term, value: Value) -> ModelTable:
 
 
 def shown(sequent: Sequent, model: Model, failure: FailedRelation | None = None) -> Counterexample:
-    values = [(variable, model.values[prepared(variable)]) for variable in sequent.variables]
-    symbols = [(variable, text(value)) for variable, value in values if is_symbol(variable)]
-    objects = [(x, value) for x, value in values if not is_symbol(x) and "spaces" not in x.domain.op]
-    return Counterexample(encoded(model), tuple(symbols), tuple(_table(*pair) for pair in objects), failure)
+    sequent = special_case(sequent, model.definitions)
+    random, symbols, tables = RandomObjects(sequent, model, text), [], []
+    # An object that is given by a plainer one is shown under its own variable.
+    given = {x.name: x for x in model.definitions}
+    for x in sequent.variables:
+        value, own = model.values[prepared(x)], given.get(x.name, x)
+        if x in random.tables:
+            tables.append(
+                replace(
+                    random.tables[x],
+                    variable=given.get(random.tables[x].variable.name, random.tables[x].variable),
+                )
+            )
+        elif x in random.covered or "spaces" in x.domain.op:
+            continue
+        elif own is not x and own.domain.op == "maps" and x.domain.op != "maps":
+            tables.append(ModelTable(own, "map", ("i", own.name), (("all", text(value)),)))
+        elif is_symbol(x):
+            symbols.append((x, text(value)))
+        elif own is x:
+            tables.append(_table(x, value))
+        else:
+            note = "by its members' parameters" if x.domain.op == "classes" else "at every index"
+            tables.append(replace(_table(x, value), variable=own, note=note))
+    return Counterexample(encoded(model), (*symbols, *random.symbols), tuple(tables), failure)
 
 
 def _members(claim: Term, evaluator: Evaluator) -> Iterator[tuple[Value, str]]:
-    if is_diffuse(claim.domain):
+    if is_diffuse(claim.domain) or not claim.domain.free.isdisjoint(evaluator.model.definitions):
         return
     domain = prepared(carrier(claim.domain))
     found = evaluator.decided(lambda: evaluator.value(domain).listed().found) or []
@@ -158,7 +190,7 @@ def _failure(claim: Term, evaluator: Evaluator, where: tuple[tuple[str, str], ..
         # Where the sides don't depend on the unknown, they are shown for all its values at once.
         is_idle = low and high and (low.left_value, low.right_value) == (high.left_value, high.right_value)
         unknown = var(claim.name, claim.domain, "unknown")
-        model = Model({**evaluator.model.values, unknown: fmpq(1000)}, evaluator.model.probes)
+        model = replace(evaluator.model, values={**evaluator.model.values, unknown: fmpq(1000)})
         said = (claim.name, "any value" if is_idle else "1000")
         return failure_of(
             claim.at(unknown), Evaluator(model, evaluator.steps, evaluator.bits), (*where, said)
@@ -169,7 +201,7 @@ def _failure(claim: Term, evaluator: Evaluator, where: tuple[tuple[str, str], ..
     if claim.op == "forall":
         variable, body = claim.open()
         for member, name in _members(claim, evaluator):
-            model = Model({**evaluator.model.values, prepared(variable): member}, evaluator.model.probes)
+            model = replace(evaluator.model, values={**evaluator.model.values, prepared(variable): member})
             inner = Evaluator(model, evaluator.steps, evaluator.bits)
             if inner.value(body) is False:
                 return failure_of(body, inner, (*where, (claim.name, name)))

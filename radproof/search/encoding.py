@@ -12,6 +12,7 @@ from radproof.errors import InputError
 from radproof.models.model import Law, Model, Runs, Table, Value, Vector, arguments, key
 from radproof.models.numbers import Number
 from radproof.models.preparing import prepared
+from radproof.search.special import alike, by_parameters, special_case
 from radproof.terms import Sequent, Term, carrier, envelope, factors, member_sort
 
 Json = Any
@@ -21,7 +22,7 @@ _RATIONAL = re.compile(r"(-?[0-9]+)(?:/(0*[1-9][0-9]*))?")
 
 
 def is_symbol(variable: Term) -> bool:
-    return variable.domain.op in ("interval", "indices", "finite")
+    return carrier(variable.domain).op in ("interval", "indices", "finite")
 
 
 def _point(value: Value) -> Json:
@@ -54,6 +55,8 @@ def _object(variable: Term, value: Value) -> Json:
         case "maps":
             return [_row(*row) for row in rows_of(value)]
         case "classes":
+            if envelope(variable).op != "maps":
+                return [_point(member) for member in value]
             return [[_row(*row) for row in rows_of(member)] for member in value]
     return _point(value)
 
@@ -66,6 +69,7 @@ def encoded(model: Model) -> dict[str, Json]:
         else:
             data["symbols" if is_symbol(variable) else "objects"][variable.name] = _object(variable, value)
     rays = [x.name for x, value in model.values.items() if type(value) is Table and value.rays]
+    data |= {"alike": True} if any(x.domain.op == "maps" for x in model.definitions) else {}
     data |= {"rays": rays} if rays else {}
     return data | ({"probes": [_point(probe) for probe in model.probes]} if model.probes else {})
 
@@ -153,7 +157,8 @@ class _Reader:
             case "maps":
                 return self.function(variable.domain, data)
             case "classes":
-                return [self.function(envelope(variable), member) for member in _list(data, "a class")]
+                read = self.function if envelope(variable).op == "maps" else self.point
+                return [read(envelope(variable), member) for member in _list(data, "a class")]
         return self.point(variable.domain, data)
 
 
@@ -168,7 +173,8 @@ def decoded(sequent: Sequent, data: Json) -> Model:
             raise InputError('a counterexample is an object with "symbols" and "objects"')
         given |= section
     reader, values = _Reader(), {}
-    variables = [prepared(variable) for variable in sequent.variables]
+    definitions = by_parameters(sequent) | (alike(sequent) if data.get("alike") is True else {})
+    variables = [prepared(variable) for variable in special_case(sequent, definitions).variables]
     for variable in reversed(variables):
         try:
             if variable.name in given:
@@ -187,4 +193,4 @@ def decoded(sequent: Sequent, data: Json) -> Model:
         values[x] = Table.declared(x.domain, values[x].rows, rays=True)
     probes = _list(data["probes"], '"probes"') if data.get("probes") else []
     points = [Vector(map(_number, probe)) if isinstance(probe, list) else _number(probe) for probe in probes]
-    return Model({variable: values[variable] for variable in variables}, points)
+    return Model({variable: values[variable] for variable in variables}, points, definitions)

@@ -94,8 +94,16 @@ class Finding:
     qualified: int = 0
     closest: float | None = None
     evidence: Evidence | None = None
+    # How many of the batches Hypothesis seeded.
+    drawn: int = 0
 
     def summary(self) -> str:
+        batches = f"{self.drawn:,} {'batch' if self.drawn == 1 else 'batches'}"
+        return self._result() + f"; Hypothesis seeded {batches}" * bool(
+            self.drawn and not self.counterexample
+        )
+
+    def _result(self) -> str:
         if self.counterexample is not None:
             return f"a counterexample, after {self.tried:,} models"
         if not self.tried:
@@ -121,7 +129,26 @@ class Bracket:
     at_least: Fraction
     counterexample: Counterexample
     factor_of: Term | None = None
+    growth: Growth | None = None
 
     def sharp(self, derived: float) -> bool:
         """Whether the search has left no room below a derived constant (1, for a multiple)."""
         return bool(self.at_least >= _SHARP * (derived if self.factor_of is None else 1))
+
+
+@dataclass(frozen=True)
+class Growth:
+    """Brackets that rise as a symbol moves, about as this power of it. An exponent of 0 is a logarithm."""
+
+    symbol: Term
+    exponent: Fraction
+    points: tuple[tuple[Fraction, Bracket], ...]
+
+    def rate(self, name: str) -> str:
+        size, falls = abs(self.exponent), self.points[0][0] > self.points[1][0]
+        if not size:
+            return f"log(1/{name})" if falls else f"log {name}"
+        power = {Fraction(1): name, Fraction(1, 2): f"√{name}", Fraction(2): f"{name}²"}.get(
+            size, f"{name}^({size})"
+        )
+        return f"1/{power}" if falls else power

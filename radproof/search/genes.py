@@ -93,6 +93,11 @@ def seeds(random: np.random.Generator, size: int, symmetric: bool) -> GeneSource
     return source
 
 
+def with_last(one: GeneSource, others: GeneSource) -> GeneSource:
+    """The last model of a batch has genes from another source."""
+    return lambda block: np.concatenate([others(block)[..., :-1], one(block)], axis=-1)
+
+
 def inherited(parent: Genes, fresh: GeneSource, random: np.random.Generator, size: int) -> GeneSource:
     """Genes for another shape. Half the models take the parent's, with entries dropped or repeated."""
     old, choices = parent.by_name(), dict[tuple[int, int], Array]()

@@ -33,6 +33,7 @@ from radproof.terms import (
     is_whole,
     replace,
     sign,
+    substitute,
     subterms,
     unfold,
 )
@@ -75,7 +76,34 @@ def for_floats(claim: Term) -> Term:
             scale if sign(scale) else b.absolute(scale),
         )
 
-    return prepared(rewritten(unfold(claim), by_proxy, lambda t: t.op in b.TAIL_PROPERTIES))
+    claim = rewritten(unfold(claim), by_proxy, lambda t: t.op in b.TAIL_PROPERTIES)
+    return prepared(rewritten(claim, _spelt_out, lambda t: t.op == "forall" and t.domain == b.REALS))
+
+
+def _degree(t: Term, x: Term) -> Fraction | None:
+    """The power of x, if the term is a multiple of one."""
+    if x not in t.free or t == x:
+        return Fraction(t == x)
+    degrees = [_degree(arg, x) for arg in t.args] if t.op in ("mul", "pow") else [None]
+    if None in degrees or (t.op == "pow" and t.args[1].op != "num"):
+        return None
+    return Fraction(sum(filter(None, degrees)) * (t.args[1].data if t.op == "pow" else 1))
+
+
+def _spelt_out(t: Term) -> Term:
+    """E exp(λ f) ≤ exp(c λ²) at every λ says that f is centred, with a variance proxy of at most 2c."""
+    rate, claim = t.open()
+    if (
+        claim.op != "le"
+        or [side.op for side in claim.args] != ["mean", "exp"]
+        or rate in claim.args[0].domain.free
+    ):
+        return t
+    (draw, moment), (bound,) = claim.args[0].open(), claim.args[1].args
+    if moment.op != "exp" or _degree(moment.args[0], rate) != 1 or _degree(bound, rate) != 2:
+        return t
+    mean, c = (substitute(part, {rate: b.ONE}) for part in (bind("mean", draw, moment.args[0]), bound))
+    return b.conjunction(b.eq(mean, 0), b.le(Term("proxy", (mean,)), b.mul(2, c)))
 
 
 def _parts_of(hypothesis: Term) -> list[Term]:

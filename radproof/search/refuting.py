@@ -25,6 +25,7 @@ from radproof.search.margins import excess_of, margin_of
 from radproof.search.problem import SearchProblem
 from radproof.search.scoring import Scored, Scorer
 from radproof.search.shrinking import Candidate, Wanted
+from radproof.search.special import alike, by_parameters, special_case
 from radproof.terms import Sequent, Term, build as b, subterms
 
 # What the exact evaluator may spend on one model, and the work that one of its steps is worth.
@@ -34,6 +35,8 @@ _SHRINKING = SECOND // 3
 # A model this many times too large to certify may still shrink to one that isn't.
 _SHRINKS_BY = 30
 _TRIES_AT_UNDEFINED = 2
+# The share of a search that goes to the case in which all indices are alike.
+_ALIKE = 0.3
 _LARGE_CONSTANT = 10**6
 # Evidence is an excess of this many standard errors, which keeps this share of itself as the draws grow.
 _ERRORS, _PERSISTS = 5, 0.7
@@ -45,7 +48,7 @@ def failing(scored: Scored) -> Array:
 
 
 def _undefined(scored: Scored) -> Array:
-    return scored.qualified & np.isnan(scored.margins)
+    return scored.undefined
 
 
 def counterexample(sequent: Sequent, checked: ExactCheck, steps: int) -> Counterexample:
@@ -56,14 +59,21 @@ def counterexample(sequent: Sequent, checked: ExactCheck, steps: int) -> Counter
 
 
 def confirmed(
-    sequent: Sequent, candidate: Candidate, scorer: Scorer, wanted: Wanted, steps: int
+    sequent: Sequent,
+    candidate: Candidate,
+    scorer: Scorer,
+    wanted: Wanted,
+    steps: int,
+    definitions: dict[Term, Term],
 ) -> ExactCheck | None:
     """What the exact evaluator makes of a candidate, once it is rounded."""
     try:
         model = shrinking.exact(shrinking.rounded(candidate, scorer, wanted), scorer, wanted)
     except Unsupported:
         return None
-    model = Model({x: value for x, value in model.values.items() if x not in scorer.held}, model.probes)
+    model = Model(
+        {x: value for x, value in model.values.items() if x not in scorer.held}, model.probes, definitions
+    )
     steps = steps if candidate.steps < 2 * steps else 0
     checked = certify(sequent, model, steps)
     scorer.work += (steps - max(checked.evaluator.steps, 0)) * _STEP_WORK
@@ -97,8 +107,11 @@ def _at_extreme_constants(sequent: Sequent) -> Sequent:
 
 
 class _Hunt:
-    def __init__(self, sequent: Sequent, seed: int, steps: int) -> None:
-        problem = SearchProblem(_at_extreme_constants(sequent))
+    def __init__(self, sequent: Sequent, definitions: dict[Term, Term], seed: int, steps: int) -> None:
+        problem, self.definitions = (
+            SearchProblem(_at_extreme_constants(special_case(sequent, definitions))),
+            definitions,
+        )
         self.sequent, self.steps, self.seed = sequent, steps, seed
         self.scorer = Scorer(problem, simulates=problem.has_gaussians)
         self.climber = Climber(self.scorer, seed, _SHRINKS_BY * steps)
@@ -129,7 +142,7 @@ class _Hunt:
         return None
 
     def _check(self, candidate: Candidate, wanted: Wanted) -> ExactCheck | None:
-        checked = confirmed(self.sequent, candidate, self.scorer, wanted, self.steps)
+        checked = confirmed(self.sequent, candidate, self.scorer, wanted, self.steps, self.definitions)
         if checked is not None and checked.status == "undefined" and checked.term is not None:
             instance = shown(self.sequent, checked.model)
             self.undefined = self.undefined or UndefinedTerm(checked.term, checked.reason, instance)
@@ -182,7 +195,7 @@ class _Hunt:
                 ):
                     return
                 previous = value
-            model = shrinking.exact(candidate, scorer, failing)
+            model = replace(shrinking.exact(candidate, scorer, failing), definitions=self.definitions)
             self.evidence = Evidence(value, error, shown(self.sequent, model))
         except Unsupported:
             return
@@ -196,19 +209,23 @@ def refute(
     effort: SearchEffort,
 ) -> Finding:
     has_unknowns, sequent = bool(sequent.unknowns), at_every_constant(sequent)
-    budget, steps = Budget.of(effort, seconds), STEPS[effort if seconds is None else "heavy"]
+    steps = STEPS[effort if seconds is None else "heavy"]
     for tried, model in enumerate(_suggested(sequent, seed, known), 1):
         checked = certify(sequent, model, steps)
         if checked.status == "refutes":
             return Finding(counterexample(sequent, checked, steps), None, tried, 1, 0.0)
-    hunt = _Hunt(sequent, seed, steps)
-    found, scorer = hunt.run(budget), hunt.scorer
-    evidence = None if found else hunt.evidence
+    plain, same, hunts, found = by_parameters(sequent), alike(sequent), list[_Hunt](), None
+    for definitions, share in [(plain, 1 - _ALIKE), (plain | same, _ALIKE)] if same else [(plain, 1)]:
+        if found is None:
+            hunts.append(_Hunt(sequent, definitions, seed, steps))
+            found = hunts[-1].run(Budget.of(effort, seconds, share))
+    margins = [hunt.scorer.closest for hunt in hunts if hunt.scorer.closest is not None and not has_unknowns]
     return Finding(
         found,
-        hunt.undefined,
-        scorer.tried,
-        scorer.qualified,
-        None if has_unknowns else scorer.closest,
-        evidence,
+        next((hunt.undefined for hunt in hunts if hunt.undefined), None),
+        sum(hunt.scorer.tried for hunt in hunts),
+        sum(hunt.scorer.qualified for hunt in hunts),
+        max(margins, default=None),
+        next((hunt.evidence for hunt in hunts if hunt.evidence and not found), None),
+        sum(hunt.climber.drawn for hunt in hunts),
     )

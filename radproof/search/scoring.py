@@ -39,6 +39,10 @@ class Scored:
     def failing(self) -> Array:
         return self.qualified & (self.margins > FAILS)
 
+    @property
+    def undefined(self) -> Array:
+        return self.qualified & np.isnan(self.margins)
+
 
 @dataclass
 class Scorer:

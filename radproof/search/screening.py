@@ -50,8 +50,6 @@ def looks_false(sequent: Sequent) -> bool:
     if sequent.unknowns:
         return False
     sequent = _quantified(sequent.unfolded)
-    if any(t.op in b.TAIL_PROPERTIES for claim in sequent.given for t in subterms(claim)):
-        return False
     if not _errs_safely(prepared(b.implies(b.conjunction(*sequent.given), sequent.claim)), -1):
         return False
     scorer = Scorer(SearchProblem(sequent), most_entries=_ENTRIES)

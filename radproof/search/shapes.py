@@ -201,6 +201,7 @@ class Shapes:
             (3, 6, "halves"),
             (8, 8, "thresholds"),
             (14, 14, "thresholds"),
+            (10, 10, "labelings"),
         ]
         shapes += [self.of(size, points, pattern) for size, points, pattern in structured]
         symmetric: list[tuple[int, int, Pattern]] = [

@@ -10,14 +10,19 @@ from functools import reduce
 
 import numpy as np
 
-from radproof.models.batched.scope import Scope, evaluates
+from radproof.models.batched.scope import STEP, Scope, evaluates
 from radproof.models.batched.values import TOLERANCE, Array, Function, Value, Vector, choose
 from radproof.models.order import opened
 from radproof.terms import Term, build as b
 
 # The slack of a claim that the moving variable can't change.
 _SETTLED = 1e9
-_log_gamma = np.vectorize(lambda x: math.lgamma(x) if x > 0 else math.nan, otypes=[float])
+
+
+def _log_gamma(x: Array) -> Array:
+    values, places = np.unique(x, return_inverse=True)
+    logs = np.array([math.lgamma(value) if 0 < value < 1e300 else math.nan for value in values.tolist()])
+    return logs[places].reshape(np.shape(x))
 
 
 def _both(x: Array, y: Array) -> Array:
@@ -68,7 +73,10 @@ def _folded(t: Term, scope: Scope) -> Value:
 
 @evaluates(*_PLAIN)
 def _plain(t: Term, scope: Scope) -> Value:
-    return _PLAIN[t.op](*[scope(arg) for arg in t.args])
+    value = _PLAIN[t.op](*[scope(arg) for arg in t.args])
+    if t.op in ("factorial", "binomial"):
+        scope.run.work += 80 * value.size + 20 * STEP
+    return value
 
 
 @evaluates("num")
@@ -93,6 +101,8 @@ def _power(t: Term, scope: Scope) -> Value:
     if exponent is None or exponent.denominator > 1:
         # A variance that is 0 may come out just below it.
         x = np.where(x < -TOLERANCE, x, np.abs(x))
+    if exponent is None:
+        scope.run.work += 15 * np.broadcast(x, y).size
     if exponent == 4:
         return np.square(np.square(x))
     return x ** (y if exponent is None else float(exponent))

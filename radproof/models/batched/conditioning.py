@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from radproof.models.batched.binders import inside
-from radproof.models.batched.scope import Scope, Unsupported, evaluates
+from radproof.models.batched.scope import STEP, Scope, Unsupported, evaluates
 from radproof.models.batched.sets import identities
 from radproof.models.batched.values import Array, Law, Value, Vector, along, axis, distance, lifted, rank
 from radproof.models.order import opened
@@ -58,6 +58,7 @@ def _rest(t: Term, scope: Scope) -> Value:
     scope.reserve(t, law.size * length)
     at = axis(law.size, max(scope.ndim, law.ndim, seen.ndim))
     i = axis(length, at.ndim) + 1.0
+    scope.run.work += 20 * STEP + 12 * scope.entries(t, law.size * length)
     return _conditioned(law, at, (distance(law.pick(at).at(i), seen.at(i)) * (i <= count)).sum(axis=0))
 
 
@@ -87,6 +88,7 @@ def _some(t: Term, scope: Scope) -> Value:
 def _total_variation(t: Term, scope: Scope) -> Value:
     first, second = map(scope, t.args)
     scope.reserve(t, first.size * (first.size + second.size))
+    scope.run.work += 10 * STEP + 8 * scope.entries(t, first.size * (first.size + second.size))
     at, space = axis(first.size, scope.ndim), carrier(t.args[0])
     names = identities(space, first.pick(at), scope)
 

@@ -13,7 +13,7 @@ from radproof.models.model import Model, Value
 from radproof.models.numbers import Number, Truth, Undecided, Undefined
 from radproof.models.order import opened
 from radproof.models.preparing import prepared
-from radproof.terms import BINDERS, OPERATIONS, Term, carrier
+from radproof.terms import BINDERS, OPERATIONS, Term, carrier, substitute
 
 # The values of the bound variables, by slot, and a term as a function of them.
 Frame = dict[int, Value]
@@ -77,6 +77,7 @@ class Evaluator:
 
     def value(self, term: Term) -> Value:
         """The value of a term, or None if it is not decided."""
+        term = substitute(term, self.model.definitions)
         return self.decided(lambda: self.code(prepared(term), remember=True)({}))
 
     def admits(self, variable: Term) -> Truth:

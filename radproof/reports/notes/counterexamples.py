@@ -11,7 +11,7 @@ from radproof.printing.names import symbol
 from radproof.printing.render import height, to_text
 from radproof.printing.sentences import Display, Phrase
 from radproof.printing.tex import parse, tex, words
-from radproof.reports.counterexamples import OF_ONE_VALUE, abridged
+from radproof.reports.counterexamples import KINDS, OF_ONE_VALUE, abridged
 from radproof.reports.notes.blocks import Grid, Grids, Paragraph
 from radproof.reports.notes.breaking import width
 from radproof.search.findings import Counterexample, FailedRelation, ModelTable
@@ -42,7 +42,8 @@ def _grid(layout: Layout, table: ModelTable) -> Grid:
     rows = [[value(layout, cell) for cell in line] for line in lines]
     if table.kind in OF_ONE_VALUE:
         rows[0][-1] = layout.small(table.variable)
-    caption: Paragraph = [f"{table.kind} ", layout.small(table.variable)]
+    subject = value(layout, table.subject) if table.subject else layout.small(table.variable)
+    caption: Paragraph = [f"{KINDS.get(table.kind, table.kind)} ", subject]
     return Grid([*caption, f" ({note})"] if note else caption, rows)
 
 
