@@ -118,7 +118,11 @@ def bracket_words(verdict: Verdict, name: str) -> str:
         return ""
     least, shown = rounded(bracket.at_least), printing.name(name)
     if value is None:
-        return f"{shown} must exceed {least}"
+        if (growth := bracket.growth) is None:
+            return f"{shown} must exceed {least}"
+        x = printing.name(growth.symbol.name)
+        needs = ", ".join(f"{rounded(found.at_least)} at {x} = {at}" for at, found in growth.points)
+        return f"{shown} must exceed {least}, and seems to grow like {growth.rate(x)}: it must exceed {needs}"
     if bracket.sharp(derived := _number(value) or 1.0):
         room = 1 - bracket.at_least / Fraction(derived if bracket.factor_of is None else 1)
         return f"this is sharp to within {rounded(100 * room, 1, up=True)}%"
@@ -144,7 +148,7 @@ def _search(verdict: Verdict, layout: Layout) -> Iterator[RenderableType]:
         yield labelled("fails at", show_model(finding.counterexample, layout), style="red")
     elif finding.undefined is not None:
         yield labelled("at", show_model(finding.undefined.instance, layout), style="red")
-    elif verdict.status != "error" and not verdict.sequent.unknowns:
+    elif verdict.status != "error":
         yield labelled("search", Text(finding.summary(), "dim"))
         if finding.evidence is not None:
             yield labelled("evidence", finding.evidence.summary(), style="yellow")

@@ -11,7 +11,7 @@ from radproof.terms import Term
 
 SearchEffort = Literal["light", "normal", "heavy"]
 
-FORMAT, VERSION = "radproof counterexample", 1
+FORMAT, VERSION = "radproof counterexample", 2
 # A bracket this narrow is called sharp.
 _SHARP = Fraction(998, 1000)
 
@@ -21,10 +21,12 @@ class ModelTable:
     """One object of a model, as cells of plain text."""
 
     variable: Term
-    kind: Literal["distribution", "map", "class", "sample", "point"]
+    kind: Literal["distribution", "map", "class", "sample", "point", "law", "sequence"]
     header: tuple[str, ...]
     rows: tuple[tuple[str, ...], ...]
     note: str = ""
+    # For random variables, their names. `variable` is then one of the objects behind them.
+    subject: str = ""
 
 
 @dataclass(frozen=True)
@@ -92,16 +94,26 @@ class Finding:
     qualified: int = 0
     closest: float | None = None
     evidence: Evidence | None = None
+    # How many of the batches Hypothesis seeded.
+    drawn: int = 0
 
     def summary(self) -> str:
+        batches = f"{self.drawn:,} {'batch' if self.drawn == 1 else 'batches'}"
+        return self._result() + f"; Hypothesis seeded {batches}" * bool(
+            self.drawn and not self.counterexample
+        )
+
+    def _result(self) -> str:
         if self.counterexample is not None:
             return f"a counterexample, after {self.tried:,} models"
         if not self.tried:
             return "not searched: no finite model of it could be evaluated"
-        if self.closest is None:
+        if not self.qualified:
             return f"none of {self.tried:,} models met the hypotheses, so the search shows nothing"
         few = "only " if self.qualified * 100 < self.tried else ""
         met = "all" if self.qualified == self.tried else f"{few}{self.qualified:,}"
+        if self.closest is None:
+            return f"no model fails at every constant, of {self.tried:,} ({met} met the hypotheses)"
         # The margin is (smaller - larger) / (smaller + larger), so this is 1 - smaller / larger.
         short = -2 * self.closest / (1 - self.closest)
         share = f"{min(1 - short, 0.999):.1%}" if short < 0.01 else f"{1 - short:.0%}"
@@ -117,7 +129,26 @@ class Bracket:
     at_least: Fraction
     counterexample: Counterexample
     factor_of: Term | None = None
+    growth: Growth | None = None
 
     def sharp(self, derived: float) -> bool:
         """Whether the search has left no room below a derived constant (1, for a multiple)."""
         return bool(self.at_least >= _SHARP * (derived if self.factor_of is None else 1))
+
+
+@dataclass(frozen=True)
+class Growth:
+    """Brackets that rise as a symbol moves, about as this power of it. An exponent of 0 is a logarithm."""
+
+    symbol: Term
+    exponent: Fraction
+    points: tuple[tuple[Fraction, Bracket], ...]
+
+    def rate(self, name: str) -> str:
+        size, falls = abs(self.exponent), self.points[0][0] > self.points[1][0]
+        if not size:
+            return f"log(1/{name})" if falls else f"log {name}"
+        power = {Fraction(1): name, Fraction(1, 2): f"√{name}", Fraction(2): f"{name}²"}.get(
+            size, f"{name}^({size})"
+        )
+        return f"1/{power}" if falls else power

@@ -44,6 +44,7 @@ class _Freezer:
     def __init__(self, problem: SearchProblem, batch: Batch) -> None:
         self.batch, self.scope = batch, Run(batch).scope()
         self.stems = point_names([x for x in problem.variables if x.domain.op == "spaces"])
+        self.limits = problem.limits
         self.lists_all = any(t.op == "sensitivity" for t in problem.parts)
 
     def members(self, members: Term, value: Value, count: int) -> list[exact.Value]:
@@ -97,7 +98,8 @@ class _Freezer:
         atoms = exact.Law(rows).atoms
         # A sensitivity replaces a point by unlikely ones too, so they are shown.
         known = {key(point) for point, _ in atoms}
-        others = {key(point): point for point in (self.sites(space) if self.lists_all else [])}
+        lists_all = self.lists_all and space.op != "maps"
+        others = {key(point): point for point in (self.sites(space) if lists_all else [])}
         return exact.Law([*atoms, *((point, fmpq(0)) for name, point in others.items() if name not in known)])
 
     def value(self, variable: Term) -> exact.Value:
@@ -121,7 +123,9 @@ class _Freezer:
             case "classes":
                 found = self.members(envelope(variable), value.pick(axis(value.size, 1)), value.size)
                 return list({key(member): member for member in found}.values())
-        return self.members(domain, value, 1)[0]
+        (found,) = self.members(domain, value, 1)
+        has_rays = self.limits[variable].rays and type(found) is exact.Table
+        return exact.Table.declared(domain, found.rows, rays=True) if has_rays else found
 
     def probes(self) -> list[exact.Value]:
         infinite = [

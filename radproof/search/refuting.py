@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -11,18 +13,20 @@ from radproof.errors import InputError
 from radproof.models.batched import Batch, Run, Unsupported, estimate
 from radproof.models.batched.values import Array
 from radproof.models.model import Model
-from radproof.models.numbers import rational
+from radproof.models.numbers import Undefined, rational
+from radproof.models.preparing import prepared
 from radproof.search import shrinking
-from radproof.search.certifying import ExactCheck, certify, tidied
+from radproof.search.certifying import ExactCheck, at_every_constant, certify, is_over_an_unknown, tidied
 from radproof.search.climbing import SECOND, Budget, Climber
 from radproof.search.display import failure_of, shown
 from radproof.search.encoding import decoded
 from radproof.search.findings import Counterexample, Evidence, Finding, SearchEffort, UndefinedTerm
-from radproof.search.margins import excess_of
+from radproof.search.margins import excess_of, margin_of
 from radproof.search.problem import SearchProblem
 from radproof.search.scoring import Scored, Scorer
 from radproof.search.shrinking import Candidate, Wanted
-from radproof.terms import Sequent, subterms
+from radproof.search.special import alike, by_parameters, special_case
+from radproof.terms import Sequent, Term, build as b, subterms
 
 # What the exact evaluator may spend on one model, and the work that one of its steps is worth.
 STEPS: dict[SearchEffort, int] = {"light": 1_000_000, "normal": 4_000_000, "heavy": 8_000_000}
@@ -31,6 +35,9 @@ _SHRINKING = SECOND // 3
 # A model this many times too large to certify may still shrink to one that isn't.
 _SHRINKS_BY = 30
 _TRIES_AT_UNDEFINED = 2
+# The share of a search that goes to the case in which all indices are alike.
+_ALIKE = 0.3
+_LARGE_CONSTANT = 10**6
 # Evidence is an excess of this many standard errors, which keeps this share of itself as the draws grow.
 _ERRORS, _PERSISTS = 5, 0.7
 _SIMULATIONS = ((128, 8), (2048, 12))
@@ -41,7 +48,7 @@ def failing(scored: Scored) -> Array:
 
 
 def _undefined(scored: Scored) -> Array:
-    return scored.qualified & np.isnan(scored.margins)
+    return scored.undefined
 
 
 def counterexample(sequent: Sequent, checked: ExactCheck, steps: int) -> Counterexample:
@@ -52,14 +59,21 @@ def counterexample(sequent: Sequent, checked: ExactCheck, steps: int) -> Counter
 
 
 def confirmed(
-    sequent: Sequent, candidate: Candidate, scorer: Scorer, wanted: Wanted, steps: int
+    sequent: Sequent,
+    candidate: Candidate,
+    scorer: Scorer,
+    wanted: Wanted,
+    steps: int,
+    definitions: dict[Term, Term],
 ) -> ExactCheck | None:
     """What the exact evaluator makes of a candidate, once it is rounded."""
     try:
         model = shrinking.exact(shrinking.rounded(candidate, scorer, wanted), scorer, wanted)
     except Unsupported:
         return None
-    model = Model({x: value for x, value in model.values.items() if x not in scorer.held}, model.probes)
+    model = Model(
+        {x: value for x, value in model.values.items() if x not in scorer.held}, model.probes, definitions
+    )
     steps = steps if candidate.steps < 2 * steps else 0
     checked = certify(sequent, model, steps)
     scorer.work += (steps - max(checked.evaluator.steps, 0)) * _STEP_WORK
@@ -81,9 +95,23 @@ def _suggested(sequent: Sequent, seed: int, known: Iterable[Mapping[str, Any]]) 
             yield Model({variable: rational(point[variable]) for variable in sequent.variables})
 
 
+def _at_extreme_constants(sequent: Sequent) -> Sequent:
+    """Floats try an unknown only at 0 and at a large value."""
+
+    def tried(claim: Term) -> Term:
+        if not is_over_an_unknown(claim):
+            return claim
+        return b.disjunction(*(tried(claim.at(b.num(value))) for value in (0, _LARGE_CONSTANT)))
+
+    return Sequent(sequent.given, tried(sequent.claim))
+
+
 class _Hunt:
-    def __init__(self, sequent: Sequent, seed: int, steps: int) -> None:
-        problem = SearchProblem(sequent)
+    def __init__(self, sequent: Sequent, definitions: dict[Term, Term], seed: int, steps: int) -> None:
+        problem, self.definitions = (
+            SearchProblem(_at_extreme_constants(special_case(sequent, definitions))),
+            definitions,
+        )
         self.sequent, self.steps, self.seed = sequent, steps, seed
         self.scorer = Scorer(problem, simulates=problem.has_gaussians)
         self.climber = Climber(self.scorer, seed, _SHRINKS_BY * steps)
@@ -103,9 +131,8 @@ class _Hunt:
             if not scored.failing.any():
                 continue
             candidate = Candidate.among(colony.shape, scored, scored.failing)
-            if scored.run.simulated:
-                self._simulate(candidate)
-            elif (found := self._certify(candidate)) is not None:
+            found = self._simulate(candidate) if scored.run.simulated else self._certify(candidate)
+            if found is not None:
                 return found
             # Floats and the exact evaluator disagree here, so more of the same would be wasted.
             self.climber.colonies.pop(colony.shape, None)
@@ -115,7 +142,7 @@ class _Hunt:
         return None
 
     def _check(self, candidate: Candidate, wanted: Wanted) -> ExactCheck | None:
-        checked = confirmed(self.sequent, candidate, self.scorer, wanted, self.steps)
+        checked = confirmed(self.sequent, candidate, self.scorer, wanted, self.steps, self.definitions)
         if checked is not None and checked.status == "undefined" and checked.term is not None:
             instance = shown(self.sequent, checked.model)
             self.undefined = self.undefined or UndefinedTerm(checked.term, checked.reason, instance)
@@ -133,8 +160,27 @@ class _Hunt:
                 break
         return None
 
-    def _simulate(self, candidate: Candidate) -> None:
-        """Noise, and the bias of an inner simulation, fall with more draws. A real failure stays."""
+    def _simulate(self, candidate: Candidate) -> Counterexample | None:
+        """A closed form settles what it can. Simulation speaks only where there is none."""
+        checked = (
+            self._check(replace(candidate, steps=0), failing) if self.scorer.problem.has_gaussians else None
+        )
+        if checked is not None and checked.status == "refutes":
+            return counterexample(self.sequent, checked, self.steps)
+        if checked is None or (checked.status != "satisfies" and not self._has_closed_form(checked)):
+            self._weigh(candidate)
+        return None
+
+    def _has_closed_form(self, checked: ExactCheck) -> bool:
+        with suppress(Undefined):
+            return checked.evaluator.value(excess_of(margin_of(prepared(self.sequent.claim)))) is not None
+        return True
+
+    def _weigh(self, candidate: Candidate) -> None:
+        """Noise, and the bias of an inner simulation, fall with more draws. A real failure stays.
+
+        An excess that grows with the draws comes from rare ones, which the standard error doesn't see.
+        """
         scorer, excess, previous = self.scorer, excess_of(self.scorer.problem.margin), 0.0
         try:
             run = Run(Batch(1), random=np.random.default_rng(0))
@@ -144,10 +190,12 @@ class _Hunt:
                     float(x[0]) for x in estimate(excess, batch, self.seed % 2**64, draws, repeats)
                 )
                 scorer.work += repeats * (candidate.entries * draws // 20 + 500_000)
-                if not value > max(_ERRORS * error, _PERSISTS * previous, 1e-9):
+                if not value > max(_ERRORS * error, _PERSISTS * previous, 1e-9) or value * _PERSISTS > (
+                    previous or value
+                ):
                     return
                 previous = value
-            model = shrinking.exact(candidate, scorer, failing)
+            model = replace(shrinking.exact(candidate, scorer, failing), definitions=self.definitions)
             self.evidence = Evidence(value, error, shown(self.sequent, model))
         except Unsupported:
             return
@@ -160,14 +208,24 @@ def refute(
     known: Iterable[Mapping[str, Any]],
     effort: SearchEffort,
 ) -> Finding:
-    if sequent.unknowns:
-        return Finding()
-    budget, steps = Budget.of(effort, seconds), STEPS[effort if seconds is None else "heavy"]
+    has_unknowns, sequent = bool(sequent.unknowns), at_every_constant(sequent)
+    steps = STEPS[effort if seconds is None else "heavy"]
     for tried, model in enumerate(_suggested(sequent, seed, known), 1):
         checked = certify(sequent, model, steps)
         if checked.status == "refutes":
             return Finding(counterexample(sequent, checked, steps), None, tried, 1, 0.0)
-    hunt = _Hunt(sequent, seed, steps)
-    found, scorer = hunt.run(budget), hunt.scorer
-    evidence = None if found else hunt.evidence
-    return Finding(found, hunt.undefined, scorer.tried, scorer.qualified, scorer.closest, evidence)
+    plain, same, hunts, found = by_parameters(sequent), alike(sequent), list[_Hunt](), None
+    for definitions, share in [(plain, 1 - _ALIKE), (plain | same, _ALIKE)] if same else [(plain, 1)]:
+        if found is None:
+            hunts.append(_Hunt(sequent, definitions, seed, steps))
+            found = hunts[-1].run(Budget.of(effort, seconds, share))
+    margins = [hunt.scorer.closest for hunt in hunts if hunt.scorer.closest is not None and not has_unknowns]
+    return Finding(
+        found,
+        next((hunt.undefined for hunt in hunts if hunt.undefined), None),
+        sum(hunt.scorer.tried for hunt in hunts),
+        sum(hunt.scorer.qualified for hunt in hunts),
+        max(margins, default=None),
+        next((hunt.evidence for hunt in hunts if hunt.evidence and not found), None),
+        sum(hunt.climber.drawn for hunt in hunts),
+    )
