@@ -170,9 +170,9 @@ noise, long_noise = Random("g", Normal(V)), Random("g", Normal(sized))
 
 gaussian_projections = Lemma(
     title="The moment generating function of a Gaussian vector",
-    claim=Eq(E(exp(dot(u, noise))), exp(norm(u) ** 2 / 2)),
+    claim=And(Eq(E(dot(u, noise)), 0), Eq(E(exp(dot(u, noise))), exp(norm(u) ** 2 / 2))),
     proof=axiom("the definition of the standard normal law on vectors"),
-    law=when(E(exp(dot(u, noise)))),
+    law=[when(E(exp(dot(u, noise)))), when(E(dot(u, noise)))],
 )
 
 gaussian_length = Lemma(

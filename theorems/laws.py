@@ -518,4 +518,3 @@ hoelder_for_vectors = Lemma(
 inner_product_of_squares = Lemma(
     claim=2 * abs(dot(u, v)) <= dot(u, u) + dot(v, v), proof=by(), law=when(dot(u, u), dot(v, v))
 )
-

@@ -56,7 +56,9 @@ def prove(scope: Scope, claim: Term, laws: Sequence[Law]) -> Fact | None:
 def _attempts(scope: Scope, claim: Term, laws: Sequence[Law]) -> Iterator[Callable[[], Fact]]:
     wanted = normal(claim)
     stated = [*map(as_known, remembered(scope)), *reversed(hypotheses(scope))]
-    parts = list(itertools.islice((own for whole in stated for own in _parts(scope, whole, wanted)), MOST_KNOWN))
+    parts = list(
+        itertools.islice((own for whole in stated for own in _parts(scope, whole, wanted)), MOST_KNOWN)
+    )
     known = [own for own in parts if own.claim.op == "exists_absolutely"]
     yield from (own.prove for own in known if normal(own.claim) == wanted)
     (t,) = wanted.args
@@ -77,7 +79,7 @@ def _attempts(scope: Scope, claim: Term, laws: Sequence[Law]) -> Iterator[Callab
         yield from _by_tonelli(chain, t, next(iter(p)))
     derived = list(_by_laws(scope, wanted, [own.claim for own in parts if own not in known], laws))
     yield from (own.prove for own in derived if normal(own.claim) == wanted)
-    known += derived if t.op == "sum" or len(known) < len(parts) else ()
+    known += derived
     dominators = [body for own in known if (body := chain.opened(normal(own.claim))) is not None]
     close = [g for g in dominators if not chain.moving(g).isdisjoint(chain.moving(chain.body))]
     yield from (partial(chain.dominated, larger, None) for larger in _stated_bounds(chain))
@@ -87,7 +89,9 @@ def _attempts(scope: Scope, claim: Term, laws: Sequence[Law]) -> Iterator[Callab
         squares = b.add(*(b.power(product_term(part), 2) for part in (monomial[:1], monomial[1:])))
         yield partial(chain.dominated, squares, ())
     yield from _by_dominators(chain, [g for g in dominators if g not in close])
-    yield from _link_by_link(scope, t, lambda outer: filter(None, (outer.opened(normal(own.claim)) for own in known)))
+    yield from _link_by_link(
+        scope, t, lambda outer: filter(None, (outer.opened(normal(own.claim)) for own in known))
+    )
 
 
 # ---- What is known to exist ----
@@ -100,7 +104,9 @@ def _by_laws(scope: Scope, wanted: Term, properties: Sequence[Term], laws: Seque
         pool.add(claim, 0)
     chain, body = b.chain_of(wanted.args[0])
     pool.add(averaged(chain, body.args[0]) if body.op == "abs" else wanted.args[0], 0)
-    for law in (law for law in laws if law.heads and law.premise.existing and not law.premise.needs_existence):
+    for law in (
+        law for law in laws if law.heads and law.premise.existing and not law.premise.needs_existence
+    ):
         for values, _ in law.found_in(scope, pool, 0):
             if lemma := law.at(scope, values, existence=True):
                 whole = Known(lemma.guarded, partial(guarded, scope, lemma))
@@ -325,12 +331,16 @@ def _by_envelope(chain: _Chain) -> Fact:
     return chain.dominated(fact.claim.args[1], [fact])
 
 
-def _link_by_link(scope: Scope, t: Term, bounds: Callable[[_Chain], Iterable[Term]]) -> Iterator[Callable[[], Fact]]:
+def _link_by_link(
+    scope: Scope, t: Term, bounds: Callable[[_Chain], Iterable[Term]]
+) -> Iterator[Callable[[], Fact]]:
     """The rest of the chain, as a function of one variable, may be below a term that is known to have a mean."""
     for form in _orders(t):
         if form.args[1].op != "abs":
             chain = _Chain.of(scope, form, 1)
-            yield from (partial(chain.dominated, larger, None) for larger in itertools.islice(bounds(chain), 2))
+            yield from (
+                partial(chain.dominated, larger, None) for larger in itertools.islice(bounds(chain), 2)
+            )
 
 
 def _of_extreme(scope: Scope, t: Term) -> Fact:

@@ -98,7 +98,9 @@ def _line(scope: Scope, line: Premise) -> list[Fact]:
 
 def _parts(premise: Premise) -> list[Callable[[Term], bool]]:
     """What a claim shows to exist goes apart from the rest, which is then as plain as it was written."""
-    return [is_existence] * bool(premise.sequent.duties) + [lambda t: not premise.sequent.duties or not is_existence(t)]
+    return [is_existence] * bool(premise.sequent.duties) + [
+        lambda t: not premise.sequent.duties or not is_existence(t)
+    ]
 
 
 def _is_standing(x: Term) -> bool:

@@ -147,7 +147,9 @@ def members_at(scope: Scope, binder: Term, t: Term) -> list[Term]:
     """The members of a binder's domain that are fixed, or that a term reads."""
     read = (u.args[1] for u in subterms(t) if u.op == "app")
     parts = (part for u in read for part in (u, *(u.args if u.op == "tuple" else ())) if not part.loose)
-    named = sorted((x for x in t.free if not is_parametric(x) or is_whole(x)), key=lambda x: (x.kind == "symbol", x.key))
+    named = sorted(
+        (x for x in t.free if not is_parametric(x) or is_whole(x)), key=lambda x: (x.kind == "symbol", x.key)
+    )
     found = (
         u for u in dict.fromkeys((*reversed(fixed_in(scope)), *parts, *named)) if u.free <= scope.variables
     )

@@ -7,8 +7,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace as changed
 
 from radproof.kernel.evident import is_parametric
-from radproof.kernel.normal import normal
-from radproof.kernel.polynomial import as_term
+from radproof.kernel.normal import normal, poly
+from radproof.kernel.polynomial import as_term, product_term
 from radproof.prover.core.instances import Pool, joined
 from radproof.prover.core.patterns import Match, match
 from radproof.prover.core.witnesses import direction, outermost
@@ -74,8 +74,12 @@ def _of_event(goal: Goal, rule: Rule, start: Match) -> Iterator[tuple[Match, Seq
     value = drawn[-1]
     for x in reversed(drawn[:-1]):
         value = b.tuple_of(x, value)
-    pattern = as_term(mentioning(rule.pattern, [draw]))
+    pattern = mentioning(rule.pattern, [draw])
+    # Where the rule has several random terms, the goal may show only one.
+    parts = itertools.product(pattern.items(), poly(target).items()) if len(pattern) > 1 else ()
+    pairs = [(product_term(own), product_term(other)) for (own, c), (other, d) in parts if c * d > 0]
     for m in match(start, draw.domain, law):
         inside = changed(m.binding(draw, point), bound=(point,))
-        for found in itertools.islice(match(inside, substitute(pattern, {draw: point}), target), 2):
-            yield changed(found.binding(draw, value), bound=()), drawn
+        for own, other in ((as_term(pattern), target), *pairs):
+            for found in itertools.islice(match(inside, substitute(own, {draw: point}), other), 2):
+                yield changed(found.binding(draw, value), bound=()), drawn

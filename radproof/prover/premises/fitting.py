@@ -34,6 +34,7 @@ from radproof.terms import (
     carrier,
     envelope,
     factors,
+    fresh,
     is_sample,
     same_sort,
     sort_of,
@@ -409,7 +410,9 @@ class Fitting:
     def _bounds(self, scope: Scope, claim: Term, known: Term, wanted: Term) -> Iterator[Term]:
         above = known == claim.args[0]
         if claim.op == "lipschitz":
-            yield from filter(None, [lipschitz_bound(scope, normal(known))] if above else [])
+            # Of vectors, a function that is built from norms is most often a contraction.
+            on_vectors = sort_of(fresh("x", factors(space_of(known).args[0])[-1])) == "vector"
+            yield from filter(None, [lipschitz_bound(scope, normal(known)), on_vectors and b.ONE] * above)
             return
         if known.op == "sensitivity" and above:
             blocks = self.guess.blocks
