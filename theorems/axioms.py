@@ -4,7 +4,23 @@ Definitions, and basic facts of counting, measure and linear algebra. With the k
 that a proof takes for granted. Each is searched for a counterexample like any other claim.
 """
 
-from sympy import And, Eq, Equivalent, FiniteSet, Implies, Interval, Or, Reals, exp, oo, sqrt, symbols
+from sympy import (
+    And,
+    Eq,
+    Equivalent,
+    FiniteSet,
+    Implies,
+    Interval,
+    Naturals,
+    Or,
+    Piecewise,
+    Reals,
+    exp,
+    log,
+    oo,
+    sqrt,
+    symbols,
+)
 
 from radproof import (
     Ball,
@@ -13,23 +29,36 @@ from radproof import (
     FunctionClass,
     Lemma,
     Map,
+    Maps,
+    Matrices,
+    Normal,
     P,
     Point,
+    Posteriors,
+    Random,
     Sample,
+    Signs,
     Space,
     Vectors,
     card,
+    chained,
     covering_number,
     dot,
     exists,
+    finite,
     forall,
     growth,
     image,
     indicator,
     indices,
+    integers,
+    integral,
     join,
+    kl,
     mean,
     norm,
+    packing_number,
+    sup,
     total,
     vc_dimension,
     when,
@@ -59,13 +88,19 @@ def mixed(function, x, y, weight):
     return weight * function(x) + (1 - weight) * function(y)
 
 
+wide = Distribution("D", X, bounded=False)
+first, second = Map("f", X, Reals, bounded=False), Map("g", X, Reals, bounded=False)
+
 two_points = Lemma(
     title="A law on two points with the same mean",
+    given=[finite(mean(wide, first)), finite(mean(wide, second))],
     claim=exists(
         X,
         X,
         Interval(0, 1),
-        lambda x, y, w: And(Eq(mixed(f, x, y, w), mean(D, f)), mixed(g, x, y, w) <= mean(D, g)),
+        lambda x, y, w: And(
+            Eq(mixed(first, x, y, w), mean(wide, first)), mixed(second, x, y, w) <= mean(wide, second)
+        ),
     ),
     proof=axiom("a mean lies in the convex hull of the values"),
 )
@@ -86,6 +121,46 @@ independent_factors = Lemma(
     law=when(exponential_sum, effort=1),
 )
 
+term = Map("a", Naturals, Interval(0, oo), bounded=False)
+height = Map("f", Reals, Interval(0, oo), bounded=False)
+
+partial_sums = Lemma(
+    title="The definition of a series",
+    given=[forall(Naturals, lambda n: total(integers(1, n), term) <= b)],
+    claim=total(Naturals, term) <= b,
+    proof=axiom("a series is the supremum of its partial sums"),
+)
+
+partial_integrals = Lemma(
+    title="The definition of an improper integral",
+    given=[forall(Interval(a, oo), lambda end: integral(Interval(a, end), height) <= b)],
+    claim=integral(Interval(a, oo), height) <= b,
+    proof=axiom("an improper integral is the supremum of the proper ones"),
+)
+
+normal = Random("Z", Normal(0, 1))
+
+gaussian_moments = Lemma(
+    title="The moment generating function of a Gaussian",
+    claim=Eq(E(exp(a * normal)), exp(a**2 / 2)),
+    proof=axiom("the definition of the standard normal law"),
+    law=when(E(exp(a * normal))),
+)
+
+
+def has_density(Q, rho):
+    entropy = mean(D, lambda x: Piecewise((rho(x) * log(rho(x)), rho(x) > 0), (0, True)))
+    weighted = mean(D, lambda x: rho(x) * f(x))
+    exist = And(finite(mean(D, rho)), finite(weighted), finite(entropy))
+    return And(exist, Eq(mean(D, rho), 1), Eq(weighted, mean(Q, f)), Eq(entropy, kl(Q, D)))
+
+
+density = Lemma(
+    title="The definition of the divergence",
+    claim=forall(Posteriors(D), lambda Q: exists(Maps(X, Interval(0, oo)), lambda rho: has_density(Q, rho))),
+    proof=axiom("the definition of the Kullback-Leibler divergence"),
+)
+
 # ---- Norms ----
 
 V, sized = Vectors("V"), Vectors("V", d)
@@ -96,9 +171,65 @@ def attained(p, q):
     return exists(Ball(V, 1, q), lambda e: Eq(dot(e, u), norm(u, p)))
 
 
+noise, long_noise = Random("g", Normal(V)), Random("g", Normal(sized))
+
+gaussian_projections = Lemma(
+    title="The moment generating function of a Gaussian vector",
+    claim=And(Eq(E(dot(u, noise)), 0), Eq(E(exp(dot(u, noise))), exp(norm(u) ** 2 / 2))),
+    proof=axiom("the definition of the standard normal law on vectors"),
+    law=[when(E(exp(dot(u, noise)))), when(E(dot(u, noise)))],
+)
+
+gaussian_length = Lemma(
+    claim=Eq(E(dot(long_noise, long_noise)), d),
+    proof=axiom("the definition of the standard normal law on vectors"),
+    law=[when(E(dot(long_noise, long_noise))), when(E(norm(long_noise)))],
+)
+
 norms_are_attained = Lemma(
     claim=And(attained(1, oo), attained(2, 2), attained(oo, 1)),
     proof=axiom("a ball in finite dimension is compact"),
+)
+
+v, p = Point("v", sized), symbols("p", positive=True)
+axes = indices(d)
+
+inner_product = Lemma(
+    claim=Eq(dot(z, v), total(axes, lambda j: z[j] * v[j])),
+    proof=axiom("the definition of the inner product"),
+    law=[when(mean(axes, lambda j: z[j] * v[j])), when(dot(z, v), effort=2)],
+)
+lengths = Lemma(
+    claim=And(Eq(norm(z, 1), total(axes, lambda j: abs(z[j]))), Eq(norm(z, oo), sup(axes, lambda j: abs(z[j])))),
+    proof=axiom("the definitions of the norms"),
+    law=[chained(detour=True), when(mean(axes, lambda j: abs(z[j]))), when(sup(axes, lambda j: abs(z[j])))],
+)
+p_norm = Lemma(
+    given=[p >= 1],
+    claim=Eq(norm(z, p), total(axes, lambda j: abs(z[j]) ** p) ** (1 / p)),
+    proof=axiom("the definitions of the norms"),
+    law=when(norm(z, p), effort=2),
+)
+equal_vectors = Lemma(
+    given=[norm(z - v) <= 0],
+    claim=Eq(z, v),
+    proof=axiom("a vector is its coordinates"),
+    law=when(Eq(z, v)),
+)
+
+M = Matrices(Vectors("U", m), sized)
+matrix, second_matrix = Point("A", M), Point("B", M)
+row_by_row = mean(indices(m), lambda i: dot(matrix[i], second_matrix[i]))
+
+rows = Lemma(
+    claim=Eq(dot(matrix, second_matrix), m * row_by_row),
+    proof=axiom("the definition of the inner product"),
+    law=when(row_by_row),
+)
+spectral_norm = Lemma(
+    claim=Eq(norm(matrix, "op"), sup(Ball(sized, 1), lambda v: norm(matrix @ v))),
+    proof=axiom("the definition of the spectral norm"),
+    law=when(sup(Ball(sized, 1), lambda v: norm(matrix @ v))),
 )
 
 unit_balls = Lemma(
@@ -115,6 +246,19 @@ coordinates = Lemma(
     ),
     proof=axiom("the definitions of the norms"),
     law=[when(norm(z, p), effort=1) for p in (1, oo)],
+)
+
+array, signs = Signs("xi", m, d), Signs("r", m)
+column, weights = Point("j", axes), Map("a", [T, indices(m)], Reals)
+
+
+def best_correlation(sign):
+    return E(sup(T, lambda t: mean(indices(m), lambda i: sign(i) * weights(t, i))))
+
+
+one_column = Lemma(
+    claim=Eq(best_correlation(lambda i: array(i, column)), best_correlation(signs)),
+    proof=axiom("the definition of a product law"),
 )
 
 # ---- Counting ----
@@ -197,38 +341,86 @@ shattering = Lemma(
     law=when(vc_dimension(H), growth(H, m)),
 )
 
-# ---- Covers ----
+# ---- Covers and packings ----
 
-places = indices(m)
-values = Map("phi", [T, places], Reals)
+Others = Space("W")
+rho, sigma = Map("rho", [T, X], Reals, bounded=False), Map("sigma", [T2, Others], Reals, bounded=False)
+own, other = Map("rho", [T, T], Reals, bounded=False), Map("sigma", [T2, T2], Reals, bounded=False)
+into = Map("g", T, T2, bounded=False)
+N = covering_number(T, rho, r, centres=X)
 
-
-def covers(radius, p):
-    return covering_number(family(values, on=places), places, radius, p)
-
-
-def coarser(p, q):
-    return {
-        "given": [r <= s],
-        "claim": covers(s, p) <= covers(r, q),
-        "proof": axiom("the definition of a cover"),
-        "law": when(covers(s, p), covers(r, q)),
-    }
-
-
-def centres(p):
-    return covers(r, p) <= card(family(values, on=places))
-
-
-cover_1_1 = Lemma(**coarser(1, 1))
-cover_1_2 = Lemma(**coarser(1, 2))
-cover_1_oo = Lemma(**coarser(1, oo))
-cover_2_2 = Lemma(**coarser(2, 2))
-cover_2_oo = Lemma(**coarser(2, oo))
-cover_oo_oo = Lemma(**coarser(oo, oo))
-
-all_as_centres = Lemma(
-    claim=And(centres(1), centres(2), centres(oo)),
+a_cover = Lemma(
+    claim=exists(Maps(indices(N), X), lambda c: forall(T, lambda t: exists(indices(N), lambda j: rho(t, c(j)) <= r))),
     proof=axiom("the definition of a cover"),
-    law=[when(covers(r, p)) for p in (1, 2, oo)],
+)
+centres = Map("c", indices(n), X)
+
+fewest_centres = Lemma(
+    given=[forall(T, lambda t: exists(indices(n), lambda j: rho(t, centres(j)) <= r))],
+    claim=n >= N,
+    proof=axiom("the definition of a cover"),
+)
+centre_for_centre = Lemma(
+    given=[
+        forall(
+            Others,
+            lambda w: exists(X, lambda c: forall(T, lambda t: Implies(sigma(into(t), w) <= s, rho(t, c) <= r))),
+        )
+    ],
+    claim=covering_number(T2, sigma, s, centres=Others) >= N,
+    proof=axiom("counting"),
+)
+every_member_a_centre = Lemma(
+    given=[forall(T, lambda t: own(t, t) <= r)],
+    claim=covering_number(T, own, r) <= card(T),
+    proof=axiom("counting"),
+    law=chained(),
+)
+
+q = symbols("q", positive=True)
+joint = Map("tau", [[T, T2], [T, T2]], Reals, bounded=False)
+
+pairs_of_centres = Lemma(
+    given=[
+        forall(
+            [T, T2], [T, T2], lambda x, y: Implies(And(own(x[0], y[0]) <= r, other(x[1], y[1]) <= s), joint(x, y) <= q)
+        )
+    ],
+    claim=covering_number([T, T2], joint, q)
+    <= covering_number(T, own, r) * covering_number(T2, other, s),
+    proof=axiom("counting"),
+    law=chained(),
+)
+one_member_to_a_centre = Lemma(
+    title="The pigeonhole principle",
+    given=[
+        forall(
+            T, T, Others, lambda t, u, w: Implies(And(sigma(into(t), w) <= s, sigma(into(u), w) <= s), own(t, u) <= r)
+        )
+    ],
+    claim=packing_number(T, own, r) <= covering_number(T2, sigma, s, centres=Others),
+    proof=axiom("counting"),
+    law=chained(),
+)
+member_for_member = Lemma(
+    given=[
+        forall(T2, lambda u: other(u, u) <= s),
+        forall(T, T, lambda t, u: Implies(other(into(t), into(u)) <= s, own(t, u) <= r)),
+    ],
+    claim=packing_number(T, own, r) <= packing_number(T2, other, s),
+    proof=axiom("counting"),
+    law=chained(),
+)
+
+near = Map("sigma", [T, T], Reals, bounded=False)
+
+largest_packing = Lemma(
+    title="A largest packing is a cover",
+    given=[
+        forall(T, lambda t: own(t, t) <= r),
+        forall(T, T, lambda t, u: Implies(near(t, u) <= s, And(own(t, u) <= r, own(u, t) <= r))),
+    ],
+    claim=covering_number(T, own, r) <= packing_number(T, near, s),
+    proof=axiom("no member can join a largest packing"),
+    law=chained(),
 )

@@ -1,7 +1,7 @@
 """The normal form of vectors, matrices, inner products and norms.
 
 Inner products and the products of matrices are linear in each factor. What is left is a word: matrices or
-their transposes in a row, between two vectors or under a trace. The axes of a space are orthonormal.
+their transposes in a row, between two vectors or under a trace. The axes of a space are orthonormal, and of length 1 in each norm.
 A vector is known by its inner product with a variable.
 """
 
@@ -11,7 +11,7 @@ from collections.abc import Callable, Sequence
 from functools import reduce
 
 from radproof.kernel import means, normal as forms
-from radproof.kernel.polynomial import Poly, atom, partition, plus, product_term, scaled
+from radproof.kernel.polynomial import Poly, atom, constant, partition, plus, product_term, scaled
 from radproof.terms import Term, bind, build as b, local, opened, subterms
 
 _LINEAR = ("vadd", "scale", "vmean", "ite", "origin")
@@ -222,4 +222,5 @@ def norm_of_gradient(p: Poly, w: Term, order: b.Order) -> Poly | None:
     if vector is None:
         return None
     vector = min(vector, gradient(scaled(rest, -1), w) or vector, key=_plainness)
-    return forms.times(forms.maximum([factor, scaled(factor, -1)]), atom(b.norm(vector, order)))
+    length = constant(1) if vector.op == "basis" else atom(b.norm(vector, order))
+    return forms.times(forms.maximum([factor, scaled(factor, -1)]), length)

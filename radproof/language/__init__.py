@@ -39,7 +39,7 @@ from radproof.language.expectations import (
     sub_gaussian,
 )
 from radproof.language.matrices import Matrices, entrywise, identity, matrix, outer, trace, vector
-from radproof.language.measures import card, covering_number, lipschitz, packing_number
+from radproof.language.measures import card, covering_number, lipschitz, packing_number, sample_distance
 from radproof.language.objects import (
     Ball,
     Distribution,
@@ -64,6 +64,7 @@ from radproof.language.proofs import (
     auto,
     by,
     cases,
+    chained,
     cited,
     equals,
     fix,

@@ -10,7 +10,15 @@ import sympy
 from radproof.language.advice import like
 from radproof.language.errors import IllFormed
 from radproof.language.lowering import ValueNode, as_number, defers_errors, lower, node
-from radproof.language.objects import Function, Vectors, applied, as_vectors, parameter_names
+from radproof.language.objects import (
+    Function,
+    Vectors,
+    applied,
+    as_vectors,
+    components,
+    parameter_names,
+    surface,
+)
 from radproof.printing import text
 from radproof.terms import Term, bind, build as b, fresh, is_whole, pole, sort_of, space_of, subterms
 
@@ -46,7 +54,9 @@ def _axis(space: Term, index: Any) -> Term:
 
 @defers_errors
 def _read(value: Any, index: Any) -> Any:
-    """A vector's coordinate, or a matrix's entry or row."""
+    """A vector's coordinate, or a matrix's entry or row. A point's factors count from 0, as in a tuple."""
+    if sort_of(point := lower(value)) == "tuple" and type(index) is int and 0 <= index < len(components(point)):
+        return surface(components(point)[index])
     v = _as_vector(value)
     if not b.is_matrix(v):
         axis = _axis(b.vector_space(v), index)

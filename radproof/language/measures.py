@@ -57,13 +57,17 @@ def card(functions: Any, sample: Points | None = None) -> Any:
     return node(b.notation("card", r"\lvert #1_{|#2}\rvert", count, functions.term, sample.term))
 
 
+def _order_on_samples(p: Any) -> b.Order:
+    if (order := norm_order(p)) not in b.DUAL:
+        raise IllFormed(f"a distance on a sample has the order 1, 2 or oo, not {p}")
+    return order
+
+
 def _count(word: str, members: Any, distance: Any, radius: Any, p: Any, centres: Any = None) -> Any:
     """A covering or a packing number. A class that is built is counted by its parameters."""
-    size, order, is_packing = as_number(radius), norm_order(p), word == "packing_number"
+    size, order, is_packing = as_number(radius), _order_on_samples(p), word == "packing_number"
     sources, op = [members, members if centres is None else centres], b.packing if is_packing else b.cover
     if isinstance(distance, Points):
-        if order not in b.DUAL:
-            raise IllFormed(f"a distance on a sample has the order 1, 2 or oo, not {p}")
         sets = [_restrictions(source, distance) for source in sources]
         pair = [fresh(name, own.domain) for name, own in zip("fg", sets, strict=True)]
         apart = b.distance(*map(Term.at, sets, pair), data=order)
@@ -112,6 +116,14 @@ def covering_number(members: Any, distance: Any, radius: Any, p: Any = 2, *, cen
     The distance is a sample, for its mean p-norm, or `lambda member, centre: ...`.
     """
     return _count("covering_number", members, distance, radius, p, centres)
+
+
+@defers_errors
+def sample_distance(first: Any, second: Any, sample: Points, p: Any = 2) -> Any:
+    """The distance of two functions in a sample's mean p-norm, which covers on that sample use."""
+    order, i = _order_on_samples(p), fresh("i", b.indices(as_points(sample).length))
+    point = list(map(surface, components(sample.point(i))))
+    return node(b.distance(*(bind("lam", i, as_number(f(*point))) for f in (first, second)), data=order))
 
 
 @defers_errors

@@ -27,6 +27,7 @@ class By:
     premises: tuple[Any, ...]
     values: tuple[Term, ...] = ()
     pins: tuple[tuple[Any, tuple[tuple[str, Term], ...]], ...] = ()
+    is_induction: bool = False
 
 
 @dataclass(frozen=True)
@@ -127,6 +128,18 @@ def when(*terms: Any, effort: int = 0) -> Trigger:
     if any(t.op in ("var", "num") for t in trigger.terms):
         raise IllFormed("when takes terms such as exp(x) or mean(D, g), and no lone variable or number")
     return trigger
+
+
+# The effort of a chained law. That of a detour is one more.
+CHAINED = 3
+
+
+def chained(*, detour: bool = False) -> Trigger:
+    """For `law=`: use the inequality to bound its left side, in a chain of such steps.
+
+    A `detour` leads to terms that are no simpler, so a chain takes few of them.
+    """
+    return Trigger((), CHAINED + bool(detour))
 
 
 @exact_arguments
@@ -236,7 +249,13 @@ def induction(source: Any, claim: Any, step: Any = None, *, base: Proof | None =
     is_inhabited = hi == b.INFINITY or members.op == "indices" or (lo == b.ZERO and sign(hi))
     start = first if is_inhabited else assume(node(b.le(lo, hi)), first)
     earlier = Range(b.integers(lo, hi if hi == b.INFINITY else b.sub(hi, 1)))
-    return Steps((start, fix(earlier, passing), have(forall(source, claim), note="induction")))
+    return Steps(
+        (
+            start,
+            fix(earlier, passing),
+            have(forall(source, claim), By((), is_induction=True), note="induction"),
+        )
+    )
 
 
 def _opposite(claim: Term) -> Term:

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace as changed
+from inspect import signature
 from itertools import count
 from typing import Any, NamedTuple
 
@@ -12,11 +14,12 @@ import sympy
 from radproof.errors import suggestion
 from radproof.language.errors import IllFormed, deferred, here
 from radproof.language.expectations import free_draws, jointly
-from radproof.language.lowering import as_claim, as_number, is_parameter, lower
+from radproof.language.lowering import as_claim, as_number, is_parameter, lower, node
 from radproof.language.nodes import Faulty
 from radproof.language.objects import (
     ORDER,
     Declared,
+    Function,
     Points,
     as_space,
     components,
@@ -24,14 +27,26 @@ from radproof.language.objects import (
     parameter_names,
     surface,
 )
-from radproof.language.proofs import Auto, By, Cited, Context, Instance, Line, Steps, Trigger, as_value
+from radproof.language.proofs import (
+    CHAINED,
+    Auto,
+    By,
+    Cited,
+    Context,
+    Instance,
+    Line,
+    Steps,
+    Trigger,
+    as_value,
+)
 from radproof.terms import (
     Sequent,
     Term,
     bind,
     build as b,
+    conjuncts,
+    factors,
     fresh,
-    is_law,
     is_sample,
     replace,
     sort_of,
@@ -94,7 +109,8 @@ def sequent_of(
     Some objects are `called` by another name than their own.
     """
     terms = [*given, claim, *beside]
-    found = dict.fromkeys(t for term in terms for t in subterms(term) if t.op == "unknown")
+    # A line's constants have the names that they have in its statement, which is the first thing beside it.
+    found = dict.fromkeys(t for term in (*given, *beside, claim) for t in subterms(term) if t.op == "unknown")
     objects = variables(terms)
     taken = {*(x.name for x in objects), *(t.data for t in found)}
     spare = (name for k in count(1) if (name := f"C_{k}" if k > 1 else "C") not in taken)
@@ -104,6 +120,12 @@ def sequent_of(
     names = [called.get(x, x.name) for x in (*objects, *unknowns.values())]
     for name in names:
         if names.count(name) > 1:
+            # A random variable's hidden parts are named after it.
+            name = (
+                re.sub("^(Omega|omega|P)_", "", name)
+                if any(x.domain.data == b.OWN for x in objects)
+                else name
+            )
             raise IllFormed(
                 f"two different things in this statement are named {name} (symbols differ if their "
                 "assumptions do, and each declaration makes a new object): use one, or rename the other"
@@ -129,6 +151,11 @@ def triggers_of(law: Any, sequent: Sequent, named: Naming) -> tuple[Trigger, ...
             raise trigger.slip
         if not isinstance(trigger, Trigger):
             raise IllFormed("write law=when(term, ...), with the terms at which to use it")
+        if trigger.effort >= CHAINED:
+            if any(part.op not in ("le", "eq") for part in conjuncts(sequent.unfolded.claim)):
+                raise IllFormed("a chained law claims `term <= bound` or an equation, or several in an And")
+            found.append(Trigger((sequent.claim,), trigger.effort))
+            continue
         found.append(Trigger(tuple(map(named, trigger.terms)), trigger.effort))
         shown = frozenset().union(*(t.free for t in found[-1].terms))
         if strange := sorted(x.name for x in shown.difference(sequent.variables)):
@@ -148,6 +175,7 @@ def resolved(proof: By, given: Sequence[Term], claim: Term, called: Mapping[Term
         tuple(premise.statement if isinstance(premise, Instance) else premise for premise in proof.premises),
         tuple(map(named, proof.values)),
         tuple((premise, tuple((name, named(t)) for name, t in values.items())) for premise, values in pins),
+        proof.is_induction,
     )
 
 
@@ -162,11 +190,13 @@ def _pinned(instance: Instance, objects: Sequence[Term]) -> dict[str, Term]:
     for name in sorted(typed.keys() - own.keys()):
         advice = suggestion(name, own) or f" It has {', '.join(own)}."
         raise IllFormed(f"{statement.name} has nothing named {name}.{advice}", instance.place)
-    values: dict[Term, Term] = {}
+    values, shown = dict[Term, Term](), set[Term]()
     for name, x in own.items():
         if name in typed:
             try:
-                values[x] = _value(x, typed[name], values)
+                random = _random_value(x, typed[name], list(own.values())) if x.domain.op == "maps" else {}
+                values |= random or {x: _value(x, typed[name], values)}
+                shown.update(random)
             except IllFormed as slip:
                 if slip in (deferred.get() or ()):
                     raise
@@ -174,20 +204,34 @@ def _pinned(instance: Instance, objects: Sequence[Term]) -> dict[str, Term]:
         else:
             alike = [y for y in objects if y.name == name] or [y for y in objects if y.domain == x.domain]
             values |= {x: alike[0]} if len(alike) == 1 else {}
-    # A random variable's value shows the law of its hidden draw too.
-    laws = {_law_behind(x, own): t.domain for x, t in values.items() if t.op == "lam" and is_law(t.domain)}
-    return {name: law for name, law in laws.items() if name} | {
-        x.name: t for x, t in values.items() if x.name in typed
-    }
+    return {x.name: t for x, t in values.items() if x.name in typed or x in shown}
 
 
-def _law_behind(x: Term, own: dict[str, Term]) -> str | None:
-    laws = (
-        name
-        for name, law in own.items()
-        if law.domain.op == "laws" and law.domain.args[0] == x.domain.args[0]
+def _random_value(x: Term, value: Any, own: Sequence[Term]) -> dict[Term, Term]:
+    """For a random variable, a term in the draws, and for a sequence, a lambda of the index. Either shows a law."""
+    *index, space = factors(x.domain.args[0])
+    law = next(
+        (y for y in own if y.domain.op == "laws" and y.domain.data and y.domain.args[0] == space), None
     )
-    return next(laws, None)
+    is_sequence = callable(value) and not isinstance(value, Function | sympy.Basic)
+    is_random = is_sequence or (isinstance(value, sympy.Basic) and free_draws(lower(value)))
+    if law is None or len(index) != is_sequence or not is_random:
+        return {}
+    if is_sequence and not isinstance(value, Points) and len(signature(value).parameters) != 1:
+        return {}
+    if not is_sequence:
+        drawn, function = jointly(free_draws(lower(value)), lower(value))
+        return {law: drawn, x: function}
+    (draw,) = free_draws(lower(value(node(fresh("i", b.REALS)))))[:1] or [None]
+    if draw is None or space_of(draw).op != "maps":
+        raise IllFormed("give a term in a random sequence, as in lambda i: X(i) ** 2")
+    places, points = space_of(draw).args
+    i = fresh("i", places)
+    body, is_whole = lower(value(node(i))), space.op == "maps"
+    point = fresh("x", b.product(places, space_of(draw) if is_whole else points))
+    body = replace(body, {draw if is_whole else b.app(draw, i): b.proj(point, 1)})
+    function = bind("lam", point, substitute(body, {i: b.proj(point, 0)}))
+    return {law: draw.domain if is_whole else draw.domain.args[0], x: function}
 
 
 def _value(x: Term, value: Any, values: dict[Term, Term]) -> Term:
@@ -197,9 +241,6 @@ def _value(x: Term, value: Any, values: dict[Term, Term]) -> Term:
         point = fresh("x", substitute(x.domain.args[0], values))
         names = parameter_names(value, default_names(len(components(point))), x.name)
         return bind("lam", point, lower(value(*map(_handed, components(point, names)))))
-    if x.domain.op == "maps" and isinstance(value, sympy.Basic) and (draws := free_draws(lower(value))):
-        law, function = jointly(draws, lower(value))
-        return Term("lam", (law, function.args[1]), None, function.hint)
     term = as_space(value) if x.domain == b.SPACES and not hasattr(value, "term") else as_value(value)
     if sort_of(term) != sort_of(x) and sort_of(x) != "point":
         raise IllFormed(f"it takes {_sort(x)}, and this is {_sort(term)}")

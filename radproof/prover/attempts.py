@@ -21,7 +21,7 @@ from radproof.kernel import Fact, Refused, Scope, Theorem
 from radproof.kernel.means import Unsupported
 from radproof.kernel.scope import is_trivial
 from radproof.kernel.theorem import cite, enter, postulate
-from radproof.language.proofs import Auto, By, Cited
+from radproof.language.proofs import CHAINED, Auto, By, Cited
 from radproof.language.statements import Statement, StepLine
 from radproof.prover.core.laws import Law
 from radproof.prover.forms import is_scalar
@@ -73,6 +73,7 @@ class Checker:
         self._outcomes: dict[Result, Outcome] = {}
         self._premises: dict[tuple[Result, bool], Premise | None] = {}
         self._laws: dict[Result, list[Law]] = {}
+        self._chained: dict[Result, list[Law]] = {}
         self.behind: dict[Theorem, Result] = {}
         self.distrusted = frozenset(map(self.result, distrusted))
 
@@ -280,11 +281,23 @@ class Checker:
         found: list[Law] = []
         for result in self._elementary(statement):
             if result not in self._laws and (premise := self.premise(result, False)):
-                self._laws[result] = [Law(premise, t.terms, t.effort) for t in result.triggers if t.terms]
+                self._laws[result] = [
+                    Law(premise, t.terms, t.effort)
+                    for t in result.triggers
+                    if t.terms or _is_property(result)
+                ]
             if result.is_elementary or (theorem := self.theorem(result)):
                 is_cited = not result.is_elementary and bool(theorem and theorem.cited)
                 found += self._laws.get(result, ()) if cited == is_cited else ()
         return found
+
+    def _links(self, result: Result) -> list[Law]:
+        """A chained result serves as a law wherever it may be a premise."""
+        if result not in self._chained:
+            tags = [t for t in result.triggers if t.effort >= CHAINED]
+            premise = self.premise(result, False) if tags else None
+            self._chained[result] = [Law(premise, t.terms, t.effort) for t in tags if premise]
+        return self._chained[result]
 
     def _guidance(self, statement: Statement) -> Guidance:
         proof = statement.proof if isinstance(statement.proof, By) else By(())
@@ -295,13 +308,17 @@ class Checker:
             for r in self._usable(statement)
             if not is_named or proof.premises.count(r.statement) > pinned.count(r.statement)
         ]
-        general = [r for r in self._elementary(statement) if not all(t.terms for t in r.triggers)]
+        general = [
+            r
+            for r in self._elementary(statement)
+            if not all(t.terms for t in r.triggers) and not _is_property(r)
+        ]
         shown = [r for r in self._before(statement) if self.theorem(r)]
         return Guidance(
             [
                 p
                 for p in (
-                    *(self.premise(r, is_named) for r in free),
+                    *(self.premise(r, is_named) for r in free if is_named or not self._links(r)),
                     *(self.premise(r, False) for r in general),
                 )
                 if p
@@ -309,8 +326,9 @@ class Checker:
             [(p, dict(values)) for s, values in proof.pins if (p := self.premise(self.result(s), True))],
             [p for r in shown if (p := self.premise(r, True))],
             proof.values,
-            self.laws(statement, cited=True),
+            [*self.laws(statement, cited=True), *(law for r in free for law in self._links(r))],
             is_auto=not is_named,
+            is_induction=proof.is_induction,
         )
 
     # ---- Searching ----
@@ -406,6 +424,10 @@ def _is_conjecture(statement: Statement) -> bool:
     """A claim about numbers alone is tried even with no proof."""
     plain = statement.sequent.unfolded
     return statement.proof is None and not all(map(is_scalar, (*plain.given, plain.claim)))
+
+
+def _is_property(result: Result) -> bool:
+    return result.sequent.unfolded.claim.op in b.TAIL_PROPERTIES
 
 
 def _shelved_statement(name: Name) -> Statement:

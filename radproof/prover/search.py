@@ -16,6 +16,9 @@ from radproof.kernel.normal import normal
 from radproof.kernel.polynomial import as_term, minus, product_term
 from radproof.kernel.scope import for_arithmetic
 from radproof.prover import confidence, moves, settle
+from radproof.prover.chains import moves as chained
+from radproof.prover.chains.proving import Chains
+from radproof.prover.core.laws import Law
 from radproof.prover.core.proving import PLANS, Core, looks_false
 from radproof.prover.forms import (
     chance_form,
@@ -75,7 +78,15 @@ def _distance(goal: Goal) -> float:
 class Search:
     """Yields each list of moves that reduces a goal to deferred claims, most promising first."""
 
-    def __init__(self, root: Goal, premises: Sequence[Premise], unknowns: Unknowns, steps: int) -> None:
+    def __init__(
+        self,
+        root: Goal,
+        premises: Sequence[Premise],
+        unknowns: Unknowns,
+        steps: int,
+        laws: Sequence[Law] = (),
+    ) -> None:
+        self.chains = partial(chained.moves, Chains([*laws, *settle.laws_in(root.scope)], looks_false))
         self.root, self.unknowns, self.steps = root, frozenset(unknowns), steps
         self.applier = Applier(root, premises)
         self.banned: set[object] = set()
@@ -241,6 +252,7 @@ class Search:
             return
         if goal.origin is not None and node.uses and is_scalar(goal.claim) and not self.unknowns:
             self._patience(node)
+        add(self.chains, 2.0 * is_chance)
         if goal.chance is None:
             add(self._chances, 0.0 if has_premises else 0.5)
         if has_premises or goal.chance is not None:

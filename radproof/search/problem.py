@@ -4,25 +4,38 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from fractions import Fraction
 from functools import cached_property
 from graphlib import CycleError, TopologicalSorter
 
+from radproof.models.model import is_sequences
 from radproof.models.order import partners
-from radproof.models.preparing import prepared, unguarded
-from radproof.search.margins import Tail, margin_of, tails
+from radproof.models.preparing import prepared, rewritten, unguarded
+from radproof.models.shaped import CURVED
+from radproof.search.margins import Tail, extreme, margin_of, tails
 from radproof.terms import (
     Relation,
     Sequent,
+    Sign,
     Term,
     bind,
+    bind_all,
+    binder,
     build as b,
     carrier,
     conjuncts,
     envelope,
     factors,
+    fresh,
     is_continuum,
+    is_law,
     is_sample,
+    is_whole,
+    replace,
+    sign,
+    substitute,
     subterms,
+    unfold,
 )
 
 _SIZE_AT = {"indices": 0, "power": 1, "growth": 1, "vector_spaces": 0}
@@ -36,12 +49,71 @@ class Limits:
     lower: list[tuple[Term, bool]] = field(default_factory=list)
     upper: list[tuple[Term, bool]] = field(default_factory=list)
     lipschitz: list[Term] = field(default_factory=list)
-    # An equation, or a `forall` of one over the variable's members.
+    shapes: list[Term] = field(default_factory=list)
+    # For a table: its arguments, a bound in terms of those, and whether that is above.
+    pointwise: list[tuple[tuple[Term, ...], Term, bool]] = field(default_factory=list)
+    # An equation, perhaps under quantifiers.
     equation: Term | None = None
+
+    @property
+    def rays(self) -> bool:
+        """Whether its table goes on past its rows, as a convex one must."""
+        return any(claim.data in CURVED for claim in self.shapes)
 
 
 def is_scalar(variable: Term) -> bool:
     return variable.domain.op in ("interval", "indices")
+
+
+def for_floats(claim: Term) -> Term:
+    """A prepared claim, in which a bound on a moment generating function is one on a variance proxy."""
+
+    def by_proxy(t: Term) -> Term:
+        law, function, scale, *reach = t.args
+        mean = binder("mean", function.name, law, lambda x: b.app(function, x))
+        return b.le(
+            b.power(Term("proxy", (mean, *reach)), Fraction(1, 2)),
+            scale if sign(scale) else b.absolute(scale),
+        )
+
+    claim = rewritten(unfold(claim), by_proxy, lambda t: t.op in b.TAIL_PROPERTIES)
+    return prepared(rewritten(claim, _spelt_out, lambda t: t.op == "forall" and t.domain == b.REALS))
+
+
+def _degree(t: Term, x: Term) -> Fraction | None:
+    """The power of x, if the term is a multiple of one."""
+    if x not in t.free or t == x:
+        return Fraction(t == x)
+    degrees = [_degree(arg, x) for arg in t.args] if t.op in ("mul", "pow") else [None]
+    if None in degrees or (t.op == "pow" and t.args[1].op != "num"):
+        return None
+    return Fraction(sum(filter(None, degrees)) * (t.args[1].data if t.op == "pow" else 1))
+
+
+def _spelt_out(t: Term) -> Term:
+    """E exp(λ f) ≤ exp(c λ²) at every λ says that f is centred, with a variance proxy of at most 2c."""
+    rate, claim = t.open()
+    if (
+        claim.op != "le"
+        or [side.op for side in claim.args] != ["mean", "exp"]
+        or rate in claim.args[0].domain.free
+    ):
+        return t
+    (draw, moment), (bound,) = claim.args[0].open(), claim.args[1].args
+    if moment.op != "exp" or _degree(moment.args[0], rate) != 1 or _degree(bound, rate) != 2:
+        return t
+    mean, c = (substitute(part, {rate: b.ONE}) for part in (bind("mean", draw, moment.args[0]), bound))
+    return b.conjunction(b.eq(mean, 0), b.le(Term("proxy", (mean,)), b.mul(2, c)))
+
+
+def _parts_of(hypothesis: Term) -> list[Term]:
+    """Its conjuncts, under its quantifiers too."""
+    if hypothesis.op == "forall":
+        x, body = hypothesis.open()
+        return [bind("forall", x, part) for part in _parts_of(body)]
+    return (
+        [x for part in hypothesis.args for x in _parts_of(part)] if hypothesis.op == "and" else [hypothesis]
+    )
 
 
 class SearchProblem:
@@ -49,7 +121,7 @@ class SearchProblem:
 
     def __init__(self, sequent: Sequent, held: frozenset[Term] = frozenset()) -> None:
         self.sequent, self.held = sequent, held
-        self.given, claim = conjuncts(*map(prepared, sequent.given)), unguarded(prepared(sequent.claim))
+        self.given, claim = conjuncts(*map(for_floats, sequent.given)), unguarded(for_floats(sequent.claim))
         while claim.op == "implies":
             self.given, claim = self.given + conjuncts(claim.args[0]), claim.args[1]
         self.margin = margin_of(claim)
@@ -57,14 +129,16 @@ class SearchProblem:
         everything = (*self.given, claim, *(variable.domain for variable in self.variables))
         self.parts = [t for term in everything for t in subterms(term)]
         sized = [t.args[_SIZE_AT[t.op]] for t in self.parts if t.op in _SIZE_AT and t.args]
+        lengths = [t.args[-1] for t in self.parts if t.op == "iterate" or b.is_finite_range(t)]
+        sized += [x for length in lengths for x in length.free if sign(x) == Sign.POSITIVE and is_whole(x)]
         self.sizes = [x for x in self.variables if is_scalar(x) and any(x in size.free for size in sized)]
         self.limits = {variable: Limits() for variable in self.variables}
         self._needs = {variable: set(variable.domain.free) for variable in self.variables}
         self.scanned, self.tails = self._scan()
         if self.scanned is not None:
             self._needs[self.scanned] |= set(self.variables) - {self.scanned}
-        for hypothesis in self.given:
-            self._read(hypothesis)
+        for part in (part for hypothesis in self.given for part in _parts_of(hypothesis)):
+            self._read(part)
         self.order = self._sorted()
 
     def _sorted(self) -> list[Term]:
@@ -82,6 +156,7 @@ class SearchProblem:
                 continue
             inner = [t for tail in found for t in subterms(tail.bound)]
             averaged = any(t.op == "mean" and t.domain.op == "power" and x in t.free for t in inner)
+            averaged |= any(is_law(t) and x in t.free for tail in found for t in subterms(tail.probability))
             if not averaged and all(any(_bounds(claim, x)) for claim in self.given if x in claim.free):
                 return x, found
         return None, []
@@ -101,25 +176,58 @@ class SearchProblem:
         free = [
             x for x in reversed(self.variables) if x in hypothesis.free - self.held and x not in self.sizes
         ]
-        core = hypothesis.args[1] if hypothesis.op == "forall" else hypothesis
-        if core.op == "lipschitz" and not core.args[1].loose:
-            target = hypothesis.domain if core.args[0].op == "bound" else core.args[0]
-            if target in self.limits and self._after(target, core.args[1].free):
-                self.limits[target].lipschitz.append(core.args[1])
+        chain, core = list[Term](), hypothesis
+        while core.op == "forall":
+            x, core = core.open()
+            chain.append(x)
+        if core.op in ("lipschitz", "shaped"):
+            target = core.args[0].domain if core.args[0] in chain else core.args[0]
+            needs = frozenset().union(*(arg.free for arg in core.args[1:]))
+            if target in self.limits and needs.isdisjoint(chain) and self._after(target, needs):
+                limits = self.limits[target]
+                limits.shapes.append(core) if core.op == "shaped" else limits.lipschitz.append(core.args[1])
                 return
+        is_equation = core.op == "eq" and core.args[0] != core.args[1] and Relation.of(core)
+        if is_equation and chain and self._read_equation(hypothesis, free):
+            return
         for x in filter(is_scalar, free):
             found = list(_bounds(hypothesis, x))
             if found and self._after(x, hypothesis.free):
                 for bound, is_upper, strict in found:
                     (self.limits[x].upper if is_upper else self.limits[x].lower).append((bound, strict))
                 return
-        if core.op == "eq":
-            adjustable = ("maps", "laws") if core is hypothesis else ("classes",)
-            for x in sorted(free, key=lambda x: x.domain.op == "laws"):
-                fits = x.domain.op in adjustable and (core is hypothesis or x == hypothesis.domain)
-                if fits and self.limits[x].equation is None and self._after(x, hypothesis.free):
-                    self.limits[x].equation = hypothesis
-                    return
+        if is_equation and not chain:
+            self._read_equation(hypothesis, free)
+        elif chain and core.op in ("le", "lt"):
+            self._read_pointwise(chain, core, free)
+
+    def _read_equation(self, equation: Term, free: list[Term]) -> bool:
+        for x in sorted(free, key=lambda x: x.domain.op == "laws"):
+            fits = {
+                "maps": True,
+                "laws": equation.op == "eq" or is_sequences(carrier(x)),
+                "classes": equation.op == "forall" and equation.domain == x and equation.args[1].op == "eq",
+            }
+            if fits.get(x.domain.op) and self.limits[x].equation is None and self._after(x, equation.free):
+                self.limits[x].equation = equation
+                return True
+        return False
+
+    def _read_pointwise(self, chain: list[Term], relation: Term, free: list[Term]) -> None:
+        """A bound on a map, or on the members of a class, at each of its arguments."""
+        reads = [t for t in subterms(relation) if t.op == "app" and not t.loose]
+        for table, read in ((x, t) for x in free for t in reads):
+            f, point = read.args
+            arguments, value = point.args if point.op == "tuple" else (point,), fresh("y", b.REALS)
+            if table != (f.domain if f in chain else f) or table.domain.op not in ("maps", "classes"):
+                continue
+            others = [x for x in chain if x not in (f, *arguments)]
+            claim = bind_all("forall", others, replace(relation, {read: value}))
+            is_plain = set(arguments) <= set(chain) and claim.free.isdisjoint([f, table])
+            found = list(_bounds(claim, value)) if is_plain else []
+            if found and self._after(table, claim.free & self.limits.keys()):
+                self.limits[table].pointwise += [(arguments, bound, above) for bound, above, _ in found]
+                return
 
     # ---- which dimensions of a model matter ----
 
@@ -145,6 +253,10 @@ class SearchProblem:
     @cached_property
     def has_free_sample(self) -> bool:
         return any(map(is_sample, self.variables))
+
+    @cached_property
+    def has_past(self) -> bool:
+        return any(t.op == "rest" for t in self.parts) or self.tabulates_samples
 
     @cached_property
     def has_gaussians(self) -> bool:
@@ -186,23 +298,24 @@ def _bounds(claim: Term, x: Term) -> Iterator[tuple[Term, bool, bool]]:
     if claim.op == "forall" and x not in claim.domain.free:
         variable, body = claim.open()
         for bound, is_upper, strict in _bounds(body, x):
-            yield bind("inf" if is_upper else "sup", variable, bound), is_upper, strict
+            yield extreme(not is_upper, variable, bound), is_upper, strict
     elif Relation.of(claim):
         left, right = claim.args
         if (x in left.free) != (x in right.free):
-            solved = _isolated(left, right, x, True) if x in left.free else _isolated(right, left, x, False)
-            if solved is not None:
+            sides = (left, right) if x in left.free else (right, left)
+            for solved in _isolated(*sides, x, x in left.free):
                 yield *solved, claim.op == "lt"
                 yield from [(solved[0], not solved[1], False)] if claim.op == "eq" else []
 
 
-def _isolated(side: Term, other: Term, x: Term, is_upper: bool) -> tuple[Term, bool] | None:
+def _isolated(side: Term, other: Term, x: Term, is_upper: bool) -> Iterator[tuple[Term, bool]]:
     if side == x:
-        return other, is_upper
+        yield other, is_upper
+        return
     moving = [arg for arg in side.args if x in arg.free]
     fixed = [arg for arg in side.args if x not in arg.free]
     if len(moving) != 1:
-        return None
+        return
     match side.op:
         case "add":
             other = b.sub(other, b.add(*fixed))
@@ -214,6 +327,8 @@ def _isolated(side: Term, other: Term, x: Term, is_upper: bool) -> tuple[Term, b
             is_upper ^= side.args[1].data < 0
         case "exp" | "log":
             other = b.log(other) if side.op == "exp" else b.exp(other)
+        case "abs" if is_upper:
+            yield from _isolated(moving[0], b.neg(other), x, False)
         case _:
-            return None
-    return _isolated(moving[0], other, x, is_upper)
+            return
+    yield from _isolated(moving[0], other, x, is_upper)

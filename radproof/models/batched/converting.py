@@ -15,7 +15,7 @@ from radproof.models.exact import Evaluator
 from radproof.models.exact.sets import distinct
 from radproof.models.model import Model, arguments, key
 from radproof.models.numbers import is_number, whole
-from radproof.terms import Term, envelope, factors, is_sample, variables
+from radproof.terms import Term, carrier, envelope, factors, is_sample, variables
 
 
 class _Converter:
@@ -72,7 +72,8 @@ class _Converter:
         if any(exact.exact_key(value) is None for value in values):
             raise Unsupported("a table that is only enclosed between its rows")
         table, continuous = self.column(values), exact.is_continuous(functions)
-        return v.Family(len(members), lambda at: v.Table(axes, table, continuous, at))
+        rays = any(type(f) is exact.Table and f.rays for f in members)
+        return v.Family(len(members), lambda at: v.Table(axes, table, continuous, at, rays))
 
     def value(self, variable: Term) -> Value:
         value, first = self.model.values[variable], np.zeros(1, np.intp)
@@ -80,8 +81,10 @@ class _Converter:
             case "spaces" | "vector_spaces":
                 return self.axis(variable)[0].points
             case "laws":
-                points, weights = map(self.column, zip(*value.atoms, strict=True))
-                return v.Law(len(weights), lambda at: v.rows(points, at), lambda at: v.rows(weights, at))
+                atoms, chances = zip(*value.atoms, strict=True)
+                weights, space = self.column(chances), carrier(variable)
+                points = self.functions(space, atoms) if space.op == "maps" else v.listed(self.column(atoms))
+                return v.Law(len(weights), points.pick, lambda at: v.rows(weights, at))
             case "power":
                 layout = self.layouts[len(value)]
                 layout.atoms[variable] = v.axis(len(layout.counts), 1)

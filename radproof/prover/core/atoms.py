@@ -80,7 +80,7 @@ def about(scope: Scope, t: Term, level: int, generation: int) -> Iterator[Auxili
         yield from map(_square, _mean_vectors(t))
     if is_expectation(t):
         yield from samples.symmetries(scope, t, level)
-    if t.op in ("growth", "sensitivity", "total_variation") or (t.op == "binary_kl" and level):
+    if t.op in ("growth", "sensitivity", "total_variation", "distance") or (t.op == "binary_kl" and level):
         yield defining(t)
     if t.op in ("sum", "prod", "iterate", "mean") and generation <= level:
         yield from ranges.peeled(t, level > 0 and not generation)
@@ -186,6 +186,8 @@ def between(scope: Scope, pool: Pool, oldest: int, is_new: Callable[..., bool]) 
                 yield by_rule(
                     rules.resampled(t, index), rules.resample, t, index, reason="draw one point afresh"
                 )
+    for first, second in itertools.permutations(pool.having("sum", 0)[:4], 2):
+        yield from ranges.nested(scope, first, second) if is_new("nested", first, second) else ()
     sums = [t for t in pool.having("mean", oldest) if is_average(t)][:8]
     yield from (lemma for t in sums for lemma in samples.splits(scope, t, sums) if is_new(lemma.claim))
 

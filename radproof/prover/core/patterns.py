@@ -13,6 +13,7 @@ from radproof.kernel.defined import is_kind, supersets
 from radproof.kernel.evident import local, two_values
 from radproof.kernel.normal import normal, poly, times
 from radproof.kernel.polynomial import Poly, as_term, grouped, minus, plus, product_term, scaled, value_of
+from radproof.prover.core.linear import regrouped
 from radproof.prover.forms import difference, is_relation, means_in, mentioning, negated, quotient, rotations
 from radproof.terms import (
     BINDERS,
@@ -23,6 +24,7 @@ from radproof.terms import (
     build as b,
     carrier,
     envelope,
+    factors,
     fresh,
     is_class,
     is_law,
@@ -91,7 +93,8 @@ def match(m: Match, pattern: Term, target: Term) -> Matches:
         if target.op == pattern.op:
             yield from list(_in_shape(m, pattern, target)) or _in_proportion(m, pattern, target)
     else:
-        yield from _in_shape(m, pattern, target)
+        for form in regrouped(pattern, target):
+            yield from _in_shape(m, pattern, form)
 
 
 def each(m: Match, patterns: Sequence[Term], targets: Sequence[Term]) -> Matches:
@@ -184,6 +187,8 @@ def _assigned(m: Match, x: Term, value: Term) -> Matches:
     m = m.binding(x, value)
     if kind.op == "spaces":
         yield from [m] * (sort == "set" and not is_kind(value))
+    elif kind.op == "vector_spaces":
+        yield from each(m, kind.args, [b.size_of(value)]) if b.is_vector_space(value) else ()
     elif kind.op == "laws":
         yield from _declared(m, kind.args[0], carrier(value)) if is_law(value) else ()
     elif kind.op == "classes" and kind.args[0] in m.open:
@@ -209,14 +214,8 @@ def _declared(m: Match, wanted: Term, actual: Term) -> Matches:
     if wanted in m.open:
         if wanted.domain.op == "spaces":
             yield from _assigned(m, wanted, actual)
-        elif wanted.domain.op == "vector_spaces" == getattr(widened(actual).args[0], "op", None):
-            own = widened(actual)
-            is_sized = bool(wanted.domain.args)
-            yield from (
-                match(m.binding(wanted, own), wanted.domain, own.domain)
-                if is_sized
-                else [m.binding(wanted, own)]
-            )
+        elif wanted.domain.op == "vector_spaces":
+            yield from _assigned(m, wanted, widened(actual))
     elif wanted.op in ("product", "maps") and wanted.op == actual.op and len(wanted.args) == len(actual.args):
         found = [m]
         for pair in zip(wanted.args, actual.args, strict=True):
@@ -224,6 +223,10 @@ def _declared(m: Match, wanted: Term, actual: Term) -> Matches:
         yield from found
     elif wanted.op == "ball":
         yield from _declared(m, wanted.args[0], actual)
+    elif wanted.op == "matrices":
+        yield from match(m, wanted, widened(actual))
+    elif wanted.op == "indices" and actual == b.NATURALS:
+        yield m
     elif wanted.op == "interval" and widened(actual) == b.REALS:
         # Unless they are declared, its ends are found from the value's range.
         is_declared = actual.op == "interval" and all(end.op != "infinity" for end in actual.args)
@@ -250,7 +253,7 @@ def _function(m: Match, pattern: Term, target: Term) -> Matches:
         return
     unread = next((slot for slot in slots if m.is_open(slot) and slot not in m.bound), None)
     if unread is not None:
-        for part in (t for t in subterms(target) if t.op == unread.op and not t.loose):
+        for part in _fillings(m, unread, slots, target):
             for found in match(m, unread, part):
                 yield from _function(found, pattern, target)
         return
@@ -259,9 +262,29 @@ def _function(m: Match, pattern: Term, target: Term) -> Matches:
     if is_named and (named := list(_assigned(m, head, target.args[0]))):
         yield from named
         return
-    x = fresh("x", b.product(*(carrier(t.domain) if t.op == "var" else space_of(t) for t in places)))
+    spaces = [carrier(t.domain) if t.op == "var" else space_of(t) for t in places]
+    # The target may read a function on indices at only the first few.
+    declared = [m.put(space) for space in factors(head.domain.args[0])]
+    for k, space in enumerate(declared if len(declared) == len(spaces) else ()):
+        spaces[k] = space if space.op == "indices" and not m.is_open(space) else spaces[k]
+    x = fresh("x", b.product(*spaces))
     parts = [b.proj(x, k) for k in range(len(places))] if len(places) > 1 else [x]
     yield from _assigned(m, head, bind("lam", x, replace(target, dict(zip(places, parts, strict=True)))))
+
+
+def _fillings(m: Match, slot: Term, slots: Sequence[Term], target: Term) -> list[Term]:
+    """The parts that a slot may stand for. That of an open map must hold all that only it may depend on."""
+    parts = [t for t in subterms(target) if not t.loose]
+    alike = [t for t in parts if t.op == slot.op]
+    own = slot.free.intersection(m.bound).difference(*(other.free for other in slots if other != slot))
+    if slot.op != "app" or slot.args[0] not in m.open or len(slots) < 2 or not own:
+        return alike
+    whole = (
+        t
+        for t in parts[1:]
+        if sort_of(t) == sort_of(slot) and own.isdisjoint(replace(target, {t: b.PI}).free)
+    )
+    return list(dict.fromkeys([*(t for t in whole if not own.isdisjoint(t.free)), *alike]))
 
 
 def _in_proportion(m: Match, pattern: Term, target: Term) -> Matches:

@@ -56,7 +56,7 @@ def put(t: Term, values: dict[Term, Term]) -> Term:
 def is_deep(t: Term) -> bool:
     """Whether a witness could say more of the term."""
     return any(
-        u.op in BINDERS or u.op in ("norm", "growth", "total_variation", "iterate") for u in subterms(t)
+        u.op in BINDERS or u.op in ("norm", "distance", "growth", "total_variation", "iterate") for u in subterms(t)
     )
 
 

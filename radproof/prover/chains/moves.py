@@ -1,0 +1,37 @@
+"""A chain as a move of the search, for a goal with an unknown constant or a share of a confidence level."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Iterator
+from functools import partial
+
+from radproof.kernel import Fact, Scope
+from radproof.kernel.polynomial import product_term
+from radproof.prover.chains.proving import Chains
+from radproof.prover.chains.views import geometry_in
+from radproof.prover.forms import difference, quantities
+from radproof.prover.goals import Goal, Move, Replay, bounded_by
+from radproof.prover.known import sign_of
+from radproof.terms import Term, build as b
+
+
+def moves(chains: Chains, goal: Goal) -> Iterator[Move]:
+    """Bound each quantity that is to be small, in those that are to be large."""
+    groups = quantities(difference(goal.claim))
+    small = {m: c for m, c in groups.items() if sign_of(goal.scope, c) == 1}
+    target = b.add(*(product_term(m) for m in groups if m not in small))
+    for monomial, c in small.items():
+        t = product_term(monomial)
+        if t.free <= goal.scope.variables and geometry_in(t):
+            for bound in itertools.islice(chains.above(goal.scope, t, target), 3):
+                relation = b.le(t, bound.value)
+
+                yield from bounded_by(goal, relation, partial(_proved, chains, relation), -0.5, factor=c)
+
+
+def _proved(chains: Chains, relation: Term, replay: Replay, scope: Scope) -> Fact:
+    told = len(chains.remarks)
+    fact = chains.prove(scope, replay.put(relation))
+    replay.steps += chains.remarks[told:]
+    return fact

@@ -1,0 +1,253 @@
+"""Fit a link to a quantity, find its constants, and prove an inequality by a chain."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from functools import cache, partial
+
+from radproof import scalar
+from radproof.kernel import Fact, Refused, Scope, rules
+from radproof.kernel.defined import definition, inside
+from radproof.kernel.evident import ARITHMETIC, is_parametric
+from radproof.kernel.normal import normal, poly
+from radproof.kernel.polynomial import Poly, as_term, grouped, merged, plus, product_term
+from radproof.kernel.scope import algebra, combine, discharge, for_arithmetic, generalize, is_trivial
+from radproof.language.proofs import CHAINED
+from radproof.prover.chains import links
+from radproof.prover.chains.bounds import Aim, Bound, Bounds, follows, then
+from radproof.prover.chains.links import Link, Values
+from radproof.prover.chains.views import by_definition, forms, parts
+from radproof.prover.core.laws import Law
+from radproof.prover.core.patterns import Match, match
+from radproof.prover.differences import lipschitz_bound
+from radproof.prover.forms import conjuncts, difference, in_turn, is_existence, is_relation, is_scalar, size
+from radproof.prover.known import holds, hypotheses, per_scope, plainly_known
+from radproof.prover.lemmas import membership
+from radproof.prover.outcome import Step
+from radproof.prover.premise import hypothesis
+from radproof.terms import Term, binder, build as b, substitute, unfold
+
+MOST_DETOURS, MOST_MATCHES, MOST_WORK = 2, 8, 500
+
+
+class Chains:
+    """`looks_false` prunes a link whose hypothesis fails. `remarks` is what a reader is told."""
+
+    def __init__(self, laws: Sequence[Law], looks_false: Callable[[Scope, Term], bool]) -> None:
+        self.links = [link for law in laws if law.level >= CHAINED for link in links.of_law(law)]
+        self.links.sort(key=lambda link: link.is_detour)
+        self.looks_false, self.bounds = looks_false, Bounds(self._linked)
+        self.remarks: list[Step] = []
+        self.work = 0
+
+    def above(self, scope: Scope, t: Term, target: Term, detours: int = MOST_DETOURS) -> Iterator[Bound]:
+        """Bounds in the target's quantities, with ever more detours."""
+        seen = set()
+        for count in range(detours + 1):
+            self.work = 0
+            for bound in self.bounds.above(scope, t, Aim((), count).keeping(target)):
+                if normal(bound.value) not in seen and normal(bound.value) != normal(t):
+                    seen.add(normal(bound.value))
+                    yield bound
+
+    def inequality(self, scope: Scope, claim: Term, detours: int = MOST_DETOURS) -> Fact | None:
+        """Start from its smaller side as that is written, or else from its positive terms."""
+        p = difference(claim)
+        ends = [as_term({m: way * c for m, c in p.items() if way * c > 0}) for way in (1, -1)]
+        is_split = b.ZERO in claim.args or normal(ends[0]) != normal(claim.args[0])
+        for small, large in [claim.args] * (b.ZERO not in claim.args) + [ends] * is_split:
+            for bound in self.above(scope, small, large, detours):
+                told, rest = len(self.remarks), Term(claim.op, (bound.value, large))
+                with suppress(Refused):
+                    if self._may_hold(scope, rest):
+                        last = follows(scope, rest, ())
+                        return combine(scope, claim, [(b.ONE, last), (b.ONE, bound.prove())])
+                del self.remarks[told:]
+        return None
+
+    def _may_hold(self, scope: Scope, claim: Term) -> bool:
+        if is_trivial(claim):
+            return True
+        if not set(parts(claim.args[0])) <= {*parts(claim.args[1]), *filter(is_scalar, parts(claim.args[0]))}:
+            return not self.looks_false(scope, claim)
+        known = [for_arithmetic(own.claim) for own in plainly_known(scope, claim)]
+        return scalar.plausible(known, for_arithmetic(claim))
+
+    def prove(self, scope: Scope, claim: Term) -> Fact:
+        """A link's hypothesis."""
+        claim = unfold(claim)
+        if is_existence(claim) or any(normal(known.claim) == normal(claim) for known in hypotheses(scope)):
+            return hypothesis(scope, claim)
+        if claim.op == "forall":
+            inner, x = scope.fix(claim.name, claim.domain)
+            return generalize(inner, self.prove(inner, claim.at(x)))
+        if claim.op == "implies":
+            inner = scope.assume(claim.args[0])[0]
+            return discharge(inner, self.prove(inner, claim.args[1]))
+        if claim.op == "and":
+            return in_turn(scope, claim, self.prove)
+        if claim.op == "lipschitz":
+            return algebra(scope, claim, [self.prove(scope, definition(claim)), rules.defining(scope, claim)])
+        is_chained = claim.op in ("le", "lt") and not is_scalar(claim) and not is_trivial(claim)
+        return (is_chained and self.inequality(scope, claim)) or hypothesis(scope, claim)
+
+    # ---- Links ----
+
+    def _linked(self, scope: Scope, t: Term, aim: Aim) -> Iterator[Bound]:
+        suprema = (link for u in aim.kept if u.op == "sup" for link in links.below(scope, u))
+        for link in (*links.stated(scope), *suprema, *self.links):
+            if link.small.op == forms(t)[0].op and aim.detours >= link.is_detour:
+                rest = aim._replace(detours=aim.detours - link.is_detour)
+                seen = set()
+                for values in self._instances(scope, link, t, rest):
+                    large = unfold(substitute(link.large, values))
+                    if large not in seen:
+                        seen.add(large)
+                        yield from self._through(scope, link, values, t, large, rest)
+
+    def _instances(self, scope: Scope, link: Link, t: Term, aim: Aim) -> Iterator[Values]:
+        fitting = (m for form in forms(t) for m in match(Match.of(link.variables), link.small, form))
+        for first in itertools.islice(fitting, MOST_MATCHES):
+            self.work += 1
+            for m in (
+                self._directed(scope, first, link, t, aim)
+                if self.work < MOST_WORK or not link.premise
+                else ()
+            ):
+                for whole in self._solved(scope, _with_inclusions(m), link.given, aim):
+                    values = _as_declared(whole.values)
+                    if not whole.open and normal(unfold(substitute(link.small, values))) == t:
+                        yield values
+
+    def _through(
+        self, scope: Scope, link: Link, values: Values, t: Term, large: Term, aim: Aim
+    ) -> Iterator[Bound]:
+        given = [unfold(substitute(c, values)) for c in link.given]
+        given += [inside(x, substitute(y.domain, values)) for y, x in values.items() if is_parametric(y)]
+        numeric = [c for own in given for c in conjuncts(own) if is_scalar(c)]
+        if not large.free <= scope.variables or not all(holds(scope, c) for c in numeric):
+            return
+        found = self.bounds.above(scope, large, aim)
+        if not found or any(
+            self.looks_false(scope, c) for c in given if not is_scalar(c) and not is_trivial(c)
+        ):
+            return
+
+        @cache
+        def step() -> Fact:
+            fact = follows(scope, b.le(t, large), [link.fact(scope, values, self.prove)])
+            self.remarks += filter(None, [link.premise and link.premise.remark(fact.claim)])
+            return fact
+
+        yield from (then(scope, t, step, bound) for bound in found)
+
+    def _directed(self, scope: Scope, m: Match, link: Link, t: Term, aim: Aim) -> Iterator[Match]:
+        """What only the larger side shows is some quantity of the goal or of a hypothesis."""
+        waiting = sorted((u for u in _quantities(link.large) if m.is_open(u)), key=size)
+        known = (
+            own for u in (*aim.kept, *_stated(scope)) for own in (u, by_definition(u)) if own and own != t
+        )
+        targets = [form for u in dict.fromkeys(known) for form in forms(u)] if waiting else []
+
+        def placed(m: Match, patterns: Sequence[Term]) -> Iterator[Match]:
+            if not patterns:
+                yield m
+                return
+            alike = (form for form in targets if form.op == patterns[0].op and m.is_open(patterns[0]))
+            found = [own for form in alike for own in itertools.islice(match(m, patterns[0], form), 2)]
+            for own in found or [m]:
+                yield from placed(own, patterns[1:])
+
+        return itertools.islice(placed(m, waiting), MOST_MATCHES)
+
+    # ---- Constants ----
+
+    def _solved(self, scope: Scope, m: Match, given: Sequence[Term], aim: Aim) -> Iterator[Match]:
+        """Values for the constants in hypotheses such as `lipschitz(phi, L)`, at which those should hold."""
+        claim = next((c for c in given if m.is_open(c)), None)
+        if claim is None:
+            yield m
+            return
+        if not all(map(is_parametric, m.open & claim.free)):
+            return
+        for values in itertools.islice(
+            self._constants(scope, unfold(substitute(claim, _as_declared(m.values))), m.open, aim), 2
+        ):
+            own = m
+            for x, value in values.items():
+                own = own.binding(x, value)
+            yield from self._solved(scope, own, [c for c in given if c != claim], aim)
+
+    def _constants(self, scope: Scope, claim: Term, wanted: frozenset[Term], aim: Aim) -> Iterator[Values]:
+        if claim.op == "lipschitz":
+            if claim.args[1] in wanted and (slope := lipschitz_bound(scope, normal(claim.args[0]))):
+                if aim.allows(slope):
+                    yield {claim.args[1]: slope}
+                    return
+            yield from self._constants(scope, unfold(definition(claim)), wanted, aim)
+        elif claim.op == "forall" and wanted.isdisjoint(claim.domain.free):
+            inner, x = scope.fix(claim.name, claim.domain)
+            yield from self._constants(inner, claim.at(x), wanted, aim._replace(hidden=aim.hidden | {x}))
+        elif claim.op == "le" and wanted.isdisjoint(claim.args[0].free):
+            units = grouped(poly(claim.args[1]), lambda u: u not in wanted)
+            if all(len(monomial) == len(p) == 1 for monomial, p in units.items()):
+                cofactors = {monomial[0][0]: p for monomial, p in units.items()}
+                own = aim.keeping(*map(as_term, cofactors.values()))
+                for bound in self.bounds.above(
+                    scope, claim.args[0], own._replace(detours=max(aim.detours, 1))
+                ):
+                    if (values := _coefficients(poly(bound.value), cofactors, aim)) is not None:
+                        yield values
+
+
+def _quantities(pattern: Term) -> Iterator[Term]:
+    if pattern.op in ARITHMETIC and pattern.op != "abs":
+        yield from (u for arg in pattern.args for u in _quantities(arg))
+    elif pattern.op not in ("var", "num"):
+        yield pattern
+
+
+@per_scope
+def _stated(scope: Scope) -> list[Term]:
+    relations = (known.claim for known in hypotheses(scope) if is_relation(known.claim))
+    return [u for claim in relations for side in claim.args for u in parts(side) if u.op != "var"]
+
+
+def _with_inclusions(m: Match) -> Match:
+    """A map that nothing shows takes each point to itself."""
+    for x in m.values:
+        if x in m.open and x.domain.op == "maps" and not m.is_open(x.domain.args[0]):
+            same = binder("lam", "t", m.put(x.domain.args[0]), lambda t: t)
+            for own in itertools.islice(match(m, x, same), 1):
+                m = own if membership(same.open()[0], own.put(x.domain.args[1])) is not None else m
+    return m
+
+
+def _as_declared(values: Values) -> Values:
+    """Each function on just the domain that its variable declares."""
+    found = dict(values)
+    for x, value in values.items():
+        if (
+            x.domain.op == "maps"
+            and value.op == "lam"
+            and (domain := substitute(x.domain.args[0], values)) != value.domain
+        ):
+            found[x] = binder("lam", value.name, domain, partial(b.app, value))
+    return found
+
+
+def _coefficients(p: Poly, cofactors: dict[Term, Poly], aim: Aim) -> Values | None:
+    """The constants for which a polynomial is the sum of each times its cofactor."""
+    found: dict[Term, list[Poly]] = {x: [] for x in cofactors}
+    for monomial, c in p.items():
+        for x, cofactor in sorted(cofactors.items(), key=lambda pair: () in pair[1]):
+            ((unit, scale),) = cofactor.items()
+            rest = merged((*monomial, *((t, -k) for t, k in unit)))
+            if aim.hidden.isdisjoint(product_term(rest).free) and set(unit) <= set(monomial):
+                found[x].append({rest: c / scale})
+                break
+        else:
+            return None
+    return {x: as_term(plus(own)) for x, own in found.items()}

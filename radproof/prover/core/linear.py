@@ -1,0 +1,121 @@
+"""A vector or an inner product, regrouped by linearity so that it has a pattern's outermost operation."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Iterator, Sequence
+
+from radproof.kernel.normal import normal, poly
+from radproof.kernel.polynomial import product_term
+from radproof.terms import Term, bind, build as b, sort_of
+
+MOST_SPLIT = 4
+# A number and a word of matrices, as in `kernel/vectors.py`.
+Summand = tuple[Term, Term]
+
+
+def regrouped(pattern: Term, target: Term) -> Iterator[Term]:
+    if pattern.op == "norm" and target.op == "norm" and pattern.data == "p" and target.data in (1, 2):
+        yield b.norm(target.args[0], b.num(target.data))
+    elif pattern.op == "abs" and (inner := absolute_of(target)) is not None:
+        yield from (b.absolute(x) for x in (inner, normal(b.neg(inner))))
+    elif pattern.op == "dot" and sort_of(target) == "number":
+        yield from dict.fromkeys([target, *_inner_products(target)])
+    elif pattern.op in ("vadd", "scale", "apply", "compose", "vmean") and sort_of(target) == "vector":
+        yield from dict.fromkeys([target, *_vectors(pattern, target)])
+    else:
+        yield target
+
+
+def absolute_of(t: Term) -> Term | None:
+    """What a term is the absolute value of, as it is written or in its normal form."""
+    is_absolute = t.op == "max" and len(t.args) == 2 and not poly(b.add(*t.args))
+    return t.args[0] if is_absolute or t.op == "abs" else None
+
+
+def _summands(v: Term) -> list[Summand]:
+    v = normal(v)
+    return [
+        (t.args[0], t.args[1]) if t.op == "scale" else (b.ONE, t) for t in (v.args if v.op == "vadd" else [v])
+    ]
+
+
+def _total(parts: Sequence[Summand]) -> Term:
+    return normal(b.vadd(*itertools.starmap(b.scale, parts)))
+
+
+def _vectors(pattern: Term, target: Term) -> Iterator[Term]:
+    parts = _summands(target)
+    if pattern.op == "vadd":
+        yield from (Term("vadd", list(map(_total, groups))) for groups in _splits(parts))
+    elif pattern.op == "scale":
+        factor = pattern.args[0] if pattern.args[0].op == "num" else parts[0][0]
+        yield Term("scale", (factor, normal(b.scale(b.power(factor, -1), target))))
+    elif pattern.op == "vmean":
+        if (
+            len({word.domain if word.op == "vmean" else None for _, word in parts}) == 1
+            and parts[0][1].op == "vmean"
+        ):
+            x = parts[0][1].open()[0]
+            yield bind("vmean", x, _total([(c, word.at(x)) for c, word in parts]))
+    else:
+        yield from _products(pattern.op, parts)
+
+
+def _splits(parts: Sequence[Summand]) -> Iterator[tuple[list[Summand], list[Summand]]]:
+    """Into two groups. Of many terms, the first has one, or two of opposite signs."""
+    for size in range(1, len(parts) // 2 + 1 if len(parts) <= MOST_SPLIT else 3):
+        for chosen in itertools.combinations(parts, size):
+            if len(parts) <= MOST_SPLIT or size == 1 or not poly(b.add(*(c for c, _ in chosen))):
+                if 2 * size < len(parts) or parts[0] in chosen:
+                    yield list(chosen), [part for part in parts if part not in chosen]
+
+
+def _cuts(word: Term, op: str) -> dict[Term, Term]:
+    """Each way to write a word as a product, by its right factor."""
+    found, left = {}, None
+    while word.op == op:
+        left = word.args[0] if left is None else b.compose(left, word.args[0])
+        word = word.args[1]
+        found[word] = left
+    return found
+
+
+def _products(op: str, parts: Sequence[Summand]) -> Iterator[Term]:
+    """With a left or a right factor that all the terms share taken out."""
+    if all(word.op == op and word.args[0] == parts[0][1].args[0] for _, word in parts):
+        yield Term(op, (parts[0][1].args[0], _total([(c, word.args[1]) for c, word in parts])))
+    cuts = [_cuts(word, op) for _, word in parts]
+    for right in dict.fromkeys(right for own in cuts for right in own):
+        unit = b.identity(b.vector_space(right) if op == "apply" else b.columns_space(right))
+        lefts = [
+            unit if word == right else own.get(right) for own, (_, word) in zip(cuts, parts, strict=True)
+        ]
+        if None not in lefts:
+            yield Term(
+                op, (_total([(c, left) for (c, _), left in zip(parts, lefts, strict=True) if left]), right)
+            )
+
+
+def _sides(t: Term) -> dict[Term, Term]:
+    """Each way to write an inner product of words as one, as a map from either side to the other."""
+    found: dict[Term, Term] = {}
+    for own, other in (t.args, t.args[::-1]):
+        found |= {own: other}
+        while own.op in ("apply", "compose"):
+            own, other = own.args[1], normal(Term(own.op, (b.transpose(own.args[0]), other)))
+            found |= {own: other, other: own}
+    return found
+
+
+def _inner_products(target: Term) -> Iterator[Term]:
+    """A sum of multiples of inner products that share a side, as one."""
+    terms = []
+    for monomial, c in poly(target).items():
+        inner = next((t for t, k in monomial if t.op == "dot" and k == 1), None)
+        if inner is None:
+            return
+        terms.append((b.mul(c, product_term(tuple(x for x in monomial if x[0] != inner))), _sides(inner)))
+    for side in terms[0][1] if terms else ():
+        if all(side in sides for _, sides in terms):
+            yield b.dot(side, _total([(c, sides[side]) for c, sides in terms]))

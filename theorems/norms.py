@@ -1,0 +1,281 @@
+"""Norms
+
+Norms of vectors and matrices, and the Lipschitz constants of layers. The prover chains these laws unasked, to
+bound the norm of any term.
+"""
+
+from sympy import And, Eq, Interval, Max, Reals, oo, sqrt, symbols
+
+from radproof import *
+from radproof.theorems.axioms import equal_vectors, inner_product, lengths, p_norm, rows, spectral_norm
+from radproof.theorems.laws import hoelder_for_means
+
+d, k, n = symbols("d k n", integer=True, positive=True)
+a, b, x, y = symbols("a b x y", real=True)
+p, q = symbols("p q", positive=True)
+C, L = symbols("C L", nonnegative=True)
+LINK, DETOUR = {"proof": by(), "law": chained()}, {"proof": by(), "law": chained(detour=True)}
+
+# ---- Absolute values ----
+
+X = Space("X")
+D = Distribution("D", X)
+f, g = Map("f", X, Reals), Map("g", X, Reals)
+
+between_maxima = Lemma(claim=abs(Max(x, a) - Max(y, b)) <= Max(abs(x - y), abs(a - b)), **LINK)
+between_suprema = Lemma(claim=abs(sup(X, f) - sup(X, g)) <= sup(X, lambda z: abs(f(z) - g(z))), **LINK)
+size_of_a_mean = Lemma(claim=abs(mean(D, f)) <= mean(D, lambda z: abs(f(z))), **LINK)
+size_of_a_sum = Lemma(claim=abs(x + y) <= abs(x) + abs(y), **LINK)
+size_of_factors = Lemma(claim=abs(x * y) <= abs(x) * abs(y), **LINK)
+between_products = Lemma(claim=abs(x * a - y * b) <= abs(x - y) * abs(a) + abs(y) * abs(a - b), **LINK)
+
+# ---- Vectors ----
+
+V, U, W = Vectors("V", d), Vectors("U", k), Vectors("W", n)
+v, w, s, t = (Point(name, V) for name in "vwst")
+axes, field = indices(d), Map("v", X, V)
+
+
+def in_each_norm(claim):
+    return And(*map(claim, (2, 1, oo)))
+
+
+def squares(z):
+    return total(axes, lambda j: z[j] ** 2)
+
+
+triangle = Lemma(
+    title="The triangle inequality", claim=in_each_norm(lambda p: norm(v + w, p) <= norm(v, p) + norm(w, p)), **LINK
+)
+multiple = Lemma(claim=in_each_norm(lambda p: norm(x * v, p) <= abs(x) * norm(v, p)), **LINK)
+by_way_of = Lemma(
+    title="The triangle inequality",
+    claim=And(in_each_norm(lambda p: norm(v, p) <= norm(w, p) + norm(v - w, p)), norm(v) <= norm(w) + norm(v + w)),
+    **DETOUR,
+)
+between_norms = Lemma(
+    title="The triangle inequality", claim=in_each_norm(lambda p: abs(norm(v, p) - norm(w, p)) <= norm(v - w, p)), **LINK
+)
+norm_of_a_mean = Lemma(
+    title="Jensen's inequality",
+    claim=in_each_norm(lambda p: norm(mean(D, field), p) <= mean(D, lambda z: norm(field(z), p))),
+    **LINK,
+)
+dual_norms = Lemma(
+    title="Hölder's inequality",
+    claim=And(abs(dot(v, w)) <= norm(v) * norm(w), abs(dot(v, w)) <= norm(v, 1) * norm(w, oo)),
+    **LINK,
+)
+square_of_a_norm = Lemma(claim=dot(v, v) <= norm(v) ** 2, **LINK)
+between_inner_products = Lemma(claim=abs(dot(v, w) - dot(s, t)) <= abs(dot(v - s, w)) + abs(dot(s, w - t)), **LINK)
+comparison = Lemma(
+    title="The comparison of norms",
+    claim=And(
+        norm(v, oo) <= norm(v),
+        norm(v, oo) <= norm(v, 1),
+        norm(v) <= norm(v, 1),
+        norm(v) <= sqrt(d) * norm(v, oo),
+        norm(v, 1) <= sqrt(d) * norm(v),
+        norm(v, 1) <= d * norm(v, oo),
+    ),
+    **DETOUR,
+)
+
+sum_of_squares = Lemma(
+    claim=Eq(squares(v), norm(v) ** 2), proof=by(inner_product.at(u=v, v=v)), law=when(squares(v) / d)
+)
+by_coordinates = Lemma(claim=norm(v) <= sqrt(squares(v)), proof=by(sum_of_squares), law=chained(detour=True))
+mean_coordinate = Lemma(
+    claim=And(
+        mean(axes, lambda j: v[j] ** 2) <= norm(v) ** 2 / d,
+        mean(axes, lambda j: abs(v[j])) <= norm(v, 1) / d,
+        sup(axes, lambda j: abs(v[j])) <= norm(v, oo),
+    ),
+    proof=by(sum_of_squares.at(v=v), lengths.at(u=v)),
+    law=chained(),
+)
+
+smaller_coordinates = Lemma(
+    given=[forall(axes, lambda j: abs(v[j]) <= L * abs(w[j]))],
+    claim=in_each_norm(lambda p: norm(v, p) <= L * norm(w, p)),
+    proof=by(),
+)
+
+# ---- Norms of any order ----
+
+
+def powers(z, p):
+    return mean(axes, lambda j: abs(z[j]) ** p)
+
+
+def of_order(z, p):
+    return have(Eq(norm(z, p), d ** (1 / p) * powers(z, p) ** (1 / p)), by(p_norm.at(u=z, p=p)))
+
+
+def sizes(z):
+    return lambda j: abs(z[j])
+
+
+hoelder = Theorem(
+    title="Hölder's inequality",
+    given=[p >= 1, q >= 1, Eq(1 / p + 1 / q, 1)],
+    claim=abs(dot(v, w)) <= norm(v, p) * norm(w, q),
+    proof=steps(
+        have(Eq(dot(v, w), total(axes, lambda j: v[j] * w[j]))),
+        have(abs(dot(v, w)) <= total(axes, lambda j: abs(v[j]) * abs(w[j]))),
+        have(
+            mean(axes, lambda j: abs(v[j]) * abs(w[j])) <= powers(v, p) ** (1 / p) * powers(w, q) ** (1 / q),
+            by(hoelder_for_means),
+        ),
+        of_order(v, p),
+        of_order(w, q),
+        have(Eq(d ** (1 / p) * d ** (1 / q), d)),
+        have(Eq(norm(v, p) * norm(w, q), d * powers(v, p) ** (1 / p) * powers(w, q) ** (1 / q))),
+    ),
+    law=chained(),
+)
+conjugate_exponent = Corollary(
+    title="Hölder's inequality",
+    given=[p > 1],
+    claim=abs(dot(v, w)) <= norm(v, p) * norm(w, p / (p - 1)),
+    proof=by(hoelder.at(q=p / (p - 1))),
+    law=chained(detour=True),
+)
+
+# ---- Functions of each coordinate ----
+
+phi = Map("phi", Reals, Reals)
+
+entrywise_lipschitz = Lemma(
+    title="The Lipschitz constant of each coordinate",
+    given=[lipschitz(phi, L)],
+    claim=in_each_norm(lambda p: norm(entrywise(phi, v) - entrywise(phi, w), p) <= L * norm(v - w, p)),
+    proof=by(smaller_coordinates.at(v=entrywise(phi, v) - entrywise(phi, w), w=v - w)),
+    law=chained(),
+)
+entrywise_size = Lemma(
+    title="The Lipschitz constant of each coordinate",
+    given=[lipschitz(phi, L), Eq(phi(0), 0)],
+    claim=in_each_norm(lambda p: norm(entrywise(phi, v), p) <= L * norm(v, p)),
+    proof=by(smaller_coordinates.at(v=entrywise(phi, v), w=v)),
+    law=chained(),
+)
+
+# ---- Matrices ----
+
+M = Matrices(U, V)
+A, B, Q, u = Point("A", M), Point("B", M), Point("Q", Matrices(V, W)), Point("u", U)
+F = Map("F", V, Reals)
+
+
+def op(matrix):
+    return norm(matrix, "op")
+
+
+def fro(matrix):
+    return norm(matrix, "fro")
+
+
+homogeneous = Lemma(
+    given=[
+        forall(Interval(0, oo), V, lambda c, z: Eq(F(c * z), c * F(z))),
+        forall(Ball(V, 1), lambda z: F(z) <= C),
+    ],
+    claim=F(v) <= C * norm(v),
+    proof=cases(
+        (
+            norm(v) > 0,
+            have(F(v / norm(v)) <= C),
+            have(Eq(F(v), norm(v) * F(v / norm(v))), by(at=[norm(v), v / norm(v)])),
+            by(),
+        ),
+        (True, have(Eq(v, V.zero), by(equal_vectors.at(u=v, v=V.zero))), have(Eq(F(V.zero), 0), by(at=[0, v])), by()),
+    ),
+)
+stretch = Lemma(
+    title="The definition of the spectral norm",
+    claim=norm(A @ v) <= op(A) * norm(v),
+    proof=steps(
+        have(forall(Ball(V, 1), lambda z: norm(A @ z) <= op(A)), by(spectral_norm.at(A=A))),
+        by(homogeneous.at(F=lambda z: norm(A @ z), C=op(A))),
+    ),
+    law=[chained(), when(norm(A @ v))],
+)
+least_stretch = Lemma(
+    title="The definition of the spectral norm",
+    given=[forall(Ball(V, 1), lambda z: norm(A @ z) <= C)],
+    claim=op(A) <= C,
+    proof=by(spectral_norm.at(A=A)),
+    law=chained(detour=True),
+)
+squared_stretch = Lemma(
+    claim=dot(A @ v, A @ v) <= op(A) ** 2 * dot(v, v), proof=by(stretch), law=when(dot(A @ v, A @ v))
+)
+between_images = Lemma(
+    claim=And(
+        norm(A @ v - B @ w) <= norm(A @ (v - w)) + norm((A - B) @ w),
+        norm(A @ v - B @ w) <= norm((A - B) @ v) + norm(B @ (v - w)),
+    ),
+    **LINK,
+)
+
+
+def spectral(matrix, bound, *lines):
+    """A bound on a spectral norm, from one on the image of each unit vector."""
+    return {
+        "claim": op(matrix) <= bound,
+        "proof": steps(*lines, by(least_stretch.at(A=matrix, C=bound))),
+        "law": chained(),
+    }
+
+
+spectral_triangle = Lemma(title="The triangle inequality", **spectral(A + B, op(A) + op(B)))
+spectral_multiple = Lemma(claim=op(x * A) <= abs(x) * op(A), **LINK)
+spectral_product = Lemma(**spectral(A @ Q, op(A) * op(Q)))
+spectral_outer = Lemma(**spectral(outer(u, v), norm(u) * norm(v)))
+spectral_identity = Lemma(**spectral(identity(V), 1))
+transposed_stretch = Lemma(
+    claim=norm(A.T @ u) <= op(A) * norm(u),
+    proof=steps(have(dot(u, A @ (A.T @ u)) <= norm(u) * (op(A) * norm(A.T @ u)))),
+    law=chained(),
+)
+spectral_transpose = Lemma(**spectral(A.T, op(A)))
+same_spectrum = Lemma(
+    claim=Eq(op(A), op(A.T)),
+    proof=by(spectral_transpose.at(A=A), spectral_transpose.at(A=A.T)),
+    law=[chained(detour=True), when(op(A.T))],
+)
+outer_is_attained = Lemma(
+    claim=Eq(op(outer(u, v)), norm(u) * norm(v)),
+    proof=steps(
+        have(norm(outer(u, v) @ v) <= op(outer(u, v)) * norm(v), by(stretch.at(A=outer(u, v), v=v))),
+        have(Eq(norm(outer(u, v) @ v), norm(v) ** 2 * norm(u))),
+    ),
+    law=when(op(outer(u, v))),
+)
+
+row_squares = total(indices(k), lambda i: norm(A[i]) ** 2)
+
+sum_of_rows = Lemma(claim=Eq(row_squares, fro(A) ** 2), proof=by(rows.at(A=A, B=A)), law=when(row_squares / k))
+by_rows = Lemma(claim=fro(A) <= sqrt(row_squares), proof=by(sum_of_rows), law=chained(detour=True))
+mean_row = Lemma(claim=mean(indices(k), lambda i: dot(A[i], A[i])) <= fro(A) ** 2 / k, proof=by(sum_of_rows), law=chained())
+frobenius_stretch = Lemma(claim=norm(A @ v) <= fro(A) * norm(v), proof=by())
+spectral_below_frobenius = Lemma(
+    claim=op(A) <= fro(A),
+    proof=steps(
+        fix(Ball(V, 1), lambda z: have(norm(A @ z) <= fro(A), by(frobenius_stretch.at(v=z)))),
+        by(least_stretch.at(C=fro(A))),
+    ),
+    law=[chained(detour=True), when(op(A), fro(A))],
+)
+frobenius_transpose = Lemma(claim=Eq(fro(A.T), fro(A)), **LINK)
+frobenius_outer = Lemma(claim=Eq(fro(outer(u, v)), norm(u) * norm(v)), **LINK)
+frobenius_identity = Lemma(claim=Eq(fro(identity(V)), sqrt(d)), **LINK)
+frobenius_then_spectral = Lemma(claim=fro(A @ Q) <= fro(A) * op(Q), **LINK)
+spectral_then_frobenius = Lemma(
+    claim=fro(A @ Q) <= op(A) * fro(Q), proof=steps(fro(A @ Q), equals(fro(Q.T @ A.T)), at_most(op(A) * fro(Q))), law=chained()
+)
+frobenius_by_rows = Lemma(claim=fro(A) <= sqrt(k) * op(A), **DETOUR)
+frobenius_by_columns = Lemma(
+    claim=fro(A) <= sqrt(d) * op(A), proof=by(frobenius_by_rows.at(A=A.T)), law=chained(detour=True)
+)
