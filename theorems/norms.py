@@ -4,7 +4,7 @@ Norms of vectors and matrices, and the Lipschitz constants of layers. The prover
 bound the norm of any term.
 """
 
-from sympy import And, Eq, Interval, Max, Reals, oo, sqrt, symbols
+from sympy import And, Eq, Implies, Interval, Max, Reals, oo, sqrt, symbols
 
 from radproof import *
 from radproof.theorems.axioms import equal_vectors, inner_product, lengths, p_norm, rows, spectral_norm
@@ -33,11 +33,16 @@ between_products = Lemma(claim=abs(x * a - y * b) <= abs(x - y) * abs(a) + abs(y
 
 V, U, W = Vectors("V", d), Vectors("U", k), Vectors("W", n)
 v, w, s, t = (Point(name, V) for name in "vwst")
+u = Point("u", U)
 axes, field = indices(d), Map("v", X, V)
 
 
 def in_each_norm(claim):
     return And(*map(claim, (2, 1, oo)))
+
+
+def sizes(z):
+    return lambda j: abs(z[j])
 
 
 def squares(z):
@@ -81,10 +86,22 @@ comparison = Lemma(
     **DETOUR,
 )
 
+cancelled = Lemma(given=[x >= 0, x**2 * a <= C * x], claim=x * a <= C, proof=by())
+by_squares = Lemma(given=[dot(v, v) <= C**2], claim=norm(v) <= C, proof=by())
+
+
+def squared(z, bound):
+    return by_squares.at(v=z, C=bound)
+
+
+same_square = Lemma(given=[Eq(dot(v, v), C**2)], claim=Eq(norm(v), C), proof=by())
+longer_vector = Lemma(
+    claim=Implies(dot(v, v) <= dot(u, u), norm(v) <= norm(u)), proof=by(), law=when(norm(v), norm(u), effort=1)
+)
 sum_of_squares = Lemma(
     claim=Eq(squares(v), norm(v) ** 2), proof=by(inner_product.at(u=v, v=v)), law=when(squares(v) / d)
 )
-by_coordinates = Lemma(claim=norm(v) <= sqrt(squares(v)), proof=by(sum_of_squares), law=chained(detour=True))
+by_coordinates = Lemma(claim=norm(v) <= sqrt(squares(v)), proof=steps(have(Eq(squares(v), dot(v, v))), by(squared(v, sqrt(squares(v))))), law=chained(detour=True))
 mean_coordinate = Lemma(
     claim=And(
         mean(axes, lambda j: v[j] ** 2) <= norm(v) ** 2 / d,
@@ -98,7 +115,20 @@ mean_coordinate = Lemma(
 smaller_coordinates = Lemma(
     given=[forall(axes, lambda j: abs(v[j]) <= L * abs(w[j]))],
     claim=in_each_norm(lambda p: norm(v, p) <= L * norm(w, p)),
-    proof=by(),
+    proof=steps(
+        fix(axes, lambda j: have(v[j] ** 2 <= L**2 * w[j] ** 2)),
+        have(squares(v) <= L**2 * squares(w)),
+        have(dot(v, v) <= L**2 * dot(w, w)),
+        have(norm(v) <= L * norm(w), by(squared(v, L * norm(w)))),
+        norm(v, 1),
+        equals(total(axes, sizes(v))),
+        at_most(L * total(axes, sizes(w))),
+        equals(L * norm(w, 1)),
+        norm(v, oo),
+        equals(sup(axes, sizes(v))),
+        at_most(L * sup(axes, sizes(w))),
+        equals(L * norm(w, oo)),
+    ),
 )
 
 # ---- Norms of any order ----
@@ -110,10 +140,6 @@ def powers(z, p):
 
 def of_order(z, p):
     return have(Eq(norm(z, p), d ** (1 / p) * powers(z, p) ** (1 / p)), by(p_norm.at(u=z, p=p)))
-
-
-def sizes(z):
-    return lambda j: abs(z[j])
 
 
 hoelder = Theorem(
@@ -164,7 +190,7 @@ entrywise_size = Lemma(
 # ---- Matrices ----
 
 M = Matrices(U, V)
-A, B, Q, u = Point("A", M), Point("B", M), Point("Q", Matrices(V, W)), Point("u", U)
+A, B, Q = Point("A", M), Point("B", M), Point("Q", Matrices(V, W))
 F = Map("F", V, Reals)
 
 
@@ -196,7 +222,10 @@ stretch = Lemma(
     title="The definition of the spectral norm",
     claim=norm(A @ v) <= op(A) * norm(v),
     proof=steps(
-        have(forall(Ball(V, 1), lambda z: norm(A @ z) <= op(A)), by(spectral_norm.at(A=A))),
+        have(Eq(op(A), sup(Ball(V, 1), lambda z: norm(A @ z))), by(spectral_norm.at(A=A))),
+        fix(Ball(V, 1), lambda z: have(norm(A @ z) <= sup(Ball(V, 1), lambda z: norm(A @ z)))),
+        fix(Ball(V, 1), lambda z: have(norm(A @ z) <= op(A))),
+        fix(Interval(0, oo), V, lambda c, z: have(Eq(norm(A @ (c * z)), c * norm(A @ z)))),
         by(homogeneous.at(F=lambda z: norm(A @ z), C=op(A))),
     ),
     law=[chained(), when(norm(A @ v))],
@@ -236,7 +265,7 @@ spectral_outer = Lemma(**spectral(outer(u, v), norm(u) * norm(v)))
 spectral_identity = Lemma(**spectral(identity(V), 1))
 transposed_stretch = Lemma(
     claim=norm(A.T @ u) <= op(A) * norm(u),
-    proof=steps(have(dot(u, A @ (A.T @ u)) <= norm(u) * (op(A) * norm(A.T @ u)))),
+    proof=steps(have(dot(u, A @ (A.T @ u)) <= norm(u) * (op(A) * norm(A.T @ u))), by(cancelled.at(x=norm(A.T @ u), a=1, C=op(A) * norm(u)))),
     law=chained(),
 )
 spectral_transpose = Lemma(**spectral(A.T, op(A)))
@@ -249,7 +278,9 @@ outer_is_attained = Lemma(
     claim=Eq(op(outer(u, v)), norm(u) * norm(v)),
     proof=steps(
         have(norm(outer(u, v) @ v) <= op(outer(u, v)) * norm(v), by(stretch.at(A=outer(u, v), v=v))),
-        have(Eq(norm(outer(u, v) @ v), norm(v) ** 2 * norm(u))),
+        have(Eq(norm(outer(u, v) @ v), norm(v) ** 2 * norm(u)), by(same_square.at(v=outer(u, v) @ v, C=norm(v) ** 2 * norm(u)))),
+        have(op(outer(u, v)) <= norm(u) * norm(v)),
+        have(norm(u) * norm(v) <= op(outer(u, v)), by(cancelled.at(x=norm(v), a=norm(u), C=op(outer(u, v))))),
     ),
     law=when(op(outer(u, v))),
 )
@@ -257,9 +288,9 @@ outer_is_attained = Lemma(
 row_squares = total(indices(k), lambda i: norm(A[i]) ** 2)
 
 sum_of_rows = Lemma(claim=Eq(row_squares, fro(A) ** 2), proof=by(rows.at(A=A, B=A)), law=when(row_squares / k))
-by_rows = Lemma(claim=fro(A) <= sqrt(row_squares), proof=by(sum_of_rows), law=chained(detour=True))
+by_rows = Lemma(claim=fro(A) <= sqrt(row_squares), proof=steps(have(Eq(row_squares, dot(A, A))), by(squared(A, sqrt(row_squares)))), law=chained(detour=True))
 mean_row = Lemma(claim=mean(indices(k), lambda i: dot(A[i], A[i])) <= fro(A) ** 2 / k, proof=by(sum_of_rows), law=chained())
-frobenius_stretch = Lemma(claim=norm(A @ v) <= fro(A) * norm(v), proof=by())
+frobenius_stretch = Lemma(claim=norm(A @ v) <= fro(A) * norm(v), proof=steps(norm(A @ v), at_most(sqrt(row_squares) * norm(v)), have(Eq(row_squares, dot(A, A))), have(sqrt(dot(A, A)) <= fro(A))))
 spectral_below_frobenius = Lemma(
     claim=op(A) <= fro(A),
     proof=steps(
@@ -268,14 +299,20 @@ spectral_below_frobenius = Lemma(
     ),
     law=[chained(detour=True), when(op(A), fro(A))],
 )
-frobenius_transpose = Lemma(claim=Eq(fro(A.T), fro(A)), **LINK)
-frobenius_outer = Lemma(claim=Eq(fro(outer(u, v)), norm(u) * norm(v)), **LINK)
-frobenius_identity = Lemma(claim=Eq(fro(identity(V)), sqrt(d)), **LINK)
-frobenius_then_spectral = Lemma(claim=fro(A @ Q) <= fro(A) * op(Q), **LINK)
+
+
+def frobenius(matrix, value):
+    return {"claim": Eq(fro(matrix), value), "proof": by(same_square.at(v=matrix, C=value)), "law": [chained(), when(fro(matrix))]}
+
+
+frobenius_transpose = Lemma(**frobenius(A.T, fro(A)))
+frobenius_outer = Lemma(**frobenius(outer(u, v), norm(u) * norm(v)))
+frobenius_identity = Lemma(**frobenius(identity(V), sqrt(d)))
+frobenius_then_spectral = Lemma(claim=fro(A @ Q) <= fro(A) * op(Q), proof=steps(fro(A @ Q), at_most(sqrt(row_squares) * op(Q)), have(Eq(row_squares, dot(A, A))), have(sqrt(dot(A, A)) <= fro(A))), law=chained())
 spectral_then_frobenius = Lemma(
-    claim=fro(A @ Q) <= op(A) * fro(Q), proof=steps(fro(A @ Q), equals(fro(Q.T @ A.T)), at_most(op(A) * fro(Q))), law=chained()
+    claim=fro(A @ Q) <= op(A) * fro(Q), proof=steps(fro(A @ Q), equals(fro(Q.T @ A.T), by(frobenius_transpose.at(A=A @ Q))), at_most(op(A) * fro(Q))), law=chained()
 )
-frobenius_by_rows = Lemma(claim=fro(A) <= sqrt(k) * op(A), **DETOUR)
+frobenius_by_rows = Lemma(claim=fro(A) <= sqrt(k) * op(A), proof=steps(fro(A), at_most(sqrt(row_squares)), at_most(sqrt(k) * op(A))), law=chained(detour=True))
 frobenius_by_columns = Lemma(
     claim=fro(A) <= sqrt(d) * op(A), proof=by(frobenius_by_rows.at(A=A.T)), law=chained(detour=True)
 )

@@ -86,6 +86,10 @@ class Bounds:
         self._found: dict[tuple[Scope, Term, Aim], list[Bound]] = {}
         self._open: list[tuple[Scope, Term]] = []
 
+    def is_open(self, scope: Scope, t: Term) -> bool:
+        """Whether a bound on this term is being looked for, so that a link to it would close a circle."""
+        return (scope, t) in self._open
+
     def above(self, scope: Scope, t: Term, aim: Aim) -> list[Bound]:
         if aim.has(t):
             return [itself(scope, t)]

@@ -18,7 +18,7 @@ from radproof.language.proofs import CHAINED
 from radproof.prover.chains import links
 from radproof.prover.chains.bounds import Aim, Bound, Bounds, follows, then
 from radproof.prover.chains.links import Link, Values
-from radproof.prover.chains.views import by_definition, forms, parts
+from radproof.prover.chains.views import by_definition, forms, kinds_in, parts
 from radproof.prover.core.laws import Law
 from radproof.prover.core.patterns import Match, match
 from radproof.prover.differences import lipschitz_bound
@@ -97,15 +97,21 @@ class Chains:
 
     def _linked(self, scope: Scope, t: Term, aim: Aim) -> Iterator[Bound]:
         suprema = (link for u in aim.kept if u.op == "sup" for link in links.below(scope, u))
+        own, seen = forms(t)[0], {t}
+        at_hand = kinds_in(t).union(_kinds_stated(scope), *map(kinds_in, aim.kept))
         for link in (*links.stated(scope), *suprema, *self.links):
-            if link.small.op == forms(t)[0].op and aim.detours >= link.is_detour:
+            is_alike = link.small.op == own.op and link.small.data in (own.data, "p")
+            if is_alike and aim.detours >= link.is_detour:
                 rest = aim._replace(detours=aim.detours - link.is_detour)
-                seen = set()
                 for values in self._instances(scope, link, t, rest):
                     large = unfold(substitute(link.large, values))
-                    if large not in seen:
-                        seen.add(large)
-                        yield from self._through(scope, link, values, t, large, rest)
+                    inner = list(map(normal, _quantities(large)))
+                    if link.premise and any(not kinds_in(u, False) <= at_hand for u in inner):
+                        continue
+                    if not any(self.bounds.is_open(scope, u) for u in inner) and normal(large) not in seen:
+                        found = list(self._through(scope, link, values, t, large, rest))
+                        seen |= {normal(large)} if found or not link.given else set()
+                        yield from found
 
     def _instances(self, scope: Scope, link: Link, t: Term, aim: Aim) -> Iterator[Values]:
         fitting = (m for form in forms(t) for m in match(Match.of(link.variables), link.small, form))
@@ -213,6 +219,11 @@ def _quantities(pattern: Term) -> Iterator[Term]:
 def _stated(scope: Scope) -> list[Term]:
     relations = (known.claim for known in hypotheses(scope) if is_relation(known.claim))
     return [u for claim in relations for side in claim.args for u in parts(side) if u.op != "var"]
+
+
+@per_scope
+def _kinds_stated(scope: Scope) -> frozenset[object]:
+    return frozenset().union(*(kinds_in(known.claim) for known in hypotheses(scope)))
 
 
 def _with_inclusions(m: Match) -> Match:

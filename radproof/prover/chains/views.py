@@ -24,6 +24,23 @@ def geometry_in(t: Term) -> int:
     return 2 if found & _GEOMETRIC else int(bool(found & {"norm", "dot"}))
 
 
+@lru_cache(maxsize=1 << 12)
+def kinds_in(t: Term, declared: bool = True) -> frozenset[object]:
+    """The rarer norms in a term or in its declarations, and whether it reads coordinates.
+
+    A link that brings in one which neither the goal nor a hypothesis has is seldom of use.
+    """
+    if not declared:
+        is_spread = t.op != "norm" and any(u.op == "basis" and u.loose for u in subterms(t)) and t.domain.op != "power"
+        return frozenset([t.data] * (t.op == "norm" and t.data in (1, "oo")) + ["basis"] * is_spread)
+    found = (u for whole in (t, *(x.domain for x in t.free)) for u in subterms(whole))
+    return frozenset(
+        "basis" if u.op in ("basis", "entrywise") else u.data
+        for u in found
+        if u.op in ("norm", "ball", "basis", "entrywise")
+    )
+
+
 def is_constant(t: Term) -> bool:
     return is_parametric(t) or t.op == "dimension" or (t.op in ARITHMETIC and all(map(is_constant, t.args)))
 

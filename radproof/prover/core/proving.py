@@ -18,7 +18,7 @@ from radproof.kernel.normal import normal
 from radproof.kernel.scope import algebra, discharge, for_arithmetic, generalize, restate, restates
 from radproof.kernel.solver import Encoding, Linear, by_cells
 from radproof.prover.chains.bounds import arithmetic_steps
-from radproof.prover.chains.proving import Chains
+from radproof.prover.chains.proving import MOST_DETOURS, Chains
 from radproof.prover.chains.views import geometry_in
 from radproof.prover.core import events
 from radproof.prover.core.laws import Law
@@ -115,25 +115,25 @@ class Core:
             Encoding(),
             geometry_in(claim) * (claim.op in ("le", "lt") and not arithmetic_steps),
         )
-        if geometry > 1 and (fact := self._by_chain(scope, claim)):
+        if geometry > 1 and (fact := self._by_chain(scope, claim, 0)):
             return fact
         for k, plan in enumerate(self.plans):
             if k == 1 and looks_false(scope, claim, tuple(self.facts)):
                 break
             if fact := _Attempt(self, scope, claim, plan, encoding).run():
                 return fact
-            if geometry == 1 and not k and (fact := self._by_chain(scope, claim)):
+            if geometry and not k and (fact := self._by_chain(scope, claim, MOST_DETOURS)):
                 return fact
         self.stuck_at = claim
         raise Refused("{0} is not shown", claim, duty=claim, scope=scope)
 
-    def _by_chain(self, scope: Scope, claim: Term) -> Fact | None:
+    def _by_chain(self, scope: Scope, claim: Term, detours: int) -> Fact | None:
         chains = Chains(self.laws, looks_false)
-        tried, key = vars(scope).setdefault("chains", set()), (claim, len(chains.links))
+        tried, key = vars(scope).setdefault("chains", set()), (claim, len(chains.links), detours)
         if key in tried or looks_false(scope, claim, tuple(self.facts)):
             return None
         tried.add(key)
-        if fact := chains.inequality(scope, claim):
+        if fact := chains.inequality(scope, claim, detours):
             tried.remove(key)
             self.remarks += chains.remarks
         return fact

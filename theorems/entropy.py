@@ -1,0 +1,90 @@
+"""Entropy
+
+The volume bound, and the covers and averages of classes that are Lipschitz in their parameters.
+"""
+
+from sympy import And, Eq, Interval, Reals, log, oo, sqrt, symbols
+
+from radproof import *
+from radproof.theorems.axioms import largest_packing, member_for_member
+from radproof.theorems.covers import transfer
+
+d, k, m = symbols("d k m", integer=True, positive=True)
+epsilon, L = symbols("epsilon L", positive=True)
+R, alpha = symbols("R alpha", nonnegative=True)
+
+T, V = Space("T"), Vectors("V", d)
+place = Map("theta", T, V)
+rho = Map("rho", [T, T], Reals, bounded=False)
+
+# ---- The volume bound ----
+
+gauge = Map("N", V, Reals)
+
+volume = Theorem(
+    title="The volume bound",
+    given=[
+        forall(V, V, lambda u, v: gauge(u + v) <= gauge(u) + gauge(v)),
+        forall(Reals, V, lambda c, v: Eq(gauge(c * v), abs(c) * gauge(v))),
+        forall(T, lambda t: gauge(place(t)) <= R),
+    ],
+    claim=packing_number(T, lambda t, u: gauge(place(t) - place(u)), epsilon) <= (1 + 2 * R / epsilon) ** d,
+    proof=cited("Pisier, 1989, Lemma 4.10; Wainwright, 2019, Lemma 5.7"),
+)
+
+
+def parametric(length, place=place, dimension=d):
+    """Members whose parameters are near are near, and the parameters lie in a ball."""
+
+    def apart(t, u):
+        return length(place(t) - place(u))
+
+    bound, packed = (1 + 2 * L * R / epsilon) ** dimension, packing_number(T, apart, epsilon / L)
+    given = [forall(T, lambda t: length(place(t)) <= R), forall(T, T, lambda t, u: rho(t, u) <= L * apart(t, u))]
+    by_volume = have(packed <= bound, by(volume.at(N=length, theta=place, epsilon=epsilon / L)))
+    return [
+        {"given": given, "claim": count <= bound, "proof": steps(by_volume, have(count <= packed)), "law": chained()}
+        for count in (covering_number(T, rho, epsilon), packing_number(T, rho, epsilon))
+    ]
+
+
+euclidean, taxicab, cubic = (parametric(lambda v, p=p: norm(v, p)) for p in (2, 1, oo))
+spectral = parametric(lambda A: norm(A, "op"), Map("theta", T, Matrices(Vectors("U", k), V)), k * d)
+
+parametric_cover = Corollary(title="A class that is Lipschitz in its parameters", **euclidean[0])
+parametric_packing = Corollary(**euclidean[1])
+cover_in_the_1_norm = Corollary(**taxicab[0])
+packing_in_the_1_norm = Corollary(**taxicab[1])
+cover_in_the_max_norm = Corollary(**cubic[0])
+packing_in_the_max_norm = Corollary(**cubic[1])
+cover_in_the_spectral_norm = Corollary(**spectral[0])
+packing_in_the_spectral_norm = Corollary(**spectral[1])
+
+# ---- Chaining ----
+
+places, r = indices(m), Signs("r", m)
+g = Map("g", [T, places], Reals)
+vectors = image(T, lambda t: lambda i: g(t, i), on=places)
+average = E(sup(T, lambda t: mean(r, places, lambda r, i: r * g(t, i))))
+
+
+def root_entropy(radius):
+    return sqrt(log(covering_number(vectors, places, radius)))
+
+
+dudley_to_infinity = Theorem(
+    title="Dudley's entropy integral",
+    claim=average <= 4 * alpha + 12 / sqrt(m) * integral(Interval(alpha, oo), root_entropy),
+    proof=cited("Dudley, 1967; Srebro, Sridharan and Tewari, 2010"),
+)
+
+parametric_rate = Theorem(
+    title="The average of a class that is Lipschitz in its parameters",
+    given=[
+        forall(T, lambda t: norm(place(t)) <= R),
+        forall(T, T, places, lambda t, u, i: abs(g(t, i) - g(u, i)) <= L * norm(place(t) - place(u))),
+    ],
+    claim=average <= 40 * L * R * sqrt(d / m),
+    proof=cited("TODO"),
+    law=chained(detour=True),
+)
