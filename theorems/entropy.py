@@ -33,15 +33,17 @@ volume = Theorem(
 )
 
 
-def parametric(length, place=place, dimension=d):
+def parametric(length, space=V):
     """Members whose parameters are near are near, and the parameters lie in a ball."""
+
+    place = Map("theta", T, space)
 
     def apart(t, u):
         return length(place(t) - place(u))
 
-    bound, packed = (1 + 2 * L * R / epsilon) ** dimension, packing_number(T, apart, epsilon / L)
+    bound, packed = (1 + 2 * L * R / epsilon) ** space.dimension, packing_number(T, apart, epsilon / L)
     given = [forall(T, lambda t: length(place(t)) <= R), forall(T, T, lambda t, u: rho(t, u) <= L * apart(t, u))]
-    by_volume = have(packed <= bound, by(volume.at(N=length, theta=place, epsilon=epsilon / L)))
+    by_volume = have(packed <= bound, by(volume.at(V=space, N=length, theta=place, epsilon=epsilon / L)))
     return [
         {"given": given, "claim": count <= bound, "proof": steps(by_volume, have(count <= packed)), "law": chained()}
         for count in (covering_number(T, rho, epsilon), packing_number(T, rho, epsilon))
@@ -49,7 +51,7 @@ def parametric(length, place=place, dimension=d):
 
 
 euclidean, taxicab, cubic = (parametric(lambda v, p=p: norm(v, p)) for p in (2, 1, oo))
-spectral = parametric(lambda A: norm(A, "op"), Map("theta", T, Matrices(Vectors("U", k), V)), k * d)
+spectral = parametric(lambda A: norm(A, "op"), Matrices(Vectors("U", k), V))
 
 parametric_cover = Corollary(title="A class that is Lipschitz in its parameters", **euclidean[0])
 parametric_packing = Corollary(**euclidean[1])
