@@ -134,7 +134,7 @@ one_centre = Lemma(
     proof=by(fewest_centres.at(X=C, rho=rho, n=1, c=lambda j: centre)),
 )
 small_diameter = Lemma(
-    given=[forall(T, T, lambda t, c: own(t, c) <= r)],
+    given=[forall(T, T, lambda t, c: own(t, c) <= K), K <= r],
     claim=covering_number(T, own, r) <= 1,
     proof=fix(T, lambda c: have(covering_number(T, own, r) <= 1, by(one_centre.at(C=T, rho=own, c=c)))),
     law=chained(detour=True),

@@ -6,8 +6,7 @@ The volume bound, and the covers and averages of classes that are Lipschitz in t
 from sympy import And, Eq, Interval, Reals, log, oo, sqrt, symbols
 
 from radproof import *
-from radproof.theorems.axioms import largest_packing, member_for_member
-from radproof.theorems.covers import transfer
+from radproof.theorems.classes import discretization
 
 d, k, m = symbols("d k m", integer=True, positive=True)
 epsilon, L = symbols("epsilon L", positive=True)
@@ -70,14 +69,29 @@ vectors = image(T, lambda t: lambda i: g(t, i), on=places)
 average = E(sup(T, lambda t: mean(r, places, lambda r, i: r * g(t, i))))
 
 
-def root_entropy(radius):
-    return sqrt(log(covering_number(vectors, places, radius)))
+def root_entropy(radius, p=2):
+    return sqrt(log(covering_number(vectors, places, radius, p)))
 
+
+def one_scale(p):
+    return {
+        "title": "Pollard's discretization",
+        "given": [forall(T, places, lambda t, i: abs(g(t, i)) <= L)],
+        "claim": average <= epsilon + L * sqrt(2 / m) * root_entropy(epsilon, p),
+        "law": chained(),
+    }
+
+
+one_scale_in_the_mean = Corollary(**one_scale(1), proof=by(discretization))
+one_scale_in_the_mean_square = Corollary(
+    **one_scale(2), proof=steps(have(one_scale(1)["claim"], by(one_scale_in_the_mean)), have(root_entropy(epsilon, 1) <= root_entropy(epsilon)))
+)
 
 dudley_to_infinity = Theorem(
     title="Dudley's entropy integral",
-    claim=average <= 4 * alpha + 12 / sqrt(m) * integral(Interval(alpha, oo), root_entropy),
+    claim=average <= 4 * alpha + 12 / sqrt(m) * integral(Interval(alpha, oo), lambda t: root_entropy(t)),
     proof=cited("Dudley, 1967; Srebro, Sridharan and Tewari, 2010"),
+    law=chained(),
 )
 
 parametric_rate = Theorem(

@@ -4,7 +4,7 @@ Rademacher averages by peeling, one layer at a time. A class is given by its val
 the parameters t in any set.
 """
 
-from sympy import And, Eq, Interval, Max, Reals, log, oo, sqrt, symbols
+from sympy import And, Eq, Interval, Max, Min, Reals, log, oo, sqrt, symbols
 
 from radproof import *
 from radproof.theorems.axioms import one_column
@@ -279,22 +279,96 @@ contraction_by_coordinates = Corollary(
     ),
     law=chained(),
 )
+noise = mean(places, lambda i: outer(vector(U, lambda j: xi(i, j)), x(i)))
+
+
+def scores(t, i):
+    return A(t) @ x(i)
+
+
 linear_scores = Corollary(
     title="Lipschitz functions of linear scores",
     given=[lipschitz(loss, L), at_most_everywhere(lambda t: norm(A(t), "fro"), B)],
     claim=average(lambda t, i: loss(i, A(t) @ x(i))) <= sqrt(2 * k) * L * B * spread,
-    proof=cited("TODO"),
+    proof=steps(
+        have(
+            average(lambda t, i: loss(i, A(t) @ x(i))) <= sqrt(2) * L * doubly_indexed(scores), by(vector_contraction)
+        ),
+        fix(
+            T,
+            lambda t: steps(
+                have(Eq(mean(places, lambda i: total(units, lambda j: xi(i, j) * scores(t, i)[j])), dot(A(t), noise))),
+                have(dot(A(t), noise) <= B * norm(noise, "fro")),
+            ),
+        ),
+        have(doubly_indexed(scores) <= B * E(norm(noise, "fro"))),
+        have(E(norm(noise, "fro")) <= sqrt(E(dot(noise, noise)))),
+        have(Eq(E(dot(noise, noise)), k * spread**2)),
+        have(E(norm(noise, "fro")) <= sqrt(k) * spread),
+    ),
     law=chained(),
 )
 
 
+def best(t, i, count):
+    return sup(units, lambda j: hidden(t, Min(j, count), i))
+
+
 def top(count):
-    return average(lambda t, i: sup(indices(count), lambda j: hidden(t, j, i)))
+    return average(lambda t, i: best(t, i, count))
+
+
+def of_class(j):
+    return average(lambda t, i: hidden(t, j, i))
+
+
+larger_of_two = Lemma(
+    claim=average(lambda t, i: Max(g(t, i), h(t, i))) <= average(g) + average(h),
+    proof=steps(
+        average(lambda t, i: Max(g(t, i), h(t, i))),
+        at_most(average(lambda t, u, i: Max(g(t, i), h(u, i)), T)),
+        at_most(average(g) + average(h), by(average_of_maxima)),
+    ),
+)
+same_values = Lemma(
+    given=[forall(T, places, lambda t, i: Eq(g(t, i), h(t, i)))], claim=average(g) <= average(h), proof=by()
+)
+
+
+def as_values(first, second, equation):
+    return [
+        fix(T, places, lambda t, i: have(Eq(first(t, i), second(t, i)), equation)),
+        have(average(first) <= average(second), by(same_values.at(g=first, h=second))),
+    ]
+
+
+def one_more(n):
+    def earlier(t, i):
+        return best(t, i, n)
+
+    def last(t, i):
+        return hidden(t, n + 1, i)
+
+    def larger(t, i):
+        return Max(earlier(t, i), last(t, i))
+
+    return steps(
+        *as_values(lambda t, i: best(t, i, n + 1), larger, by(at=[n, n + 1])),
+        have(average(larger) <= top(n) + of_class(n + 1), by(larger_of_two.at(g=earlier, h=last))),
+    )
+
+
+def largest(t, i):
+    return sup(units, lambda j: hidden(t, j, i))
 
 
 maxima_of_classes = Theorem(
     title="Maxima of several classes",
-    claim=top(k) <= total(units, lambda j: average(lambda t, i: hidden(t, j, i))),
-    proof=cited("TODO"),
+    claim=average(largest) <= total(units, of_class),
+    proof=steps(
+        induction(units, lambda n: top(n) <= total(integers(1, n), of_class), one_more),
+        *as_values(largest, lambda t, i: best(t, i, k), by()),
+        have(top(k) <= total(units, of_class), by(at=k)),
+    ),
     law=chained(),
 )

@@ -99,37 +99,41 @@ longer_vector = Lemma(
     claim=Implies(dot(v, v) <= dot(u, u), norm(v) <= norm(u)), proof=by(), law=when(norm(v), norm(u), effort=1)
 )
 sum_of_squares = Lemma(
-    claim=Eq(squares(v), norm(v) ** 2), proof=by(inner_product.at(u=v, v=v)), law=when(squares(v) / d)
+    claim=Eq(squares(v), norm(v) ** 2), proof=by(inner_product.at(u=v, v=v)), law=when(mean(axes, lambda j: v[j] ** 2))
 )
 by_coordinates = Lemma(claim=norm(v) <= sqrt(squares(v)), proof=steps(have(Eq(squares(v), dot(v, v))), by(squared(v, sqrt(squares(v))))), law=chained(detour=True))
+mean_square = Lemma(claim=mean(axes, lambda j: v[j] ** 2) <= norm(v) ** 2 / d, proof=by(sum_of_squares.at(v=v)), law=chained())
 mean_coordinate = Lemma(
-    claim=And(
-        mean(axes, lambda j: v[j] ** 2) <= norm(v) ** 2 / d,
-        mean(axes, lambda j: abs(v[j])) <= norm(v, 1) / d,
-        sup(axes, lambda j: abs(v[j])) <= norm(v, oo),
-    ),
-    proof=by(sum_of_squares.at(v=v), lengths.at(u=v)),
+    claim=And(Eq(mean(axes, sizes(v)), norm(v, 1) / d), Eq(sup(axes, sizes(v)), norm(v, oo))),
+    proof=by(lengths.at(u=v)),
     law=chained(),
 )
 
-smaller_coordinates = Lemma(
-    given=[forall(axes, lambda j: abs(v[j]) <= L * abs(w[j]))],
-    claim=in_each_norm(lambda p: norm(v, p) <= L * norm(w, p)),
-    proof=steps(
+
+def smaller_coordinates(p, *lines):
+    return {
+        "given": [forall(axes, lambda j: abs(v[j]) <= L * abs(w[j]))],
+        "claim": norm(v, p) <= L * norm(w, p),
+        "proof": steps(*lines) if lines else by(),
+    }
+
+
+smaller_sum = Lemma(**smaller_coordinates(1))
+smaller_maximum = Lemma(**smaller_coordinates(oo))
+smaller_length = Lemma(
+    **smaller_coordinates(
+        2,
         fix(axes, lambda j: have(v[j] ** 2 <= L**2 * w[j] ** 2)),
         have(squares(v) <= L**2 * squares(w)),
         have(dot(v, v) <= L**2 * dot(w, w)),
-        have(norm(v) <= L * norm(w), by(squared(v, L * norm(w)))),
-        norm(v, 1),
-        equals(total(axes, sizes(v))),
-        at_most(L * total(axes, sizes(w))),
-        equals(L * norm(w, 1)),
-        norm(v, oo),
-        equals(sup(axes, sizes(v))),
-        at_most(L * sup(axes, sizes(w))),
-        equals(L * norm(w, oo)),
-    ),
+        by(squared(v, L * norm(w))),
+    )
 )
+
+
+def coordinatewise(first, second):
+    return by(*(lemma.at(v=first, w=second) for lemma in (smaller_length, smaller_sum, smaller_maximum)))
+
 
 # ---- Norms of any order ----
 
@@ -138,25 +142,45 @@ def powers(z, p):
     return mean(axes, lambda j: abs(z[j]) ** p)
 
 
-def of_order(z, p):
-    return have(Eq(norm(z, p), d ** (1 / p) * powers(z, p) ** (1 / p)), by(p_norm.at(u=z, p=p)))
-
+root_of_a_multiple = Lemma(claim=Eq((d * C) ** (1 / p), d ** (1 / p) * C ** (1 / p)), proof=by())
+by_powers = Lemma(
+    given=[p >= 1],
+    claim=Eq(norm(v, p), d ** (1 / p) * powers(v, p) ** (1 / p)),
+    proof=by(p_norm.at(u=v), root_of_a_multiple.at(C=powers(v, p))),
+)
+sum_of_products = Lemma(
+    claim=abs(dot(v, w)) <= total(axes, lambda j: abs(v[j]) * abs(w[j])),
+    proof=steps(
+        have(Eq(dot(v, w), total(axes, lambda j: v[j] * w[j])), by(inner_product.at(u=v, v=w))),
+        have(abs(mean(axes, lambda j: v[j] * w[j])) <= mean(axes, lambda j: abs(v[j]) * abs(w[j]))),
+    ),
+)
+conjugate_roots = Lemma(
+    given=[Eq(1 / p + 1 / q, 1)],
+    claim=Implies(And(Eq(x, d ** (1 / p) * C), Eq(y, d ** (1 / q) * L), a <= d * b, b <= C * L), a <= x * y),
+    proof=steps(have(Eq(d ** (1 / p) * d ** (1 / q), d))),
+)
+first, second = Map("f", axes, Interval(0, oo)), Map("g", axes, Interval(0, oo))
+hoelder_on_indices = Lemma(
+    given=[Eq(1 / p + 1 / q, 1)],
+    claim=mean(axes, lambda j: first(j) * second(j))
+    <= mean(axes, lambda j: first(j) ** p) ** (1 / p) * mean(axes, lambda j: second(j) ** q) ** (1 / q),
+    proof=by(hoelder_for_means),
+)
+mixed, roots = mean(axes, lambda j: abs(v[j]) * abs(w[j])), (powers(v, p) ** (1 / p), powers(w, q) ** (1 / q))
 
 hoelder = Theorem(
     title="Hölder's inequality",
     given=[p >= 1, q >= 1, Eq(1 / p + 1 / q, 1)],
     claim=abs(dot(v, w)) <= norm(v, p) * norm(w, q),
     proof=steps(
-        have(Eq(dot(v, w), total(axes, lambda j: v[j] * w[j]))),
-        have(abs(dot(v, w)) <= total(axes, lambda j: abs(v[j]) * abs(w[j]))),
-        have(
-            mean(axes, lambda j: abs(v[j]) * abs(w[j])) <= powers(v, p) ** (1 / p) * powers(w, q) ** (1 / q),
-            by(hoelder_for_means),
+        have(mixed <= roots[0] * roots[1], by(hoelder_on_indices.at(f=sizes(v), g=sizes(w)))),
+        by(
+            sum_of_products.at(v=v, w=w),
+            by_powers.at(v=v, p=p),
+            by_powers.at(v=w, p=q),
+            conjugate_roots.at(x=norm(v, p), y=norm(w, q), a=abs(dot(v, w)), b=mixed, C=roots[0], L=roots[1]),
         ),
-        of_order(v, p),
-        of_order(w, q),
-        have(Eq(d ** (1 / p) * d ** (1 / q), d)),
-        have(Eq(norm(v, p) * norm(w, q), d * powers(v, p) ** (1 / p) * powers(w, q) ** (1 / q))),
     ),
     law=chained(),
 )
@@ -176,14 +200,14 @@ entrywise_lipschitz = Lemma(
     title="The Lipschitz constant of each coordinate",
     given=[lipschitz(phi, L)],
     claim=in_each_norm(lambda p: norm(entrywise(phi, v) - entrywise(phi, w), p) <= L * norm(v - w, p)),
-    proof=by(smaller_coordinates.at(v=entrywise(phi, v) - entrywise(phi, w), w=v - w)),
+    proof=coordinatewise(entrywise(phi, v) - entrywise(phi, w), v - w),
     law=chained(),
 )
 entrywise_size = Lemma(
     title="The Lipschitz constant of each coordinate",
     given=[lipschitz(phi, L), Eq(phi(0), 0)],
     claim=in_each_norm(lambda p: norm(entrywise(phi, v), p) <= L * norm(v, p)),
-    proof=by(smaller_coordinates.at(v=entrywise(phi, v), w=v)),
+    proof=coordinatewise(entrywise(phi, v), v),
     law=chained(),
 )
 
@@ -287,7 +311,7 @@ outer_is_attained = Lemma(
 
 row_squares = total(indices(k), lambda i: norm(A[i]) ** 2)
 
-sum_of_rows = Lemma(claim=Eq(row_squares, fro(A) ** 2), proof=by(rows.at(A=A, B=A)), law=when(row_squares / k))
+sum_of_rows = Lemma(claim=Eq(row_squares, fro(A) ** 2), proof=by(rows.at(A=A, B=A)), law=when(mean(indices(k), lambda i: dot(A[i], A[i]))))
 by_rows = Lemma(claim=fro(A) <= sqrt(row_squares), proof=steps(have(Eq(row_squares, dot(A, A))), by(squared(A, sqrt(row_squares)))), law=chained(detour=True))
 mean_row = Lemma(claim=mean(indices(k), lambda i: dot(A[i], A[i])) <= fro(A) ** 2 / k, proof=by(sum_of_rows), law=chained())
 frobenius_stretch = Lemma(claim=norm(A @ v) <= fro(A) * norm(v), proof=steps(norm(A @ v), at_most(sqrt(row_squares) * norm(v)), have(Eq(row_squares, dot(A, A))), have(sqrt(dot(A, A)) <= fro(A))))

@@ -38,6 +38,7 @@ class Aim(NamedTuple):
 
     kept: tuple[Term, ...]
     detours: int = 0
+    is_greedy: bool = False  # The first bound on each quantity will do.
     hidden: frozenset[Term] = frozenset()
 
     def has(self, t: Term) -> bool:
@@ -100,7 +101,7 @@ class Bounds:
             found: list[Bound] = []
             try:
                 with suppress(Refused, Unsupported):
-                    found += itertools.islice(self._options(scope, t, aim), MOST_TRIED)
+                    found += itertools.islice(self._options(scope, t, aim), 1 if aim.is_greedy else MOST_TRIED)
             finally:
                 self._open.pop()
             self._found[scope, t, aim] = _sharpest(found)
@@ -192,8 +193,6 @@ class Bounds:
             yield Bound(b.mul(weight, *(bound.value for bound in chosen)), cache(partial(prove, chosen)))
 
     def _of_quantity(self, scope: Scope, t: Term, aim: Aim) -> Iterator[Bound]:
-        if aim.allows(t):
-            yield itself(scope, t)
         if (same := by_definition(t)) is not None:
             step = lambda: algebra(
                 scope, b.le(t, same), [rules.defining(scope, t if t.op == "covering" else same)]
@@ -205,8 +204,12 @@ class Bounds:
                 for bound in self.above(scope, ball.args[1], aim):
                     yield then(scope, t, lambda: restate(scope, b.le(t, ball.args[1]), [step()]), bound)
         yield from self.linked(scope, t, aim)
+        if t.op == "mean" and t.domain.args[:1] == (b.SIGN,) and aim.detours < 2:
+            return  # An average over signs loses too much if its terms are bounded one by one.
         if t.op in ("mean", "sum", "sup"):
             yield from self._under(scope, t, aim)
+        if aim.allows(t):
+            yield itself(scope, t)
         inner = absolute_of(t) or t
         if all(u.op in READINGS for u in atoms(inner)) and (end := span(scope, t, objects(scope))[1]):
             yield from [Bound(end, partial(elementary, scope, b.le(t, end)))] * aim.allows(end)

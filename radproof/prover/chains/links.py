@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 
 from radproof.kernel import Fact, Scope, rules
 from radproof.kernel.defined import definition
@@ -18,7 +18,7 @@ from radproof.prover.core.witnesses import bounding
 from radproof.prover.forms import conjuncts, is_relation, quantities, sole
 from radproof.prover.known import hypotheses, per_scope, sign_of
 from radproof.prover.premise import Premise, Prove
-from radproof.terms import Term, build as b, substitute, unfold, var
+from radproof.terms import Term, build as b, substitute, subterms, unfold, var
 
 Values = dict[Term, Term]
 
@@ -34,6 +34,11 @@ class Link:
     fact: Callable[[Scope, Values, Prove], Fact]
     is_detour: bool = False
     premise: Premise | None = None
+
+    @cached_property
+    def norms(self) -> frozenset[object]:
+        """The rarer norms that its hypotheses speak of."""
+        return frozenset(t.data for c in self.given for t in subterms(c) if t.op == "norm") - {2, "p"}
 
 
 @cache

@@ -8,7 +8,7 @@ from functools import partial
 
 from radproof.kernel import Fact, Scope
 from radproof.kernel.polynomial import product_term
-from radproof.prover.chains.proving import Chains
+from radproof.prover.chains.proving import PASSES, Chains
 from radproof.prover.chains.views import geometry_in
 from radproof.prover.forms import difference, quantities
 from radproof.prover.goals import Goal, Move, Replay, bounded_by
@@ -24,7 +24,7 @@ def moves(chains: Chains, goal: Goal) -> Iterator[Move]:
     for monomial, c in small.items():
         t = product_term(monomial)
         if t.free <= goal.scope.variables and geometry_in(t):
-            for bound in itertools.islice(chains.above(goal.scope, t, target), 3):
+            for bound in itertools.islice(chains.above(goal.scope, t, target, PASSES[:4]), 2):
                 relation = b.le(t, bound.value)
 
                 yield from bounded_by(goal, relation, partial(_proved, chains, relation), -0.5, factor=c)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import itertools
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from functools import cache, partial
 
 from radproof import scalar
@@ -27,9 +27,13 @@ from radproof.prover.known import holds, hypotheses, per_scope, plainly_known
 from radproof.prover.lemmas import membership
 from radproof.prover.outcome import Step
 from radproof.prover.premise import hypothesis
-from radproof.terms import Term, binder, build as b, substitute, unfold
+from radproof.terms import Term, binder, build as b, substitute, subterms, unfold
 
-MOST_DETOURS, MOST_MATCHES, MOST_WORK = 2, 8, 500
+MOST_MATCHES, MOST_WORK = 8, 300
+# The detours of each pass, and whether it is greedy.
+Passes = tuple[tuple[int, bool], ...]
+GREEDY: Passes = ((0, True), (1, True))
+PASSES: Passes = (*GREEDY, (1, False), (2, True), (2, False))
 
 
 class Chains:
@@ -37,28 +41,31 @@ class Chains:
 
     def __init__(self, laws: Sequence[Law], looks_false: Callable[[Scope, Term], bool]) -> None:
         self.links = [link for law in laws if law.level >= CHAINED for link in links.of_law(law)]
-        self.links.sort(key=lambda link: link.is_detour)
+        self.links.sort(key=lambda link: (link.is_detour, link.is_detour and bool(link.given), -_rigidity(link.small)))
         self.looks_false, self.bounds = looks_false, Bounds(self._linked)
         self.remarks: list[Step] = []
         self.work = 0
+        self._busy: list[Link] = []  # the detours whose hypotheses are being worked on
 
-    def above(self, scope: Scope, t: Term, target: Term, detours: int = MOST_DETOURS) -> Iterator[Bound]:
+    def above(self, scope: Scope, t: Term, target: Term, passes: Passes = PASSES) -> Iterator[Bound]:
         """Bounds in the target's quantities, with ever more detours."""
         seen = set()
-        for count in range(detours + 1):
+        for count, is_greedy in passes:
             self.work = 0
-            for bound in self.bounds.above(scope, t, Aim((), count).keeping(target)):
+            for bound in self.bounds.above(scope, t, Aim((), count, is_greedy).keeping(target)):
                 if normal(bound.value) not in seen and normal(bound.value) != normal(t):
                     seen.add(normal(bound.value))
                     yield bound
 
-    def inequality(self, scope: Scope, claim: Term, detours: int = MOST_DETOURS) -> Fact | None:
+    def inequality(self, scope: Scope, claim: Term, passes: Passes = PASSES) -> Fact | None:
         """Start from its smaller side as that is written, or else from its positive terms."""
         p = difference(claim)
         ends = [as_term({m: way * c for m, c in p.items() if way * c > 0}) for way in (1, -1)]
         is_split = b.ZERO in claim.args or normal(ends[0]) != normal(claim.args[0])
-        for small, large in [claim.args] * (b.ZERO not in claim.args) + [ends] * is_split:
-            for bound in self.above(scope, small, large, detours):
+        has_summed = any(t.op == "mean" and c < 0 for m, c in poly(claim.args[0]).items() for t, _ in m)
+        splits = [claim.args] * (b.ZERO not in claim.args) + [ends] * is_split
+        for small, large in splits[:: -1 if has_summed else 1]:
+            for bound in self.above(scope, small, large, passes):
                 told, rest = len(self.remarks), Term(claim.op, (bound.value, large))
                 with suppress(Refused):
                     if self._may_hold(scope, rest):
@@ -91,9 +98,17 @@ class Chains:
         if claim.op == "lipschitz":
             return algebra(scope, claim, [self.prove(scope, definition(claim)), rules.defining(scope, claim)])
         is_chained = claim.op in ("le", "lt") and not is_scalar(claim) and not is_trivial(claim)
-        return (is_chained and self.inequality(scope, claim)) or hypothesis(scope, claim)
+        return (is_chained and self.inequality(scope, claim, PASSES[:3])) or follows(scope, claim, ())
 
     # ---- Links ----
+
+    @contextmanager
+    def _working_on(self, link: Link) -> Iterator[None]:
+        outer, self._busy = self._busy, [*self._busy, *[link] * link.is_detour]
+        try:
+            yield
+        finally:
+            self._busy = outer
 
     def _linked(self, scope: Scope, t: Term, aim: Aim) -> Iterator[Bound]:
         suprema = (link for u in aim.kept if u.op == "sup" for link in links.below(scope, u))
@@ -101,7 +116,8 @@ class Chains:
         at_hand = kinds_in(t).union(_kinds_stated(scope), *map(kinds_in, aim.kept))
         for link in (*links.stated(scope), *suprema, *self.links):
             is_alike = link.small.op == own.op and link.small.data in (own.data, "p")
-            if is_alike and aim.detours >= link.is_detour:
+            is_apt = aim.detours > 1 or not link.premise or link.norms <= at_hand
+            if is_alike and is_apt and link not in self._busy and aim.detours >= link.is_detour:
                 rest = aim._replace(detours=aim.detours - link.is_detour)
                 for values in self._instances(scope, link, t, rest):
                     large = unfold(substitute(link.large, values))
@@ -109,9 +125,8 @@ class Chains:
                     if link.premise and any(not kinds_in(u, False) <= at_hand for u in inner):
                         continue
                     if not any(self.bounds.is_open(scope, u) for u in inner) and normal(large) not in seen:
-                        found = list(self._through(scope, link, values, t, large, rest))
-                        seen |= {normal(large)} if found or not link.given else set()
-                        yield from found
+                        seen |= set() if link.given else {normal(large)}
+                        yield from self._through(scope, link, values, t, large, rest)
 
     def _instances(self, scope: Scope, link: Link, t: Term, aim: Aim) -> Iterator[Values]:
         fitting = (m for form in forms(t) for m in match(Match.of(link.variables), link.small, form))
@@ -122,7 +137,9 @@ class Chains:
                 if self.work < MOST_WORK or not link.premise
                 else ()
             ):
-                for whole in self._solved(scope, _with_inclusions(m), link.given, aim):
+                with self._working_on(link):
+                    solved = list(self._solved(scope, _with_inclusions(m), link.given, aim))
+                for whole in solved:
                     values = _as_declared(whole.values)
                     if not whole.open and normal(unfold(substitute(link.small, values))) == t:
                         yield values
@@ -143,7 +160,8 @@ class Chains:
 
         @cache
         def step() -> Fact:
-            fact = follows(scope, b.le(t, large), [link.fact(scope, values, self.prove)])
+            with self._working_on(link):
+                fact = follows(scope, b.le(t, large), [link.fact(scope, values, self.prove)])
             self.remarks += filter(None, [link.premise and link.premise.remark(fact.claim)])
             return fact
 
@@ -157,16 +175,19 @@ class Chains:
         )
         targets = [form for u in dict.fromkeys(known) for form in forms(u)] if waiting else []
 
-        def placed(m: Match, patterns: Sequence[Term]) -> Iterator[Match]:
+        def placed(m: Match, patterns: Sequence[Term], taken: tuple[Term, ...]) -> Iterator[Match]:
             if not patterns:
                 yield m
                 return
-            alike = (form for form in targets if form.op == patterns[0].op and m.is_open(patterns[0]))
-            found = [own for form in alike for own in itertools.islice(match(m, patterns[0], form), 2)]
-            for own in found or [m]:
-                yield from placed(own, patterns[1:])
+            pattern = patterns[0]
+            alike = [form for form in targets if form.op == pattern.op and form not in taken] if m.is_open(pattern) else []
+            found = [(own, form) for form in alike for own in itertools.islice(match(m, pattern, form), 1)]
+            if not found and pattern.op == "sum":
+                found = [(own, form) for form in alike for own in match(m, pattern.domain, form.domain)]
+            for own, form in found or [(m, pattern)]:
+                yield from placed(own, patterns[1:], (*taken, form))
 
-        return itertools.islice(placed(m, waiting), MOST_MATCHES)
+        return itertools.islice(placed(m, waiting, ()), MOST_MATCHES)
 
     # ---- Constants ----
 
@@ -200,12 +221,17 @@ class Chains:
             units = grouped(poly(claim.args[1]), lambda u: u not in wanted)
             if all(len(monomial) == len(p) == 1 for monomial, p in units.items()):
                 cofactors = {monomial[0][0]: p for monomial, p in units.items()}
-                own = aim.keeping(*map(as_term, cofactors.values()))
+                own = aim._replace(kept=(*aim.kept, *(u for p in cofactors.values() for m in p for u, _ in m)))
                 for bound in self.bounds.above(
                     scope, claim.args[0], own._replace(detours=max(aim.detours, 1))
                 ):
                     if (values := _coefficients(poly(bound.value), cofactors, aim)) is not None:
                         yield values
+
+
+def _rigidity(pattern: Term) -> int:
+    """How much of a term's shape a pattern settles. The link that fits most closely is tried first."""
+    return sum(t.op not in ("var", "bound", "tuple") for t in subterms(pattern))
 
 
 def _quantities(pattern: Term) -> Iterator[Term]:
@@ -229,7 +255,7 @@ def _kinds_stated(scope: Scope) -> frozenset[object]:
 def _with_inclusions(m: Match) -> Match:
     """A map that nothing shows takes each point to itself."""
     for x in m.values:
-        if x in m.open and x.domain.op == "maps" and not m.is_open(x.domain.args[0]):
+        if x in m.open and x.domain.op == "maps" and x.domain.args[0] in m.values.keys() - m.open:
             same = binder("lam", "t", m.put(x.domain.args[0]), lambda t: t)
             for own in itertools.islice(match(m, x, same), 1):
                 m = own if membership(same.open()[0], own.put(x.domain.args[1])) is not None else m
@@ -256,7 +282,7 @@ def _coefficients(p: Poly, cofactors: dict[Term, Poly], aim: Aim) -> Values | No
         for x, cofactor in sorted(cofactors.items(), key=lambda pair: () in pair[1]):
             ((unit, scale),) = cofactor.items()
             rest = merged((*monomial, *((t, -k) for t, k in unit)))
-            if aim.hidden.isdisjoint(product_term(rest).free) and set(unit) <= set(monomial):
+            if all(aim.allows(t) for t, _ in rest) and set(unit) <= set(monomial):
                 found[x].append({rest: c / scale})
                 break
         else:

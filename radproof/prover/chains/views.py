@@ -34,11 +34,8 @@ def kinds_in(t: Term, declared: bool = True) -> frozenset[object]:
         is_spread = t.op != "norm" and any(u.op == "basis" and u.loose for u in subterms(t)) and t.domain.op != "power"
         return frozenset([t.data] * (t.op == "norm" and t.data in (1, "oo")) + ["basis"] * is_spread)
     found = (u for whole in (t, *(x.domain for x in t.free)) for u in subterms(whole))
-    return frozenset(
-        "basis" if u.op in ("basis", "entrywise") else u.data
-        for u in found
-        if u.op in ("norm", "ball", "basis", "entrywise")
-    )
+    kinds = {u.data if u.op in ("norm", "ball") else u.op for u in found}
+    return frozenset(kinds | ({"basis"} if "entrywise" in kinds and "iterate" not in kinds else set()))
 
 
 def is_constant(t: Term) -> bool:

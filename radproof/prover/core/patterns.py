@@ -284,7 +284,7 @@ def _fillings(m: Match, slot: Term, slots: Sequence[Term], target: Term) -> list
         for t in parts[1:]
         if sort_of(t) == sort_of(slot) and own.isdisjoint(replace(target, {t: b.PI}).free)
     )
-    return list(dict.fromkeys([*(t for t in whole if not own.isdisjoint(t.free)), *alike]))
+    return [t for t in whole if not own.isdisjoint(t.free)]
 
 
 def _in_proportion(m: Match, pattern: Term, target: Term) -> Matches:

@@ -18,14 +18,14 @@ from radproof.kernel.normal import normal
 from radproof.kernel.scope import algebra, discharge, for_arithmetic, generalize, restate, restates
 from radproof.kernel.solver import Encoding, Linear, by_cells
 from radproof.prover.chains.bounds import arithmetic_steps
-from radproof.prover.chains.proving import MOST_DETOURS, Chains
+from radproof.prover.chains.proving import GREEDY, PASSES, Chains, Passes
 from radproof.prover.chains.views import geometry_in
 from radproof.prover.core import events
 from radproof.prover.core.laws import Law
 from radproof.prover.core.products import products
 from radproof.prover.core.saturation import DEFINED_CLAIMS, Origin, Plan, Role, Saturation, Source
 from radproof.prover.core.witnesses import Literal
-from radproof.prover.forms import CONNECTED, atoms, conjuncts, in_turn, is_existence, is_relation, negated
+from radproof.prover.forms import CONNECTED, atoms, conjuncts, in_turn, is_existence, is_relation, is_scalar, negated
 from radproof.prover.known import NORMAL, arithmetic, hypotheses, per_scope, split
 from radproof.prover.lemmas import Auxiliary, all_conditions, elementary, guarded
 from radproof.prover.outcome import Step
@@ -111,29 +111,28 @@ class Core:
         if claim.op == "eq" and is_relation(claim):
             sides = [self._whole(scope, b.le(*claim.args[::way])) for way in (1, -1)]
             return algebra(scope, claim, sides)
-        encoding, geometry = (
-            Encoding(),
-            geometry_in(claim) * (claim.op in ("le", "lt") and not arithmetic_steps),
-        )
-        if geometry > 1 and (fact := self._by_chain(scope, claim, 0)):
+        encoding, geometry = Encoding(), 0
+        if claim.op in ("le", "lt") and not arithmetic_steps and not is_scalar(claim):
+            geometry = geometry_in(claim) or 2 * any(geometry_in(own.claim) > 1 for own in hypotheses(scope))
+        if geometry > 1 and (fact := self._by_chain(scope, claim, GREEDY)):
             return fact
         for k, plan in enumerate(self.plans):
             if k == 1 and looks_false(scope, claim, tuple(self.facts)):
                 break
             if fact := _Attempt(self, scope, claim, plan, encoding).run():
                 return fact
-            if geometry and not k and (fact := self._by_chain(scope, claim, MOST_DETOURS)):
+            if geometry and not k and (fact := self._by_chain(scope, claim, PASSES)):
                 return fact
         self.stuck_at = claim
         raise Refused("{0} is not shown", claim, duty=claim, scope=scope)
 
-    def _by_chain(self, scope: Scope, claim: Term, detours: int) -> Fact | None:
+    def _by_chain(self, scope: Scope, claim: Term, passes: Passes) -> Fact | None:
         chains = Chains(self.laws, looks_false)
-        tried, key = vars(scope).setdefault("chains", set()), (claim, len(chains.links), detours)
+        tried, key = vars(scope).setdefault("chains", set()), (claim, len(chains.links), passes)
         if key in tried or looks_false(scope, claim, tuple(self.facts)):
             return None
         tried.add(key)
-        if fact := chains.inequality(scope, claim, detours):
+        if fact := chains.inequality(scope, claim, passes):
             tried.remove(key)
             self.remarks += chains.remarks
         return fact
