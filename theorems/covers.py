@@ -52,11 +52,20 @@ minkowski = Lemma(
     ),
 )
 
+
+def combined(size):
+    return size(gap(f, g)) <= K * size(gap(h, u)) + L * size(gap(v, w))
+
+
 two_distances = Lemma(
     title="Minkowski's inequality",
     given=[forall(places, lambda i: gap(f, g)(i) <= K * gap(h, u)(i) + L * gap(v, w)(i))],
     claim=in_each_norm(lambda p: apart(f, g, p) <= K * apart(h, u, p) + L * apart(v, w, p)),
-    proof=by(minkowski.at(f=lambda i: f(i) - g(i), g=lambda i: h(i) - u(i), h=lambda i: v(i) - w(i))),
+    proof=steps(
+        have(combined(length), by(minkowski.at(f=gap(f, g), g=gap(h, u), h=gap(v, w)))),
+        have(combined(lambda term: mean(places, term))),
+        have(combined(lambda term: sup(places, term))),
+    ),
     law=chained(detour=True),
 )
 one_distance = Lemma(
@@ -133,9 +142,18 @@ one_centre = Lemma(
     claim=covering_number(T, rho, r, centres=C) <= 1,
     proof=by(fewest_centres.at(X=C, rho=rho, n=1, c=lambda j: centre)),
 )
+
+
+def is_central(c):
+    return forall(T, lambda t: own(t, c) <= r)
+
+
 small_diameter = Lemma(
     given=[forall(T, T, lambda t, c: own(t, c) <= K), K <= r],
     claim=covering_number(T, own, r) <= 1,
-    proof=fix(T, lambda c: have(covering_number(T, own, r) <= 1, by(one_centre.at(C=T, rho=own, c=c)))),
+    proof=steps(
+        fix(T, lambda c: have(Implies(is_central(c), covering_number(T, own, r) <= 1), by(one_centre.at(C=T, rho=own, c=c)))),
+        have(exists(T, is_central)),
+    ),
     law=chained(detour=True),
 )

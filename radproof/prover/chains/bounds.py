@@ -15,13 +15,13 @@ from radproof.kernel.evident import ARITHMETIC, READINGS
 from radproof.kernel.means import Unsupported
 from radproof.kernel.normal import normal, poly
 from radproof.kernel.scope import algebra, combine, restate, restates
-from radproof.prover.chains.views import by_definition, is_constant, parts
+from radproof.prover.chains.views import by_definition, is_constant, is_size, parts
 from radproof.prover.core.linear import absolute_of
 from radproof.prover.forms import atoms, rotations
 from radproof.prover.known import arithmetic, declarations, sign_of, sure
 from radproof.prover.lemmas import elementary
 from radproof.prover.ranges import objects, span
-from radproof.terms import Term, bind, build as b, carrier, is_whole, sign, space_of, summands
+from radproof.terms import Term, bind, build as b, carrier, is_whole, sign, space_of, subterms, summands
 
 MOST, MOST_TRIED, DEEPEST = 4, 10, 64
 # Nonzero while a step of arithmetic is being proved. Its side conditions need no chain of their own.
@@ -124,7 +124,7 @@ class Bounds:
         elif t.op == "pow" and aim.has(t.args[1]) and sign(t.args[1]):
             base, exponent = t.args
             is_even = exponent.op == "num" and exponent.data % 2 == 0
-            inner = b.absolute(base) if is_even and not sign(base) else base
+            inner = b.absolute(base) if is_even and not is_size(base) else base
             yield from self._increasing(scope, t, [inner], lambda x: b.power(x[0], exponent), aim)
 
     def _each(self, scope: Scope, terms: Sequence[Term], aim: Aim) -> Iterator[tuple[Bound, ...]]:
@@ -154,7 +154,7 @@ class Bounds:
             return _added(scope, b.le(t, value), [step() for step in (*more, *(own.prove for own in chosen))])
 
         terms = summands(t)
-        signed = [u for u in terms if not sign(u) and not aim.allows(normal(u))]
+        signed = [u for u in terms if not is_size(u) and not aim.allows(normal(u))]
         together = b.add(*(u for u in terms if not aim.allows(normal(u))))
         rest = [u for u in terms if aim.allows(normal(u))]
         if signed and together.op == "add":
@@ -167,17 +167,17 @@ class Bounds:
             yield Bound(value, cache(partial(prove, value, chosen)))
 
     def _of_product(self, scope: Scope, t: Term, aim: Aim) -> Iterator[Bound]:
-        if aim.allows(t) or (not sign(t) and aim.allows(normal(t))):
+        if aim.allows(t) or (not is_size(t) and aim.allows(normal(t))):
             yield itself(scope, t)
             if all(absolute_of(u) is None for u in t.args):
                 return
-        factor = b.mul(*(u for u in t.args if aim.has(u) and (is_constant(u) or sign(u))))
-        others = [u for u in t.args if not (aim.has(u) and (is_constant(u) or sign(u)))]
+        factor = b.mul(*(u for u in t.args if aim.has(u) and (is_constant(u) or is_size(u))))
+        others = [u for u in t.args if not (aim.has(u) and (is_constant(u) or is_size(u)))]
         way = sign_of(scope, poly(factor))
-        if way == -1 and all(map(sign, others)):
+        if way == -1 and all(map(is_size, others)):
             yield Bound(b.ZERO, partial(follows, scope, b.le(t, 0), ()))
             return
-        sizes = others if way == 1 and len(others) == 1 else [u if sign(u) else b.absolute(u) for u in others]
+        sizes = others if way == 1 and len(others) == 1 else [u if is_size(u) else b.absolute(u) for u in others]
         weight = factor if way == 1 else b.neg(factor) if way == -1 else b.absolute(factor)
 
         def prove(chosen: Sequence[Bound]) -> Fact:
@@ -204,7 +204,7 @@ class Bounds:
                 for bound in self.above(scope, ball.args[1], aim):
                     yield then(scope, t, lambda: restate(scope, b.le(t, ball.args[1]), [step()]), bound)
         yield from self.linked(scope, t, aim)
-        if t.op == "mean" and t.domain.args[:1] == (b.SIGN,) and aim.detours < 2:
+        if t.op == "mean" and b.SIGN in subterms(t.domain) and aim.detours < 2:
             return  # An average over signs loses too much if its terms are bounded one by one.
         if t.op in ("mean", "sum", "sup"):
             yield from self._under(scope, t, aim)
@@ -213,7 +213,7 @@ class Bounds:
         inner = absolute_of(t) or t
         if all(u.op in READINGS for u in atoms(inner)) and (end := span(scope, t, objects(scope))[1]):
             yield from [Bound(end, partial(elementary, scope, b.le(t, end)))] * aim.allows(end)
-        elif not sign(t) and inner is t:
+        elif not is_size(t) and inner is t:
             step = partial(algebra, scope, b.le(t, b.absolute(t)), ())
             yield from (then(scope, t, step, bound) for bound in self.above(scope, b.absolute(t), aim))
 

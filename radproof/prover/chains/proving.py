@@ -112,7 +112,7 @@ class Chains:
 
     def _linked(self, scope: Scope, t: Term, aim: Aim) -> Iterator[Bound]:
         suprema = (link for u in aim.kept if u.op == "sup" for link in links.below(scope, u))
-        own, seen = forms(t)[0], {t}
+        own, seen = forms(t)[0], set[Term]()
         at_hand = kinds_in(t).union(_kinds_stated(scope), *map(kinds_in, aim.kept))
         for link in (*links.stated(scope), *suprema, *self.links):
             is_alike = link.small.op == own.op and link.small.data in (own.data, "p")
@@ -137,8 +137,10 @@ class Chains:
                 if self.work < MOST_WORK or not link.premise
                 else ()
             ):
+                if not (m := _with_inclusions(m)).open <= b.conjunction(*link.given).free:
+                    continue
                 with self._working_on(link):
-                    solved = list(self._solved(scope, _with_inclusions(m), link.given, aim))
+                    solved = list(self._solved(scope, m, link.given, aim))
                 for whole in solved:
                     values = _as_declared(whole.values)
                     if not whole.open and normal(unfold(substitute(link.small, values))) == t:

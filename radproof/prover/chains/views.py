@@ -11,7 +11,7 @@ from radproof.kernel.normal import normal, poly, times
 from radproof.kernel.polynomial import Poly, as_term, atom, minus, partition, plus
 from radproof.prover.core.linear import absolute_of
 from radproof.prover.forms import as_supremum, quantities, rotations, sole
-from radproof.terms import Term, bind, build as b, carrier, fresh, sign, substitute, subterms, unfold
+from radproof.terms import Term, bind, build as b, carrier, fresh, opened, sign, substitute, subterms, unfold
 
 _GEOMETRIC = {"apply", "compose", "transpose", "outer", "identity", "entrywise", "basis", "iterate"}
 _GEOMETRIC |= {"distance", "covering", "cover", "packing"}
@@ -36,6 +36,16 @@ def kinds_in(t: Term, declared: bool = True) -> frozenset[object]:
     found = (u for whole in (t, *(x.domain for x in t.free)) for u in subterms(whole))
     kinds = {u.data if u.op in ("norm", "ball") else u.op for u in found}
     return frozenset(kinds | ({"basis"} if "entrywise" in kinds and "iterate" not in kinds else set()))
+
+
+@lru_cache(maxsize=1 << 12)
+def is_size(t: Term) -> bool:
+    """Whether it is plainly not negative, also where an absolute value is in normal form."""
+    if sign(t) or absolute_of(t) is not None:
+        return True
+    if t.op in ("mean", "sum", "sup"):
+        return is_size(opened(t)[1])
+    return t.op in ("add", "mul", "pow") and all(map(is_size, t.args[: 1 if t.op == "pow" else None]))
 
 
 def is_constant(t: Term) -> bool:
