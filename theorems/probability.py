@@ -85,12 +85,11 @@ beyond = E(W * indicator(t < W))
 
 paley_zygmund = Theorem(
     title="The Paley-Zygmund inequality",
-    given=[finite(E(W**2)), t <= E(W)],
+    given=[E(W**2) > 0, t <= E(W)],
     claim=(E(W) - t) ** 2 / E(W**2) <= P(t < W),
     proof=steps(
         have(E(W) - t <= beyond),
         have(beyond**2 <= E(W**2) * P(t < W), by(cauchy_schwarz.at(f=W, g=indicator(t < W)))),
-        have(E(W**2) > 0),
     ),
 )
 

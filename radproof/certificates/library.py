@@ -15,7 +15,7 @@ from radproof.errors import InputError
 
 LIBRARY = "radproof.theorems"
 # The modules whose laws every proof uses unasked. Each has those of the modules before it.
-ELEMENTARY = tuple(f"{LIBRARY}.{name}" for name in ("axioms", "laws", "series", "tails"))
+ELEMENTARY = tuple(f"{LIBRARY}.{name}" for name in ("axioms", "laws", "series", "moments", "tails"))
 AXIOMS = ELEMENTARY[0]
 
 

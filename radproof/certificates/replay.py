@@ -75,6 +75,7 @@ class _Replay:
     def __init__(self, transcript: Transcript, premise: Callable[[Name], Theorem | None]) -> None:
         self.transcript, self.premise = transcript, premise
         self.made: dict[int, Any] = {}
+        self.open: set[int] = set()
         self.duties: dict[Term, list[tuple[int, int]]] = {}
         for claim, scope, fact in transcript.duties:
             self.duties.setdefault(claim, []).append((scope, fact))
@@ -90,9 +91,11 @@ class _Replay:
 
     def prove(self, scope: Scope, claim: Term) -> Fact | None:
         self.made.setdefault(0, _outermost(scope))
-        return next(
-            (self.step(fact) for at, fact in self.duties.get(claim, ()) if self._is_at(at, scope)), None
-        )
+        # A duty's own steps may raise it again, further in.
+        for at, fact in self.duties.get(claim, ()):
+            if fact not in self.open and self._is_at(at, scope):
+                return self.step(fact)  # type: ignore[no-any-return]
+        return None
 
     def floor(self, scope: Scope, term: Term, moving: frozenset[Term]) -> Term | None:
         floors = self.transcript.floors
@@ -102,6 +105,7 @@ class _Replay:
 
     def step(self, k: int) -> Any:
         if k not in self.made:
+            self.open.add(k)
             kind, *args = self.transcript.steps[k]
             args = list(_mapped(lambda x: self.step(x.step) if type(x) is Ref else x, args))
             if kind == "premise":
@@ -114,6 +118,7 @@ class _Replay:
                 self.made[k] = (
                     _entered(args[0], (kind, *args[1:])) if kind in ("fix", "assume") else RULES[kind](*args)
                 )
+            self.open.remove(k)
         return self.made[k]
 
 

@@ -18,6 +18,7 @@ from radproof.terms import (
     replace,
     sort_of,
     subterms,
+    unfold,
 )
 
 _SMOOTH = ("add", "mul", "pow", "exp", "log")
@@ -71,7 +72,7 @@ def sections(scope: Scope, t: Term) -> Fact:
     """If a chain exists, so does its rest at almost every point of its first law, or each whole number."""
     require(t.op in ("mean", "sum") and not is_continuum(t.domain), "{0} is no mean", t)
     each = binder("forall", t.name, t.domain, lambda x: b.exists_absolutely(t.at(x)))
-    return scope.derive(scope.admit_claim(b.implies(b.exists_absolutely(t), each)))
+    return scope.derive(b.implies(scope.admit_claim(b.exists_absolutely(t)), unfold(each)))
 
 
 @rule

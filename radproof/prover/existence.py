@@ -19,7 +19,7 @@ from radproof.prover.core.instances import Pool, critical
 from radproof.prover.core.laws import Law
 from radproof.prover.core.patterns import Match, match
 from radproof.prover.envelopes import bounded_in_size
-from radproof.prover.forms import atoms, conjuncts, fix_all, is_existence
+from radproof.prover.forms import atoms, conjuncts, fix_all, is_existence, size
 from radproof.prover.known import (
     Known,
     as_known,
@@ -59,7 +59,8 @@ def _attempts(scope: Scope, claim: Term, laws: Sequence[Law]) -> Iterator[Callab
     parts = list(
         itertools.islice((own for whole in stated for own in _parts(scope, whole, wanted)), MOST_KNOWN)
     )
-    known = [own for own in parts if own.claim.op == "exists_absolutely"]
+    properties = [own.claim for own in parts if own.claim.op != "exists_absolutely"]
+    known = [own for own in parts if own.claim not in properties and not _rests_on(own.claim, wanted)]
     yield from (own.prove for own in known if normal(own.claim) == wanted)
     (t,) = wanted.args
     if t.op in ("sup", "inf"):
@@ -77,7 +78,7 @@ def _attempts(scope: Scope, claim: Term, laws: Sequence[Law]) -> Iterator[Callab
     if len(p) == 1:
         yield from _without_bounded_factors(chain, next(iter(p)))
         yield from _by_tonelli(chain, t, next(iter(p)))
-    derived = list(_by_laws(scope, wanted, [own.claim for own in parts if own not in known], laws))
+    derived = list(_by_laws(scope, wanted, properties, laws))
     yield from (own.prove for own in derived if normal(own.claim) == wanted)
     known += derived
     dominators = [body for own in known if (body := chain.opened(normal(own.claim))) is not None]
@@ -95,6 +96,12 @@ def _attempts(scope: Scope, claim: Term, laws: Sequence[Law]) -> Iterator[Callab
 
 
 # ---- What is known to exist ----
+
+
+def _rests_on(claim: Term, wanted: Term) -> bool:
+    """Whether a claim of existence is not even defined unless the wanted one holds."""
+    inner = (u for u in atoms(b.chain_of(claim.args[0])[1]) if u.op in ("mean", "sum"))
+    return any(normal(b.existing(u)) == wanted for u in inner)
 
 
 def _by_laws(scope: Scope, wanted: Term, properties: Sequence[Term], laws: Sequence[Law]) -> Iterator[Known]:
@@ -316,12 +323,12 @@ def _stated_bounds(chain: _Chain) -> Iterator[Term]:
 
 def _by_dominators(chain: _Chain, bodies: Sequence[Term]) -> Iterator[Callable[[], Fact]]:
     """A large multiple of 1 and of the known terms. Their constants may shift them, so those enter it."""
-    bodies = list(dict.fromkeys(bodies))[:MOST_DOMINATORS]
-    still = dict.fromkeys(u for g in bodies for u in atoms(g) if u.free.isdisjoint(chain.variables))
+    bodies = sorted(dict.fromkeys(bodies), key=size)[:MOST_DOMINATORS]
     one = int(all(is_law(x.domain) for x in chain.variables))
-    large = b.mul(64, b.power(b.add(1, *(b.power(u, 2) for u in still)), 2))
-    for factor in dict.fromkeys([b.ONE, normal(large)]) if bodies else ():
-        yield partial(chain.dominated, b.mul(factor, b.add(one, *bodies)), None)
+    for chosen in dict.fromkeys((tuple(bodies[:1]), tuple(bodies))) if bodies else ():
+        still = dict.fromkeys(u for g in chosen for u in atoms(g) if u.free.isdisjoint(chain.variables))
+        large = b.mul(64, b.power(b.add(1, *(b.power(u, 2) for u in still)), 2))
+        yield from (partial(chain.dominated, b.mul(factor, b.add(one, *chosen)), None) for factor in (1, normal(large)))
 
 
 def _by_envelope(chain: _Chain) -> Fact:

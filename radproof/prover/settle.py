@@ -35,6 +35,7 @@ from radproof.prover.ranges import span
 from radproof.terms import Term, build as b
 
 DEEPEST, DEEPEST_EXISTENCE = 6, 12  # side conditions of side conditions
+MOST_TRIES = 60  # claims of existence, on the way to one
 
 
 class Elementary:
@@ -45,6 +46,7 @@ class Elementary:
         self.open: list[Term] = []  # To take one of these as a lemma would be circular.
         self.existing: list[Term] = []
         self.failed: set[object] = set()
+        self.tries = 0
 
     def prove(self, scope: Scope, claim: Term) -> Fact | None:
         if is_existence(claim):
@@ -76,6 +78,9 @@ class Elementary:
         if key in self.existing or len(self.existing) > DEEPEST_EXISTENCE or (scope, attempt) in self.failed:
             return None
         if key not in memory and attempt not in memory:
+            self.tries = self.tries + 1 if self.existing else 0
+            if self.tries > MOST_TRIES:
+                return None
             self.existing.append(key)
             self.open = outer[:1] if len(self.existing) < 4 else outer
             try:

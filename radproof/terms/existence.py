@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from functools import lru_cache
 
 from radproof.ops.base.entries import OPERATIONS
-from radproof.ops.base.sorts import ranging, sort_of
-from radproof.ops.base.term import BINDERS, Term, bind, bind_all, local, subterms
+from radproof.ops.base.sorts import is_law, ranging, sort_of
+from radproof.ops.base.term import BINDERS, Term, bind, local, subterms
 from radproof.terms import build as b
 from radproof.terms.growth import plainly_exists
+from radproof.terms.unfold import unfold
 
 _MAY_NOT_EXIST = ("mean", "vmean", "sum", "sup", "inf")
 
@@ -20,10 +22,10 @@ def existence(t: Term) -> list[Term]:
     if t.op in _MAY_NOT_EXIST:
         chain, body = b.chain_of(t)
         own = [] if plainly_exists(t, but_for_poles=True) else [b.existing(t)]
-        return [*(bind_all("forall", chain, c) for c in existence(body)), *own]
+        return [*(_for_all(chain, c) for c in existence(body)), *own]
     if t.op in BINDERS:
         x = local(t.name, ranging(t), t)
-        return [bind("forall", x, c) for c in existence(t.at(x))]
+        return [_for_all([x], c) for c in existence(t.at(x))]
     if t.op in ("ite", "implies"):
         tests = (t.args[0], b.negation(t.args[0]))
         guarded = (
@@ -40,11 +42,19 @@ def asserted(hypothesis: Term) -> list[Term]:
     """What a hypothesis says exists: all in it, through `and` and `forall` but no other connective."""
     if hypothesis.op == "forall":
         x = local(hypothesis.name, hypothesis.domain, hypothesis)
-        return [bind("forall", x, c) for c in asserted(hypothesis.at(x))]
+        return [_for_all([x], c) for c in asserted(hypothesis.at(x))]
     if hypothesis.op == "and":
         return [c for part in hypothesis.args for c in asserted(part) if c not in hypothesis.args]
     is_connective = hypothesis.op == "exists" or any(sort_of(arg) == "claim" for arg in hypothesis.args)
     return [] if is_connective else existence(hypothesis)
+
+
+def _for_all(chain: Sequence[Term], claim: Term) -> Term:
+    """A variable that the claim doesn't mention is left out, if its domain plainly has a member."""
+    for x in reversed(chain):
+        is_inhabited = is_law(x.domain) or x.domain.op in ("var", "indices") or x.domain == b.REALS
+        claim = claim if is_inhabited and x not in claim.free else unfold(bind("forall", x, claim))
+    return claim
 
 
 @lru_cache(maxsize=1 << 14)

@@ -6,13 +6,15 @@ from collections.abc import Callable
 from functools import lru_cache
 
 from radproof.ops.base.entries import OPERATIONS
-from radproof.ops.base.term import BINDERS, Term, bind, binder
+from radproof.ops.base.sorts import carrier
+from radproof.ops.base.term import BINDERS, Term, bind, binder, fresh, replace, subterms
 from radproof.terms import build as b
 
 
 def unfold(t: Term) -> Term:
     """Remove notation. Take `sup`, `inf`, `forall` and `exists` through images, unions and products,
-    a quantifier through a subset, and a convex supremum through a hull. `t` has no loose variables."""
+    a quantifier through a subset, one under a law to the law of what it reads,
+    and a convex supremum through a hull. `t` has no loose variables."""
     return _through(_plain(t))
 
 
@@ -34,7 +36,7 @@ def _join(t: Term) -> Callable[..., Term] | None:
 
 @lru_cache(maxsize=1 << 16)
 def _has_derived_domain(t: Term) -> bool:
-    if _join(t) and t.domain.op in ("image", "union", "product", "subset", "hull", "push"):
+    if _join(t) and t.domain.op in ("image", "union", "product", "subset", "hull", "push", "power"):
         return True
     return t.op != "var" and any(map(_has_derived_domain, t.args))
 
@@ -63,9 +65,21 @@ def _through(t: Term) -> Term:
     variable, body = t.open()
     body = _through(body)
     closed = bind(op, variable, body)
+    if source.op == "power" and _join(t) and (read := _only_point(variable, body)):
+        point = fresh(t.name, source.args[0])
+        return _through(bind(op, point, replace(body, {read: point})))
     if source.op == "hull" and _join(t) and _curves(body, variable, 1 if op in ("sup", "forall") else -1):
         return _through(closed.with_args((source.args[0], closed.args[1])))
     return closed
+
+
+def _only_point(sample: Term, t: Term) -> Term | None:
+    """The one point of a sample that a term reads, at a variable among its indices."""
+    reads = [u for u in subterms(t) if u.op == "app" and u.args[0] == sample]
+    is_plain = len(reads) == 1 and reads[0].args[1].op == "var"
+    if is_plain and carrier(reads[0].args[1].domain) == carrier(sample.domain).args[0]:
+        return None if sample in replace(t, {reads[0]: b.PI}).free else reads[0]
+    return None
 
 
 def _nested(t: Term, sets: tuple[Term, ...], chosen: tuple[Term, ...]) -> Term:

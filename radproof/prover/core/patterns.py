@@ -185,6 +185,9 @@ def _assigned(m: Match, x: Term, value: Term) -> Matches:
     m = m.binding(x, value)
     if kind.op == "spaces":
         yield from [m] * (sort == "set" and not is_kind(value))
+    elif kind.op == "vector_spaces":
+        is_space = value.op == "var" and value.domain.op == kind.op
+        yield from (match(m, kind, value.domain) if kind.args else [m]) if is_space else ()
     elif kind.op == "laws":
         yield from _declared(m, kind.args[0], carrier(value)) if is_law(value) else ()
     elif kind.op == "classes" and kind.args[0] in m.open:
