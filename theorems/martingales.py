@@ -36,7 +36,7 @@ from radproof.theorems.probability import centred, exponential_markov, sub_gauss
 from radproof.theorems.tails import partial_product
 
 n = symbols("n", integer=True, positive=True)
-t, delta, b, v, mu, rate = symbols("t delta b v mu lambda", positive=True)
+t, delta, b, v, w, mu, rate = symbols("t delta b v w mu lambda", positive=True)
 u = symbols("u", real=True)
 places = indices(n)
 low, high = Map("a", places, Reals), Map("b", places, Reals)
@@ -75,48 +75,51 @@ exponential_below_a_parabola = Lemma(
 
 bernstein_moment = Lemma(
     title="The exponential moment behind Bernstein's inequality",
-    given=[almost_surely(b >= Y), finite(E(Y**2)), rate * b < 3],
-    claim=E(exp(rate * Y)) <= exp(rate * E(Y) + curvature * rate**2 * E(Y**2)),
+    given=[almost_surely(Y <= b), finite(E(Y**2)), rate * b < 3, Eq(w, curvature * rate**2)],
+    claim=E(exp(rate * centred(Y))) <= exp(w * E(Y**2)),
     proof=steps(
         fix(
             Interval(-oo, b),
             lambda y: have(
-                exp(rate * y) <= 1 + rate * y + curvature * rate**2 * y**2,
+                exp(rate * y) <= 1 + rate * y + w * y**2,
                 by(exponential_below_a_parabola.at(u=rate * y, b=rate * b)),
             ),
         ),
-        have(almost_surely(exp(rate * Y) <= 1 + rate * Y + curvature * rate**2 * Y**2)),
-        have(E(exp(rate * Y)) <= 1 + rate * E(Y) + curvature * rate**2 * E(Y**2)),
+        have(almost_surely(exp(rate * Y) <= 1 + rate * Y + w * Y**2)),
+        have(E(exp(rate * Y)) <= 1 + rate * E(Y) + w * E(Y**2)),
+        have(E(exp(rate * Y)) <= exp(rate * E(Y) + w * E(Y**2))),
     ),
 )
 
 bernstein_hypotheses = [surely_each(lambda i: X(i) <= b), summed(lambda i: E(X(i) ** 2)) <= v]
-
-
-def exponent(i):
-    return rate * E(X(i)) + curvature * rate**2 * E(X(i) ** 2)
-
+moment = E(exp(rate * centred(summed(X))))
 
 bernstein_at_a_rate = Lemma(
-    given=[*bernstein_hypotheses, rate * b < 3],
-    claim=P(centred(summed(X)) >= t) <= exp(curvature * rate**2 * v - rate * t),
+    given=[*bernstein_hypotheses, rate * b < 3, Eq(w, curvature * rate**2)],
+    claim=P(centred(summed(X)) >= t) <= exp(w * v - rate * t),
     proof=steps(
-        fix(places, lambda i: have(E(exp(rate * X(i))) <= exp(exponent(i)), by(bernstein_moment.at(Y=X(i))))),
-        have(
-            E(exp(rate * summed(X))) <= exp(summed(exponent)),
-            by(partial_product.at(D=lambda i: rate * X(i), sigma=exponent, k=n)),
+        fix(
+            places,
+            lambda i: have(
+                E(exp(rate * centred(X(i)))) <= exp(w * E(X(i) ** 2)), by(bernstein_moment.at(Y=X(i)))
+            ),
         ),
-        have(E(exp(rate * centred(summed(X)))) <= exp(curvature * rate**2 * summed(lambda i: E(X(i) ** 2)))),
-        have(E(exp(rate * centred(summed(X)))) <= exp(curvature * rate**2 * v)),
+        have(
+            moment <= exp(w * summed(lambda i: E(X(i) ** 2))),
+            by(partial_product.at(D=lambda i: rate * centred(X(i)), sigma=lambda i: w * E(X(i) ** 2), k=n)),
+        ),
+        have(moment <= exp(w * v)),
         by(exponential_markov.at(X=centred(summed(X)), s=t)),
     ),
 )
+
+best = t / (v + b * t / 3)
 
 bernstein_for_unlike_variables = Theorem(
     title="Bernstein's inequality",
     given=bernstein_hypotheses,
     claim=P(centred(summed(X)) >= t) <= exp(-(t**2) / (2 * (v + b * t / 3))),
-    proof=by(bernstein_at_a_rate.at(lambda_=t / (v + b * t / 3))),
+    proof=by(bernstein_at_a_rate.at(lambda_=best, w=best * t / (2 * v))),
 )
 
 level = log(1 / delta)

@@ -46,7 +46,8 @@ spread = variance(mean(places, Y))
 variance_of_uncorrelated_terms = Lemma(
     title="The variance of a sum",
     given=[
-        forall(places, lambda i: finite(E(Y(i) ** 2))),
+        forall(places, lambda i: finite(E(Y(i)))),
+        forall(places, places, lambda i, j: finite(E(Y(i) * Y(j)))),
         forall(places, places, lambda i, j: Implies(Ne(i, j), Eq(covariance(Y(i), Y(j)), 0))),
     ],
     claim=Eq(spread, mean(places, lambda i: variance(Y(i))) / n),
@@ -80,4 +81,3 @@ coin_below = Lemma(
 coin_above = Lemma(
     title="The refined Pinsker inequality", **for_coins(lambda q: (q - p) ** 2 / (q + p + abs(q - p)), q >= p)
 )
-

@@ -291,3 +291,4 @@ bounded_tail = Theorem(
     ),
     law=when(),
 )
+

@@ -34,7 +34,7 @@ from radproof.prover.lemmas import elementary, guarded, pointwise
 from radproof.prover.ranges import magnitude, span
 from radproof.terms import Term, build as b, is_continuum, is_law, substitute, subterms, var
 
-MOST_KNOWN, MOST_DOMINATORS = 60, 3
+MOST_KNOWN, MOST_DOMINATORS = 100, 3
 
 
 def prove(scope: Scope, claim: Term, laws: Sequence[Law]) -> Fact | None:
@@ -55,7 +55,7 @@ def prove(scope: Scope, claim: Term, laws: Sequence[Law]) -> Fact | None:
 
 def _attempts(scope: Scope, claim: Term, laws: Sequence[Law]) -> Iterator[Callable[[], Fact]]:
     wanted = normal(claim)
-    stated = [*map(as_known, remembered(scope)), *reversed(hypotheses(scope))]
+    stated = [*map(as_known, remembered(scope)), *hypotheses(scope)]
     parts = list(
         itertools.islice((own for whole in stated for own in _parts(scope, whole, wanted)), MOST_KNOWN)
     )
@@ -84,11 +84,11 @@ def _attempts(scope: Scope, claim: Term, laws: Sequence[Law]) -> Iterator[Callab
     dominators = [body for own in known if (body := chain.opened(normal(own.claim))) is not None]
     close = [g for g in dominators if not chain.moving(g).isdisjoint(chain.moving(chain.body))]
     yield from (partial(chain.dominated, larger, None) for larger in _stated_bounds(chain))
-    yield from _by_dominators(chain, close)
-    yield partial(_by_envelope, chain)
     if len(p) == 1 and len(monomial := next(iter(p))) > 1:
         squares = b.add(*(b.power(product_term(part), 2) for part in (monomial[:1], monomial[1:])))
         yield partial(chain.dominated, squares, ())
+    yield from _by_dominators(chain, close)
+    yield partial(_by_envelope, chain)
     yield from _by_dominators(chain, [g for g in dominators if g not in close])
     yield from _link_by_link(
         scope, t, lambda outer: filter(None, (outer.opened(normal(own.claim)) for own in known))
@@ -140,7 +140,11 @@ def _parts(scope: Scope, known: Known, wanted: Term) -> Iterator[Known]:
         ]
     elif claim.op == "exists_absolutely":
         yield from [known] * (not is_trivial(claim))
-        parts = [] if is_trivial(claim) else list(_sections(scope, known, wanted))
+        sections = () if is_trivial(claim) else _sections(scope, known, wanted)
+        yield from (
+            own for part in sections for own in _parts(scope, part, wanted) if normal(own.claim) == wanted
+        )
+        parts = []
         for plain, step in () if is_trivial(claim) else _in_one_stage(scope, normal(claim).args[0]):
             parts.append(Known(plain, partial(_follows, scope, plain, known, step)))
     elif claim.op in b.TAIL_PROPERTIES:
@@ -175,6 +179,11 @@ def _values(scope: Scope, claim: Term, wanted: Term) -> list[Term]:
     return list(dict.fromkeys([*found, *members_at(scope, claim, wanted), b.ONE, b.MINUS_ONE]))
 
 
+def _objects(t: Term) -> set[Term]:
+    """The functions and laws that a term reads."""
+    return {x for x in t.free if x.kind == "named"}
+
+
 def _orders(t: Term) -> Iterator[Term]:
     """A chain with each variable first that can be."""
     chain, body = b.chain_of(t)
@@ -192,7 +201,7 @@ def _sections(scope: Scope, known: Known, wanted: Term) -> Iterator[Known]:
                 return restate(scope, step.claim.args[1], [known.prove(), step])
 
             each = Term("forall", (t.domain, b.exists_absolutely(t.args[1])), None, t.hint)
-            if members_at(scope, each, wanted):
+            if _objects(t) >= _objects(wanted) and members_at(scope, each, wanted):
                 yield Known(each, prove)
 
 
@@ -328,7 +337,10 @@ def _by_dominators(chain: _Chain, bodies: Sequence[Term]) -> Iterator[Callable[[
     for chosen in dict.fromkeys((tuple(bodies[:1]), tuple(bodies))) if bodies else ():
         still = dict.fromkeys(u for g in chosen for u in atoms(g) if u.free.isdisjoint(chain.variables))
         large = b.mul(64, b.power(b.add(1, *(b.power(u, 2) for u in still)), 2))
-        yield from (partial(chain.dominated, b.mul(factor, b.add(one, *chosen)), None) for factor in (1, normal(large)))
+        yield from (
+            partial(chain.dominated, b.mul(factor, b.add(one, *chosen)), None)
+            for factor in (1, normal(large))
+        )
 
 
 def _by_envelope(chain: _Chain) -> Fact:

@@ -83,8 +83,10 @@ class Prover:
             0 if self.guidance.is_induction else 1 if is_stepwise else len(stages) - 1,
             self._by_induction,
         )
+        if has_tail_property(claim):
+            stages.insert(has_lines, self._by_inference)
         tries = (True,) if has_lines and self.sequent.duties else (True, False) if has_lines else (False,)
-        for stage in [self._by_inference] * has_tail_property(claim) + stages:
+        for stage in stages:
             for lines in tries:
                 with suppress(_Absent):
                     if proof := stage(lines):

@@ -78,7 +78,7 @@ class Elementary:
         if key in self.existing or len(self.existing) > DEEPEST_EXISTENCE or (scope, attempt) in self.failed:
             return None
         if key not in memory and attempt not in memory:
-            self.tries = self.tries + 1 if self.existing else 0
+            self.tries = self.tries + 1 if any(t.op == "exists_absolutely" for t in self.existing) else 0
             if self.tries > MOST_TRIES:
                 return None
             self.existing.append(key)
