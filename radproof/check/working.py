@@ -24,6 +24,7 @@ def _told(step: Step, sequent: Sequent) -> Step:
         step,
         claim=step.claim and polish(step.claim),
         terms=tuple(map(polish, step.terms)),
+        values=tuple((name, polish(t)) for name, t in step.values),
         share=step.share and _tidied(polish(step.share), sequent),
         multiplier=None if step.multiplier == b.ONE else step.multiplier,
     )

@@ -237,7 +237,13 @@ def induction(source: Any, claim: Any, step: Any = None, *, base: Proof | None =
     is_inhabited = hi == b.INFINITY or members.op == "indices" or (lo == b.ZERO and sign(hi))
     start = first if is_inhabited else assume(node(b.le(lo, hi)), first)
     earlier = Range(b.integers(lo, hi if hi == b.INFINITY else b.sub(hi, 1)))
-    return Steps((start, fix(earlier, passing), have(forall(source, claim), By((), is_induction=True), note="induction")))
+    return Steps(
+        (
+            start,
+            fix(earlier, passing),
+            have(forall(source, claim), By((), is_induction=True), note="induction"),
+        )
+    )
 
 
 def _opposite(claim: Term) -> Term:

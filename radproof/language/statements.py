@@ -39,6 +39,7 @@ class Statement(Displayed):
     `sequent` is what it says, as terms; if it is ill-formed, `slip` says why and `sequent` raises it.
     `lines` are the lines of a `steps` proof, each a statement of its own with the same hypotheses.
     With `triggers` it is a law, which later proofs use unasked.
+    `wording` and `argument` are its author's own text for it and for its proof, which the notes print.
     """
 
     def __init__(
@@ -51,7 +52,10 @@ class Statement(Displayed):
         title: str | None = None,
         expect: str | None = None,
         law: Trigger | Sequence[Trigger] = (),
+        wording: str | None = None,
+        argument: str | None = None,
     ) -> None:
+        self.wording, self.argument = _words(wording), _words(argument)
         self.label, self.title = _words(label), _words(title)
         self.claim, self.proof, self.expect = claim, proof, expect
         listed = () if given is None else given

@@ -63,6 +63,11 @@ def _is_coefficient(t: Term) -> bool:
     return is_parametric(t) and not any(u.op in ("log", "exp") for u in subterms(t))
 
 
+def _is_number(t: Term) -> bool:
+    """What else a premise is applied to shows plainly enough in what it gives."""
+    return sort_of(t) == "number" and is_parametric(t)
+
+
 def _is_idle(claim: Term | None) -> bool:
     return claim is None or (is_relation(claim) and claim.args[0] == claim.args[1])
 
@@ -151,6 +156,7 @@ class Account:
                 terms=tuple(self._tidied(self.refolded(t)) for t in step.terms),
                 share=step.share and self.tidy(step.share),
                 multiplier=step.multiplier and self.tidy(step.multiplier),
+                values=tuple((name, self.tidy(t)) for name, t in step.values if _is_number(t)),
             )
             for step in steps
         )

@@ -15,7 +15,7 @@ class Step:
 
     In `reason`, {0}, {1}, ... stand for `terms`, and {premise} for the name of `premise`. With a
     `share`, the claim holds with probability at least 1 - share. A `multiplier` is the factor by
-    which the line enters the sum.
+    which the line enters the sum. `values` are what the premise is applied to, by its own names.
     """
 
     kind: Literal["premise", "inverted", "rule", "sum", "arithmetic"]
@@ -25,6 +25,7 @@ class Step:
     premise: Statement | None = None
     share: Term | None = None
     multiplier: Term | None = None
+    values: tuple[tuple[str, Term], ...] = ()
 
 
 @dataclass(frozen=True)

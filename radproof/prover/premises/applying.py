@@ -417,7 +417,12 @@ def _tell(replay: Replay, scope: Scope, instance: Instance, relation: Term, mult
         reason += " for each member, and the union bound"
     _tell_constants(replay, scope, instance, relation)
     kind, share = ("inverted", replay.put(event.total_failure)) if event else ("premise", None)
-    replay.tell(kind, reason, instance.shown, premise=statement, share=share, multiplier=multiplier)
+    values = tuple(
+        (x.name, replay.put(t)) for x, t in instance.values.items() if statement and x.kind == "meta"
+    )
+    replay.tell(
+        kind, reason, instance.shown, premise=statement, share=share, multiplier=multiplier, values=values
+    )
 
 
 def _applied(

@@ -13,10 +13,12 @@ from radproof.check import TheoremFile, Verdict
 from radproof.language import Statement
 from radproof.printing import sentences
 from radproof.printing.layout import Layout
+from radproof.printing.names import symbol
+from radproof.printing.render import to_latex
 from radproof.reports.notes import entries
 from radproof.reports.notes.blocks import Block, Document, Entry, Heading, Paragraph, Prose, Reference
 from radproof.reports.notes.definitions import Definitions
-from radproof.reports.notes.proofs import parts_of, terms_of
+from radproof.reports.notes.proofs import letters_for, parts_of, terms_of
 from radproof.reports.notes.prose import ProseParser
 from radproof.reports.notes.source import Outline, Section, heading, outline
 
@@ -83,6 +85,7 @@ class _Builder:
             for premise in dict.fromkeys(p for v in verdicts for p in entries.premises(v) if _is_shown(v, p))
             if premise not in self.verdicts
         ]
+        self.letters = {premise: letters_for(premise, verdicts) for premise in self.quoted}
         terms = [t for verdict in verdicts for t in terms_of(verdict)]
         terms += [t for premise in self.quoted for t in parts_of(premise.sequent)]
         self.definitions = Definitions(terms, spelling)
@@ -130,7 +133,9 @@ class _Builder:
             else:
                 verdict = self.verdicts[item]
                 yield from self.definitions.standard(terms_of(verdict), reader)
-                entry = entries.entry(verdict, self.spelling, reader, self.cite, self.definitions.glossary)
+                entry = entries.entry(
+                    verdict, self.spelling, reader, self.cite, self.definitions.glossary, self.letters
+                )
                 yield from self.definitions.own(reader)
                 if item in plan.comments:
                     yield Prose(reader.paragraphs(plan.comments[item]))
@@ -139,8 +144,13 @@ class _Builder:
     def number_quoted(self) -> None:
         taken = {reference.number for reference in self.references.values()}
         spare = (number for k in itertools.count(1) if (number := f"R{k}") not in taken)
+        modules = {statement.module for statement in self.verdicts}
         for premise in self.quoted:
-            number = premise.label if premise.label and premise.label not in taken else next(spare)
+            # The library's numbers are those of another course.
+            is_ours = premise.module in modules or not premise.module.startswith("radproof.theorems")
+            number = (
+                premise.label if is_ours and premise.label and premise.label not in taken else next(spare)
+            )
             taken.add(number)
             self.register(premise, premise.kind, number)
 
@@ -150,9 +160,10 @@ class _Builder:
         for premise in self.quoted:
             sequent, reader = premise.sequent, self.reader(premise.namespace)
             yield from self.definitions.standard(parts_of(sequent), reader)
-            said = sentences.statement(
-                Layout(sequent, False, self.spelling, self.definitions.glossary), sequent
-            )
+            letters = self.letters[premise].items()
+            respelt = {own: self.spelling.get(name, to_latex(symbol(name))) for own, name in letters}
+            layout = Layout(sequent, False, {**self.spelling, **respelt}, self.definitions.glossary)
+            said = sentences.statement(layout, sequent)
             yield from self.definitions.own(reader)
             origin = f"from “{heading(premise.namespace)[0]}”"
             title = reader.line("; ".join(filter(None, (premise.title, origin))))

@@ -34,8 +34,9 @@ def entry(
     reader: ProseParser,
     cite: Callable[[Statement], Reference],
     shared: Glossary | None = None,
+    letters: Mapping[Statement, Mapping[str, str]] | None = None,
 ) -> Entry:
-    """`shared` has the signs of the document that the entry is for."""
+    """`shared` has the signs of the document that the entry is for, and `letters` its premises' names."""
     statement = verdict.statement
     made = Entry(cite(statement), verdict, reader.line(statement.title or ""), [])
     if statement.slip is not None:
@@ -45,12 +46,14 @@ def entry(
     sequent = verdict.stated
     layout = Layout(sequent, False, spelling, shared)
     legend = sentences.Legend(layout)
-    proofs, said = Proofs(layout, reader, cite), sentences.statement(layout, sequent, legend)
+    proofs, said = Proofs(layout, reader, cite, letters or {}), sentences.statement(layout, sequent, legend)
     made.formulas = _formulas(sequent, Layout(sequent, False, spelling, shared))
-    made.body = [[*_opening(verdict), *said]]
+    made.body = _under(reader, statement.wording, [*said], verdict)
+    made.body[0][:0] = _opening(verdict)
     if verdict.status == "proved":
         proof = proofs.proof(verdict)
-        made.proof = [[*below, " ", *proof] if (below := legend("Below, ")) else proof]
+        proof = [*below, " ", *proof] if (below := legend("Below, ")) else proof
+        made.proof = _under(reader, statement.argument, proof, verdict)
         made.constants = {name: layout.box(value) for name, value in verdict.attempt.constants.items()}
         made.uses = [cite(premise) for premise in premises(verdict)]
     elif verdict.status == "cited" and isinstance(statement.proof, Cited):
@@ -58,9 +61,20 @@ def entry(
     else:
         made.body += _faults(verdict, layout, proofs)
         made.body[-1] += legend()
+    if verdict.status != "proved" and (argument := reader.paragraphs(statement.argument or "")):
+        made.body += [
+            [Styled("strong", "The author's argument, which is not checked. "), *argument[0]],
+            *argument[1:],
+        ]
     if verdict.alarm:
         made.body.append([Styled("strong", "Proved and refuted. "), _sentence(verdict.alarm)])
     return made
+
+
+def _under(reader: ProseParser, own: str | None, checked: Paragraph, verdict: Verdict) -> list[Paragraph]:
+    """What was checked, under the author's own words for it if there are any. Those are never checked."""
+    words = reader.paragraphs(own or "")
+    return [*words, [Styled("strong", f"As checked ({verdict.status}). "), *checked]] if words else [checked]
 
 
 def premises(verdict: Verdict) -> list[Statement]:

@@ -2,23 +2,28 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 
 from radproof.check import Verdict
 from radproof.check.working import working
 from radproof.kernel.defined import is_kind
 from radproof.language import Statement
+from radproof.language.lowering import is_parameter
 from radproof.language.proofs import By, Context
 from radproof.language.statements import StepLine
 from radproof.printing import sentences
 from radproof.printing.boxes import EMPTY, Box, row
+from radproof.printing.draws import is_own
 from radproof.printing.layout import Layout
+from radproof.printing.render import to_text
 from radproof.printing.sentences import Display
 from radproof.printing.tex import tex
 from radproof.prover.outcome import Step
 from radproof.reports.notes.blocks import Chain, ChainLine, Paragraph, Reference, Styled
 from radproof.reports.notes.prose import ProseParser
-from radproof.terms import Level, Sequent, Term, build as b
+from radproof.terms import Level, Sequent, Term, build as b, carrier, is_diffuse, unfold, variables
 
 _SIGNS = {"=": "=", "<=": r"\le", ">=": r"\ge"}
 _OPENINGS = {
@@ -27,6 +32,9 @@ _OPENINGS = {
     "assume": "Suppose that ",
     "case": "Consider the case that ",
 }
+_INTRODUCING = ("take any {0}", "argue for each {0}")
+# A title that reads as a name within a sentence.
+_NAME = re.compile(r"[\w–-]+'s [\w -]+")
 FAULTS = {"refuted": "false", "gap": "not shown", "open": "not shown", "error": "not accepted"}
 
 
@@ -41,14 +49,50 @@ def terms_of(verdict: Verdict) -> Iterator[Term]:
         for line in verdict.statement.lines:
             yield from (line.sequent.claim, *(x for context in line.contexts for x in context.fixed))
         for step in verdict.attempt.steps if verdict.status == "proved" else ():
-            yield from (t for t in (step.claim, *step.terms) if t is not None and not t.loose)
+            yield from (t for t in _terms(step) if not t.loose)
+
+
+def _terms(step: Step) -> list[Term]:
+    values = (value for _, value in step.values)
+    return [t for t in (step.claim, *step.terms, *values, step.share, step.multiplier) if t is not None]
+
+
+def _cited_in(paragraph: Paragraph) -> Iterator[Reference]:
+    for piece in paragraph:
+        if isinstance(piece, Reference):
+            yield piece
+        for line in piece.lines if isinstance(piece, Chain) else ():
+            yield from _cited_in(line.reason)
+
+
+def letters_for(premise: Statement, verdicts: Iterable[Verdict]) -> dict[str, str]:
+    """The author's symbol for each of a premise's that these proofs always give that value."""
+    given: dict[str, set[Term]] = {}
+    for verdict in verdicts:
+        for step in (step for part in (verdict, *verdict.lines) for step in part.attempt.steps):
+            for name, value in step.values if step.premise is premise else ():
+                given.setdefault(name, set()).add(value)
+    taken, letters = {x.name for x in premise.sequent.variables}, {}
+    for name, (value, *others) in given.items():
+        if not others and is_parameter(value) and value.name not in taken:
+            letters[name] = value.name
+            taken.add(value.name)
+    return letters
 
 
 class Proofs:
-    """`cite` gives the reference for a premise."""
+    """`cite` gives the reference for a premise, and `letters` the names that it is restated with."""
 
-    def __init__(self, layout: Layout, reader: ProseParser, cite: Callable[[Statement], Reference]) -> None:
-        self.layout, self.reader, self.cite = layout, reader, cite
+    def __init__(
+        self,
+        layout: Layout,
+        reader: ProseParser,
+        cite: Callable[[Statement], Reference],
+        letters: Mapping[Statement, Mapping[str, str]],
+    ) -> None:
+        self.layout, self.reader, self.cite, self.letters = layout, reader, cite, letters
+        self._introduced: set[object] = set()
+        self._applied: set[Statement] = set()
 
     def premises(self, verdict: Verdict) -> Paragraph:
         """Lemma 3.1, Lemma 3.2 and Theorem 4.1. A line leaves out those of the lines before it."""
@@ -62,35 +106,61 @@ class Proofs:
         return sentences.claim(self.layout, t)
 
     def proof(self, verdict: Verdict) -> Paragraph:
-        paragraph = self.lines(verdict)
+        paragraph, lines, attempt = self.lines(verdict), verdict.statement.lines, verdict.attempt
         earlier = {s for line in verdict.lines for s in (line.statement, *line.attempt.uses)}
-        if not paragraph or set(verdict.attempt.uses) - earlier:
-            paragraph += self.steps(working(verdict.sequent, verdict.attempt), verdict.statement.module)
-        elif verdict.statement.lines[-1].contexts or verdict.statement.lines[-1].is_implied:
-            paragraph.append("The claim follows.")
-        if not paragraph:
-            used = self.premises(verdict)
-            paragraph = ["This follows from ", *used, "."] if used else ["This follows by elementary steps."]
-        return paragraph
+        ending: Paragraph = []
+        if not paragraph or set(attempt.uses) - earlier:
+            found, ending = self._argument(working(verdict.sequent, attempt), verdict)
+            paragraph += found
+        elif union := next((step.share for step in attempt.steps if step.kind == "sum"), None):
+            level = self._small(b.sub(1, union))
+            ending = ["By the union bound, these hold together with probability at least ", level]
+            ending.append(", and the claim follows.")
+        elif lines[-1].contexts or lines[-1].is_implied:
+            ending = ["The claim follows."]
+        cited = set(_cited_in([*paragraph, *ending]))
+        used = (
+            s for part in (*verdict.lines, verdict) for s in part.attempt.uses if not isinstance(s, StepLine)
+        )
+        others = sentences.listing([[own] for own in dict.fromkeys(map(self.cite, used)) if own not in cited])
+        if not paragraph and not ending:
+            return ["This follows from ", *others, "."] if others else ["This follows by elementary steps."]
+        return [*paragraph, *(["With ", *others, ", the claim follows."] if others else ending)]
 
-    def steps(self, steps: Sequence[Step], module: str) -> Paragraph:
-        paragraph: Paragraph = []
+    def _argument(self, steps: Sequence[Step], verdict: Verdict) -> tuple[Paragraph, Paragraph]:
+        """The steps that were found, and the sentence that concludes from them."""
+        goal, module = unfold(verdict.stated.claim), verdict.statement.module
+        told = []
         for step in steps:
-            self.layout.names.introduce(t for t in (step.claim, *step.terms) if t is not None)
-            if self._is_idle(step):
-                continue
-            sentence = self._reason(step, module)
-            if step.claim is not None:
-                if step.share is not None:
-                    sentence += [", with probability at least ", self.layout.small(b.sub(1, step.share))]
-                link = ", " if step.reason.startswith("by ") or step.share is not None else ": "
-                sentence += [link, *sentences.claim(self.layout, step.claim)]
-            if step.multiplier is not None:
-                sentence += [", which we multiply by ", self.layout.small(step.multiplier)]
-            paragraph += [*sentences.capitalised(sentence), ". "]
-        if paragraph and steps[-1].claim is None and steps[-1].reason.startswith("by "):
-            return [*paragraph[:-1], ", the claim follows."]
-        return [*paragraph, "The claim follows."] if paragraph else []
+            self.layout.names.introduce(_terms(step))
+            is_claim = step.claim is not None and step.share is None and unfold(step.claim) == goal
+            if not self._is_idle(step) and not (is_claim and step.kind == "arithmetic"):
+                told.append(replace(step, claim=None) if is_claim else step)
+        paragraph: Paragraph = []
+        for step in told:
+            is_last = step is told[-1] and step.claim is None and step.reason.startswith("by ")
+            if step.reason.startswith(_INTRODUCING):
+                self._introduced.add(step.terms[0].data)
+            paragraph += self._any(_terms(step))
+            if is_last:
+                reason = self._reason(step, module)
+                return paragraph, ["The claim follows " if paragraph else "This holds ", *reason, "."]
+            paragraph += [*sentences.capitalised(self._sentence(step, module)), ". "]
+        is_several = sum(step.claim is not None for step in told) > 1 and told[-1].kind != "sum"
+        return paragraph, ["Together, these give the claim." if is_several else "The claim follows."] * bool(
+            told
+        )
+
+    def _sentence(self, step: Step, module: str) -> Paragraph:
+        sentence = self._reason(step, module)
+        if step.claim is not None:
+            if step.share is not None:
+                sentence += [", with probability at least ", self._small(b.sub(1, step.share))]
+            link = ", " if step.reason.startswith("by ") or step.share is not None else ": "
+            sentence += [link, *self.claim(step.claim)]
+        if step.multiplier is not None:
+            sentence += [", which we multiply by ", self._small(step.multiplier)]
+        return sentence
 
     def _is_idle(self, step: Step) -> bool:
         """Whether the two sides of a step print alike."""
@@ -99,15 +169,38 @@ class Proofs:
         return self.layout.hides(step.claim)
 
     def _reason(self, step: Step, module: str) -> Paragraph:
-        """A result from another module is named too, since the reader has not just met it."""
+        self.layout.names.introduce(_terms(step))
         paragraph: Paragraph = []
         for k, part in enumerate(step.reason.split("{premise}")):
             if k and step.premise is not None:
-                paragraph.append(self.cite(step.premise))
-                if step.premise.title and step.premise.module != module:
-                    paragraph += [" (", *self.reader.line(step.premise.title), ")"]
+                paragraph += [*self._premise(step.premise, module), *self._values(step, step.premise)]
             paragraph += sentences.reason(self.layout, part, step.terms)
         return paragraph
+
+    def _premise(self, premise: Statement, module: str) -> Paragraph:
+        """A result from another module is named too, since the reader has not just met it."""
+        reference, title = self.cite(premise), self.reader.line(premise.title or "")
+        if premise in self._applied:
+            return [reference, " again"]
+        self._applied.add(premise)
+        if not title or premise.module == module:
+            return [reference]
+        return (
+            [*title, " (", reference, ")"]
+            if _NAME.fullmatch(premise.title or "")
+            else [reference, " (", *title, ")"]
+        )
+
+    def _values(self, step: Step, premise: Statement) -> Paragraph:
+        """The numbers that a premise is applied to, where they are not its own letters."""
+        own, letters = {x.name for x in premise.sequent.variables}, self.letters.get(premise, {})
+        pairs = [
+            (self.layout.names.spelt(letters.get(name, name)), self.layout.small(value))
+            for name, value in step.values
+            if name in own
+        ]
+        equations = [[tex("#1 = #2", *pair)] for pair in pairs if to_text(pair[0]) != to_text(pair[1])]
+        return [" with ", *sentences.listing(equations)] if equations else []
 
     def _link(self, line: Verdict, box: Box) -> ChainLine:
         """A line that is not proved says so where its reason would stand."""
@@ -120,6 +213,7 @@ class Proofs:
 
     def lines(self, verdict: Verdict) -> Paragraph:
         """The user's own lines: a calculation as one chain, and a whole claim as a sentence."""
+        self._introduced.update(x.data for x in verdict.sequent.variables)
         constants = verdict.attempt.constants if verdict.status == "proved" else {}
         lines = [
             (line, own, Sequent((), own.says, own.sequent.unknowns).solved(constants).claim)
@@ -134,13 +228,10 @@ class Proofs:
     def _lines(self, lines: Sequence[tuple[Verdict, StepLine, Term]]) -> Paragraph:
         paragraph: Paragraph = []
         chain, last, around = None, None, tuple[Context, ...]()
-        known: set[Term] = set()
         for line, own, claim in lines:
-            known.update(own.parent.sequent.variables, *(context.fixed for context in own.contexts))
+            self._introduced.update(x.data for context in own.contexts for x in context.fixed)
             # A line holds for every value of what the statement doesn't mention.
-            if new := [x for x in own.sequent.variables if x not in known and x.kind != "unknown"]:
-                known.update(new)
-                paragraph += self._any(new)
+            paragraph += (new := self._any([own.sequent.claim]))
             opening: Paragraph = ["Then " if new else "Next, " if paragraph else "We have "]
             if [c.number for c in own.contexts] != [c.number for c in around]:
                 opening, chain = self._turn(around, own.contexts) or opening, None
@@ -183,10 +274,22 @@ class Proofs:
             words += [_OPENINGS[context.word], *members, *assumed, ". "]
         return [*words, "Then " if entered else "Next, "] if words else []
 
-    def _any(self, xs: Sequence[Term]) -> Paragraph:
-        self.layout.names.introduce(xs)
-        members = [[self.layout.small(x) if is_kind(x.domain) else self.layout.ranging(x)] for x in xs]
-        return ["Let ", *sentences.listing(members), " be arbitrary. "]
+    def _any(self, terms: Sequence[Term]) -> Paragraph:
+        """The words that introduce each variable of these terms that the reader has not met."""
+        draws = self.layout.names.draws
+        new = [x for x in variables(terms) if x.data not in self._introduced and x.kind != "unknown"]
+        self._introduced.update(x.data for x in new)
+        self.layout.names.introduce([*terms, *new])
+        laws = [x for x in new if is_own(x)]
+        hidden = {*laws, *map(carrier, laws)}
+        new = [x for x in new if x not in hidden and not draws.is_hidden(x) and not draws.law_of(x)]
+        drawn = [x for x in new if x.kind == "fixed" and is_diffuse(x.domain)]
+        small = self.layout.small
+        members = [[small(x) if is_kind(x.domain) else self.layout.ranging(x)] for x in new if x not in drawn]
+        members += [[small(x)] for law in laws for x in draws.variables(law)]
+        samples = [[tex(r"#1\sim #2", small(x), small(x.domain))] for x in drawn]
+        said: Paragraph = ["Let ", *sentences.listing(members), " be arbitrary. "] if members else []
+        return said + (["Draw ", *sentences.listing(samples), ". "] if samples else [])
 
     def _small(self, t: Term) -> Box:
         self.layout.names.introduce([t])
