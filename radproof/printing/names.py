@@ -169,6 +169,8 @@ class Names:
         self._claims[variable] = []
         if split and wishes[0] in ("x", "y") and len(factors(point_space(variable) or b.REALS)) > 1:
             wishes = ["S", "T"]
+        if split and wishes[0] in ("x", "y", "z") and carrier(variable.domain).op == "indices":
+            wishes = ["i"]
         if width == 1:
             spare = _INDICES if split and wishes[0] in _INDICES else ()
             self.shown[variable] = self._claim([*wishes, *spare], variable)

@@ -62,9 +62,10 @@ class Premise:
         fact = by_normal_forms(scope, claim, [*in_order(scope, premise, prove), implication])
         return remember(fact) if self.existing else fact
 
-    def remark(self, claim: Term) -> Step | None:
+    def remark(self, claim: Term, values: dict[Term, Term]) -> Step | None:
         if self.law is None:
-            return Step("premise", "by {premise}", claim, premise=self.statement())
+            own = tuple((x.name, t) for x, t in values.items() if x.kind == "meta")
+            return Step("premise", "by {premise}", claim, premise=self.statement(), values=own)
         return Step("rule", f"by {self.law}", claim) if self.law else None
 
     @cached_property

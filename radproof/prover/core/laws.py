@@ -133,7 +133,7 @@ class Law:
             claim if tested == b.TRUE else b.implies(tested, claim),
             prove,
             tuple(dict.fromkeys(guards)),
-            lambda: premise.remark(shown),
+            lambda: premise.remark(shown, values),
             premise,
             premise.law is not None and is_scalar(self.pattern.body),
         )

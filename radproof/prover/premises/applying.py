@@ -347,7 +347,7 @@ def _as_lemma(instance: Instance, relation: Term, conditions: Sequence[Term]) ->
         claim,
         prove,
         instance.needs,
-        lambda: instance.premise.remark(instance.shown) if instance.premise else None,
+        lambda: instance.premise.remark(instance.shown, instance.values) if instance.premise else None,
         instance.premise,
     )
 
@@ -411,15 +411,17 @@ def _tell_constants(replay: Replay, scope: Scope, instance: Instance, relation: 
 
 def _tell(replay: Replay, scope: Scope, instance: Instance, relation: Term, multiplier: Term | None) -> None:
     event = instance.event
-    told = instance.premise.remark(instance.shown) if instance.premise else Step("premise", "by hypothesis")
+    told = (
+        instance.premise.remark(instance.shown, instance.values)
+        if instance.premise
+        else Step("premise", "by hypothesis")
+    )
     reason, statement = (told.reason, told.premise) if told else ("by an elementary law", None)
     if event and event.over:
         reason += " for each member, and the union bound"
     _tell_constants(replay, scope, instance, relation)
     kind, share = ("inverted", replay.put(event.total_failure)) if event else ("premise", None)
-    values = tuple(
-        (x.name, replay.put(t)) for x, t in instance.values.items() if statement and x.kind == "meta"
-    )
+    values = tuple((name, replay.put(t)) for name, t in (told.values if told else ()))
     replay.tell(
         kind, reason, instance.shown, premise=statement, share=share, multiplier=multiplier, values=values
     )

@@ -92,7 +92,7 @@ class Proofs:
     ) -> None:
         self.layout, self.reader, self.cite, self.letters = layout, reader, cite, letters
         self._introduced: set[object] = set()
-        self._applied: set[Statement] = set()
+        self._applied: dict[Statement, object] = {}
 
     def premises(self, verdict: Verdict) -> Paragraph:
         """Lemma 3.1, Lemma 3.2 and Theorem 4.1. A line leaves out those of the lines before it."""
@@ -173,7 +173,10 @@ class Proofs:
         paragraph: Paragraph = []
         for k, part in enumerate(step.reason.split("{premise}")):
             if k and step.premise is not None:
-                paragraph += [*self._premise(step.premise, module), *self._values(step, step.premise)]
+                paragraph += self._premise(step.premise, module)
+                if self._applied.get(step.premise) != step.values:
+                    paragraph += self._values(step, step.premise)
+                self._applied[step.premise] = step.values
             paragraph += sentences.reason(self.layout, part, step.terms)
         return paragraph
 
@@ -182,7 +185,6 @@ class Proofs:
         reference, title = self.cite(premise), self.reader.line(premise.title or "")
         if premise in self._applied:
             return [reference, " again"]
-        self._applied.add(premise)
         if not title or premise.module == module:
             return [reference]
         return (
@@ -288,8 +290,8 @@ class Proofs:
         members = [[small(x) if is_kind(x.domain) else self.layout.ranging(x)] for x in new if x not in drawn]
         members += [[small(x)] for law in laws for x in draws.variables(law)]
         samples = [[tex(r"#1\sim #2", small(x), small(x.domain))] for x in drawn]
-        said: Paragraph = ["Let ", *sentences.listing(members), " be arbitrary. "] if members else []
-        return said + (["Draw ", *sentences.listing(samples), ". "] if samples else [])
+        said: Paragraph = ["Draw ", *sentences.listing(samples), ". "] if samples else []
+        return said + (["Let ", *sentences.listing(members), " be arbitrary. "] if members else [])
 
     def _small(self, t: Term) -> Box:
         self.layout.names.introduce([t])
