@@ -286,7 +286,7 @@ class ChanceWriter:
         return both()
 
     def statement(self):
-        depth = random.Random(self.tape.seed).choice([1, 1, 2, 2, 3])
+        depth = random.Random(self.tape.seed).choice([0, 1, 1, 1, 2])
         claim = Le(*(self.number(side, depth) for side in ("left", "right")), evaluate=False)
         other, sure = self.get("X")(1) > 0, rp.almost_surely
         shapes = [

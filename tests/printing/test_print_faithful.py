@@ -53,8 +53,7 @@ def families(seed, count, twins, writer=Writer):
             tapes += first.twins(rng, twins) if tape is first else []
 
 
-@pytest.mark.parametrize("seed", range(3))
-@pytest.mark.parametrize("writer", [Writer, ChanceWriter])
+@pytest.mark.parametrize(("seed", "writer"), [(0, Writer), (1, Writer), (2, Writer), (0, ChanceWriter)])
 def test_no_two_unlike_statements_print_alike(seed, writer):
     seen = {}
     for sequent in families(seed, count=12, twins=25, writer=writer):

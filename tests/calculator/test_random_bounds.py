@@ -1,0 +1,28 @@
+"""The calculator on statements about random variables."""
+
+import pytest
+from sympy import Interval, Reals, Symbol, log, sqrt, symbols
+
+from radproof import E, Independent, Lemma, P, Random, cited, finite, total
+from radproof.calculator import evaluate
+from radproof.errors import InputError
+
+n = Symbol("n", integer=True, positive=True)
+c, delta = symbols("c delta", positive=True)
+
+
+def test_a_confidence_over_random_variables_has_its_bound_and_shows_no_hidden_draw(light_search):
+    X = Independent("X", lambda i: Interval(0, c / i), n)
+    summed = total(X, lambda x: x)
+    event = summed - E(summed) <= c * sqrt(log(1 / delta))
+    result = evaluate(
+        Lemma(given=[delta <= 1], claim=P(event) >= 1 - delta, proof=cited("Hoeffding")), c=2, delta=0.1, n=5
+    )
+    assert result.value == pytest.approx(3.03485, abs=1e-4)
+    assert "probability at least 0.9" in str(result) and "ω" not in str(result)
+
+
+def test_that_a_mean_exists_is_no_bound(light_search):
+    X = Random("X", Reals)
+    with pytest.raises(InputError, match="no inequality"):
+        evaluate(Lemma(given=[finite(E(X**2))], claim=finite(E(X)), proof=cited("Jensen")))
