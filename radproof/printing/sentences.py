@@ -455,7 +455,8 @@ def statement(layout: Layout, sequent: Sequent, legend: Legend | None = None) ->
         after[1:] = [["any integer ", *p[1:]] if p[0] == _INTEGER else p for p in after[1:]]
         conclusion = ["for any ", *listing(after), ", ", *conclusion]
     bare = not isinstance(conclusion[0], str)
-    then: Phrase = ["then "] if hypotheses.left or (pieces and not after) else ["we have "] if bare else []
+    opening = "we have that " if isinstance(conclusion[0], Box) else "we have "
+    then: Phrase = ["then "] if hypotheses.left or (pieces and not after) else [opening] if bare else []
     pieces += [*capitalised(then + conclusion), "."]
     for x, allowed in unknowns.items():
         depends = [", in terms of ", *listing([[layout.small(y)] for y in allowed])] if allowed else []

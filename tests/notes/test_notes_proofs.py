@@ -43,6 +43,8 @@ unlike = Exercise(
     proof=by(theorem_2_1),
 )
 plain = Remark(claim=2 * x <= 1 + x**2, proof=by(), wording=r"A square is $\ge 0$.", argument="Expand it.")
+Y = Random("Y", Reals)
+worded = Lemma(claim=x > 0, proof=steps(have(sub_gaussian(Y, x), label="a")))
 wrong = Lemma(claim=x <= 1, proof=by(), wording="All is small.", argument="Clearly.")
 """
 
@@ -116,6 +118,10 @@ def test_the_library_is_quoted_in_the_authors_letters_and_without_its_numbers(en
     for name in ("hoeffding", "theorem_2_1"):
         text = said(entries[name].body[0])
         assert entries[name].reference.number.startswith("R") and "$n ≥ 1$" in text and "$m" not in text
+
+
+def test_a_line_in_words_keeps_its_label_and_its_fault(entries):
+    assert "Then $Y$ is $x$-sub-Gaussian (a) (not shown)." in "".join(map(said, entries["worded"].body))
 
 
 def test_the_authors_words_stand_over_what_was_checked(entries):

@@ -65,6 +65,10 @@ def _cited_in(paragraph: Paragraph) -> Iterator[Reference]:
             yield from _cited_in(line.reason)
 
 
+def _stops_short(last: StepLine) -> bool:
+    return last.relation is None and last.says != last.parent.sequent.claim
+
+
 def letters_for(premise: Statement, verdicts: Iterable[Verdict]) -> dict[str, str]:
     """The author's symbol for each of a premise's that these proofs always give that value."""
     given: dict[str, set[Term]] = {}
@@ -116,7 +120,7 @@ class Proofs:
             level = self._small(b.sub(1, union))
             ending = ["By the union bound, these hold together with probability at least ", level]
             ending.append(", and the claim follows.")
-        elif lines[-1].contexts or lines[-1].is_implied:
+        elif lines[-1].contexts or lines[-1].is_implied or _stops_short(lines[-1]):
             ending = ["The claim follows."]
         cited = set(_cited_in([*paragraph, *ending]))
         used = (
@@ -244,10 +248,18 @@ class Proofs:
                 chain = None
             elif own.relation is None:
                 said: Paragraph = [*self.claim(claim)]
+                link = self._link(line, EMPTY)
+                if link.reason == ["induction"]:
+                    opening, link = ["By induction, "], link._replace(reason=[])
                 if isinstance(said[-1], Display):
-                    said[-1] = Chain(EMPTY, [self._link(line, said[-1].box)])
+                    said[-1] = Chain(EMPTY, [link._replace(box=said[-1].box)])
+                else:
+                    said += [f" ({link.tag})"] * bool(link.tag) + [" (", *link.reason, ")"] * bool(
+                        link.reason
+                    )
                 if opening == ["We have "] and len(said) > 1:
-                    opening, said = [], [*sentences.capitalised(said)]
+                    is_worded = isinstance(said[0], str)
+                    opening, said = [] if is_worded else ["We have that "], [*sentences.capitalised(said)]
                 paragraph += [*opening, *said, ". "]
                 chain = None
             else:
