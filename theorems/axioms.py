@@ -200,7 +200,9 @@ inner_product = Lemma(
     law=[when(mean(axes, lambda j: z[j] * v[j])), when(dot(z, v), effort=2)],
 )
 lengths = Lemma(
-    claim=And(Eq(norm(z, 1), total(axes, lambda j: abs(z[j]))), Eq(norm(z, oo), sup(axes, lambda j: abs(z[j])))),
+    claim=And(
+        Eq(norm(z, 1), total(axes, lambda j: abs(z[j]))), Eq(norm(z, oo), sup(axes, lambda j: abs(z[j])))
+    ),
     proof=axiom("the definitions of the norms"),
     law=[chained(detour=True), when(mean(axes, lambda j: abs(z[j]))), when(sup(axes, lambda j: abs(z[j])))],
 )
@@ -350,7 +352,9 @@ into = Map("g", T, T2, bounded=False)
 N = covering_number(T, rho, r, centres=X)
 
 a_cover = Lemma(
-    claim=exists(Maps(indices(N), X), lambda c: forall(T, lambda t: exists(indices(N), lambda j: rho(t, c(j)) <= r))),
+    claim=exists(
+        Maps(indices(N), X), lambda c: forall(T, lambda t: exists(indices(N), lambda j: rho(t, c(j)) <= r))
+    ),
     proof=axiom("the definition of a cover"),
 )
 centres = Map("c", indices(n), X)
@@ -364,7 +368,9 @@ centre_for_centre = Lemma(
     given=[
         forall(
             Others,
-            lambda w: exists(X, lambda c: forall(T, lambda t: Implies(sigma(into(t), w) <= s, rho(t, c) <= r))),
+            lambda w: exists(
+                X, lambda c: forall(T, lambda t: Implies(sigma(into(t), w) <= s, rho(t, c) <= r))
+            ),
         )
     ],
     claim=covering_number(T2, sigma, s, centres=Others) >= N,
@@ -383,11 +389,12 @@ joint = Map("tau", [[T, T2], [T, T2]], Reals, bounded=False)
 pairs_of_centres = Lemma(
     given=[
         forall(
-            [T, T2], [T, T2], lambda x, y: Implies(And(own(x[0], y[0]) <= r, other(x[1], y[1]) <= s), joint(x, y) <= q)
+            [T, T2],
+            [T, T2],
+            lambda x, y: Implies(And(own(x[0], y[0]) <= r, other(x[1], y[1]) <= s), joint(x, y) <= q),
         )
     ],
-    claim=covering_number([T, T2], joint, q)
-    <= covering_number(T, own, r) * covering_number(T2, other, s),
+    claim=covering_number([T, T2], joint, q) <= covering_number(T, own, r) * covering_number(T2, other, s),
     proof=axiom("counting"),
     law=chained(),
 )
@@ -395,7 +402,10 @@ one_member_to_a_centre = Lemma(
     title="The pigeonhole principle",
     given=[
         forall(
-            T, T, Others, lambda t, u, w: Implies(And(sigma(into(t), w) <= s, sigma(into(u), w) <= s), own(t, u) <= r)
+            T,
+            T,
+            Others,
+            lambda t, u, w: Implies(And(sigma(into(t), w) <= s, sigma(into(u), w) <= s), own(t, u) <= r),
         )
     ],
     claim=packing_number(T, own, r) <= covering_number(T2, sigma, s, centres=Others),

@@ -5,7 +5,26 @@ Distances on a sample, and how covers and packings compare. The prover chains th
 
 from sympy import And, Implies, Reals, oo, sqrt, symbols
 
-from radproof import *
+from radproof import (
+    Lemma,
+    Map,
+    Point,
+    Space,
+    Theorem,
+    at_most,
+    by,
+    chained,
+    covering_number,
+    exists,
+    fix,
+    forall,
+    have,
+    indices,
+    mean,
+    sample_distance,
+    steps,
+    sup,
+)
 from radproof.theorems.axioms import (
     centre_for_centre,
     fewest_centres,
@@ -81,11 +100,15 @@ distance_triangle = Lemma(
     law=chained(),
 )
 largest_gap = Lemma(
-    given=[forall(places, lambda i: gap(f, g)(i) <= K)], claim=in_each_norm(lambda p: apart(f, g, p) <= K), **LINK
+    given=[forall(places, lambda i: gap(f, g)(i) <= K)],
+    claim=in_each_norm(lambda p: apart(f, g, p) <= K),
+    **LINK,
 )
 distances = Lemma(
     title="The comparison of norms",
-    claim=And(apart(f, g, 1) <= apart(f, g), apart(f, g) <= apart(f, g, oo), apart(f, g, 1) <= apart(f, g, oo)),
+    claim=And(
+        apart(f, g, 1) <= apart(f, g), apart(f, g) <= apart(f, g, oo), apart(f, g, 1) <= apart(f, g, oo)
+    ),
     **DETOUR,
 )
 
@@ -126,7 +149,14 @@ def serves(c):
 
 inner_centres = Theorem(
     title="Moving the centres inside",
-    given=[forall(T, T, W, lambda t, e, c: Implies(And(sigma(into(t), c) <= s, sigma(into(e), c) <= s), own(t, e) <= r))],
+    given=[
+        forall(
+            T,
+            T,
+            W,
+            lambda t, e, c: Implies(And(sigma(into(t), c) <= s, sigma(into(e), c) <= s), own(t, e) <= r),
+        )
+    ],
     claim=covering_number(T, own, r) <= known,
     proof=steps(
         fix(W, lambda c: have(serves(c))),
@@ -149,10 +179,15 @@ def is_central(c):
 
 
 small_diameter = Lemma(
-    given=[forall(T, T, lambda t, c: own(t, c) <= K), K <= r],
+    given=[forall(T, T, lambda t, c: own(t, c) <= K), r >= K],
     claim=covering_number(T, own, r) <= 1,
     proof=steps(
-        fix(T, lambda c: have(Implies(is_central(c), covering_number(T, own, r) <= 1), by(one_centre.at(C=T, rho=own, c=c)))),
+        fix(
+            T,
+            lambda c: have(
+                Implies(is_central(c), covering_number(T, own, r) <= 1), by(one_centre.at(C=T, rho=own, c=c))
+            ),
+        ),
         have(exists(T, is_central)),
     ),
     law=chained(detour=True),

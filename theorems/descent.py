@@ -3,9 +3,29 @@
 Online gradient descent, gradient descent on a smooth function, and the perceptron.
 """
 
-from sympy import And, Eq, Reals, symbols
+from sympy import And, Reals, symbols
 
-from radproof import *
+from radproof import (
+    Lemma,
+    Map,
+    Point,
+    Theorem,
+    Vectors,
+    at_most,
+    by,
+    chained,
+    dot,
+    forall,
+    have,
+    indices,
+    induction,
+    integers,
+    iterate,
+    mean,
+    norm,
+    steps,
+    total,
+)
 
 T = symbols("T", integer=True, positive=True)
 beta, eta, gamma = symbols("beta eta gamma", positive=True)
@@ -54,7 +74,7 @@ online_gradient_descent = Theorem(
     <= mean(rounds, lambda t: loss(t, v)) + R**2 / (2 * eta * T) + eta * G**2 / 2,
     proof=steps(
         induction(integers(0, T), potential, one_round),
-        have(potential(T)),
+        have(potential(T), by(at=T)),
         have(norm(start - v) ** 2 <= R**2),
         have(norm(played(T) - v) ** 2 >= 0),
         have(2 * eta * regret(T) <= R**2 + eta**2 * G**2 * T),
@@ -71,14 +91,22 @@ def descent(steps):
     return iterate(start, lambda t, a: a - gradient(a) / beta, steps)
 
 
-def energy(count):
-    return 2 * count * (f(descent(count)) - f(v)) + beta * far(descent(count)) <= beta * far(start)
+def descends(a):
+    return f(a - gradient(a) / beta) <= f(a) - norm(gradient(a)) ** 2 / (2 * beta)
+
+
+is_smooth = forall(V, V, lambda a, b: f(b) <= f(a) + dot(gradient(a), b - a) + beta / 2 * norm(b - a) ** 2)
+descent_lemma = Lemma(title="The descent lemma", given=[is_smooth], claim=descends(start), proof=by())
+
+
+def energy(t):
+    return 2 * t * (f(descent(t)) - f(v)) + beta * far(descent(t)) <= beta * far(start)
 
 
 def one_step(t):
     a, after = descent(t), descent(t + 1)
     return steps(
-        have(f(after) <= f(a) - norm(gradient(a)) ** 2 / (2 * beta)),
+        have(descends(a), by(descent_lemma.at(w=a))),
         have(f(v) >= f(a) + dot(gradient(a), v - a)),
         have(2 * (f(after) - f(v)) + beta * far(after) <= beta * far(a)),
         have(t * f(after) <= t * f(a)),
@@ -88,13 +116,13 @@ def one_step(t):
 gradient_descent = Theorem(
     title="Gradient descent on a smooth, convex function",
     given=[
-        forall(V, V, lambda a, b: f(b) <= f(a) + dot(gradient(a), b - a) + beta / 2 * norm(b - a) ** 2),
+        is_smooth,
         forall(V, lambda a: f(v) >= f(a) + dot(gradient(a), v - a)),
     ],
     claim=f(descent(T)) <= f(v) + beta * norm(start - v) ** 2 / (2 * T),
     proof=steps(
         induction(integers(0, T), energy, one_step),
-        have(energy(T)),
+        have(energy(T), by(at=T)),
         have(beta * norm(descent(T) - v) ** 2 >= 0),
     ),
     law=chained(),

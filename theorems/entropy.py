@@ -3,10 +3,48 @@
 The volume bound, and the covers and averages of classes that are Lipschitz in their parameters.
 """
 
-from sympy import And, Eq, Interval, Reals, log, oo, sqrt, symbols
+from sympy import Eq, Interval, Rational, Reals, exp, log, oo, sqrt, symbols
 
-from radproof import *
+from radproof import (
+    Ball,
+    Corollary,
+    E,
+    Lemma,
+    Map,
+    Maps,
+    Matrices,
+    P,
+    Point,
+    Random,
+    Signs,
+    Space,
+    Theorem,
+    Vectors,
+    at_most,
+    by,
+    chained,
+    cited,
+    covering_number,
+    dot,
+    exists,
+    fix,
+    forall,
+    have,
+    image,
+    indices,
+    integral,
+    mean,
+    norm,
+    obtain,
+    packing_number,
+    steps,
+    sub_gaussian,
+    sup,
+    total,
+)
+from radproof.theorems.axioms import a_cover
 from radproof.theorems.classes import discretization
+from radproof.theorems.probability import sub_gaussian_tail
 
 d, k, m = symbols("d k m", integer=True, positive=True)
 epsilon, L = symbols("epsilon L", positive=True)
@@ -41,10 +79,18 @@ def parametric(length, space=V):
         return length(place(t) - place(u))
 
     bound, packed = (1 + 2 * L * R / epsilon) ** space.dimension, packing_number(T, apart, epsilon / L)
-    given = [forall(T, lambda t: length(place(t)) <= R), forall(T, T, lambda t, u: rho(t, u) <= L * apart(t, u))]
+    given = [
+        forall(T, lambda t: length(place(t)) <= R),
+        forall(T, T, lambda t, u: rho(t, u) <= L * apart(t, u)),
+    ]
     by_volume = have(packed <= bound, by(volume.at(V=space, N=length, theta=place, epsilon=epsilon / L)))
     return [
-        {"given": given, "claim": count <= bound, "proof": steps(by_volume, have(count <= packed)), "law": chained()}
+        {
+            "given": given,
+            "claim": count <= bound,
+            "proof": steps(by_volume, have(count <= packed)),
+            "law": chained(),
+        }
         for count in (covering_number(T, rho, epsilon), packing_number(T, rho, epsilon))
     ]
 
@@ -60,6 +106,84 @@ cover_in_the_max_norm = Corollary(**cubic[0])
 packing_in_the_max_norm = Corollary(**cubic[1])
 cover_in_the_spectral_norm = Corollary(**spectral[0])
 packing_in_the_spectral_norm = Corollary(**spectral[1])
+
+# ---- Nets ----
+
+n, sigma, tau = symbols("n", integer=True, positive=True), *symbols("sigma tau", positive=True)
+ball, half = Ball(V, 1), Rational(1, 2)
+net, z, Z = Map("c", indices(n), ball), Point("z", V), Random("Z", V)
+fewest = covering_number(ball, lambda a, c: norm(a - c), half)
+
+
+def is_net(c, count):
+    return forall(ball, lambda a: exists(indices(count), lambda j: norm(a - c(j)) <= half))
+
+
+def on_the_net(v):
+    return sup(indices(n), lambda j: dot(net(j), v))
+
+
+net_norm = Lemma(
+    title="A net shows the norm",
+    given=[is_net(net, n)],
+    claim=norm(z) <= 2 * on_the_net(z),
+    proof=fix(
+        ball,
+        lambda a: steps(
+            obtain(
+                indices(n),
+                lambda j: norm(a - net(j)) <= half,
+                lambda j: steps(
+                    have(dot(a - net(j), z) <= norm(z) / 2), have(dot(a, z) <= on_the_net(z) + norm(z) / 2)
+                ),
+            ),
+            have(dot(a, z) <= on_the_net(z) + norm(z) / 2),
+        ),
+    ),
+)
+
+has_light_tails = [
+    forall(ball, lambda a: Eq(E(dot(a, Z)), 0)),
+    forall(ball, lambda a: sub_gaussian(dot(a, Z), sigma)),
+]
+tail = exp(-(tau**2) / (8 * sigma**2))
+
+
+def far_along(j):
+    return P(dot(net(j), Z) >= tau / 2)
+
+
+net_tail = Lemma(
+    given=[is_net(net, n), *has_light_tails],
+    claim=P(norm(Z) >= tau) <= n * tail,
+    proof=steps(
+        have(norm(Z) <= 2 * on_the_net(Z), by(net_norm.at(z=Z))),
+        fix(
+            indices(n),
+            lambda j: have(far_along(j) <= tail, by(sub_gaussian_tail.at(X=dot(net(j), Z), t=tau / 2))),
+        ),
+        P(norm(Z) >= tau),
+        at_most(P(exists(indices(n), lambda j: dot(net(j), Z) >= tau / 2))),
+        at_most(total(indices(n), far_along)),
+        at_most(n * tail),
+    ),
+)
+
+sub_gaussian_norm = Theorem(
+    title="The norm of a sub-Gaussian vector",
+    given=has_light_tails,
+    claim=P(norm(Z) >= tau) <= 5**d * tail,
+    proof=steps(
+        have(fewest <= 5**d, by(parametric_cover)),
+        obtain(
+            Maps(indices(fewest), ball),
+            lambda c: is_net(c, fewest),
+            lambda c: have(P(norm(Z) >= tau) <= fewest * tail, by(net_tail.at(n=fewest, c=c))),
+            reason=by(a_cover.at(T=ball, X=ball, rho=lambda a, c: norm(a - c), r=half)),
+        ),
+        have(P(norm(Z) >= tau) <= fewest * tail),
+    ),
+)
 
 # ---- Chaining ----
 
@@ -84,7 +208,11 @@ def one_scale(p):
 
 one_scale_in_the_mean = Corollary(**one_scale(1), proof=by(discretization))
 one_scale_in_the_mean_square = Corollary(
-    **one_scale(2), proof=steps(have(one_scale(1)["claim"], by(one_scale_in_the_mean)), have(root_entropy(epsilon, 1) <= root_entropy(epsilon)))
+    **one_scale(2),
+    proof=steps(
+        have(one_scale(1)["claim"], by(one_scale_in_the_mean)),
+        have(root_entropy(epsilon, 1) <= root_entropy(epsilon)),
+    ),
 )
 
 dudley_to_infinity = Theorem(
@@ -100,7 +228,7 @@ parametric_rate = Theorem(
         forall(T, lambda t: norm(place(t)) <= R),
         forall(T, T, places, lambda t, u, i: abs(g(t, i) - g(u, i)) <= L * norm(place(t) - place(u))),
     ],
-    claim=average <= 40 * L * R * sqrt(d / m),
-    proof=cited("TODO"),
+    claim=average <= 30 * L * R * sqrt(d / m),
+    proof=cited("Dudley, 1967, with the volume bound; Wainwright, 2019, Chapter 5"),
     law=chained(detour=True),
 )

@@ -4,12 +4,46 @@ Rademacher averages by peeling, one layer at a time. A class is given by its val
 the parameters t in any set.
 """
 
-from sympy import And, Eq, Interval, Max, Min, Reals, log, oo, sqrt, symbols
+from sympy import And, Eq, Interval, Max, Reals, log, oo, sqrt, symbols
 
-from radproof import *
+from radproof import (
+    Ball,
+    Corollary,
+    E,
+    Lemma,
+    Map,
+    Matrices,
+    Signs,
+    Space,
+    Theorem,
+    Vectors,
+    at_most,
+    by,
+    chained,
+    cited,
+    dot,
+    entrywise,
+    fix,
+    forall,
+    have,
+    image,
+    indices,
+    induction,
+    integers,
+    iterate,
+    lipschitz,
+    mean,
+    norm,
+    outer,
+    steps,
+    sup,
+    total,
+    vector,
+)
 from radproof.theorems.axioms import one_column
 from radproof.theorems.classes import l1_ball_scaled
-from radproof.theorems.norms import homogeneous
+from radproof.theorems.laws import jensen_norm
+from radproof.theorems.norms import dual_norms, homogeneous, row_for_row
 from radproof.theorems.rademacher import linear_class
 from radproof.theorems.structure import absolute_contraction, average_of_maxima, contraction_on_the_line
 
@@ -128,7 +162,8 @@ best_coordinate = sup(T, units, lambda t, j: abs(signed(lambda i: layer(t, i)[j]
 sparse_layer = Lemma(
     title="Hölder's inequality leaves one unit",
     given=[at_most_everywhere(lambda t: norm(a(t), 1), B)],
-    claim=absolute(lambda t, i: dot(a(t), layer(t, i))) <= B * absolute(lambda t, j, i: layer(t, i)[j], units),
+    claim=absolute(lambda t, i: dot(a(t), layer(t, i)))
+    <= B * absolute(lambda t, j, i: layer(t, i)[j], units),
     proof=fix(
         T,
         lambda t: steps(
@@ -179,7 +214,10 @@ def peeled(t):
                 by(homogeneous.at(F=lambda w: response(t, w), C=best_response, v=A(t)[j])),
             ),
         ),
-        have(norm(outputs(t)) <= best_response * norm(A(t), "fro")),
+        have(
+            norm(outputs(t)) <= best_response * norm(A(t), "fro"),
+            by(row_for_row.at(u=outputs(t), A=A(t), C=best_response)),
+        ),
         have(abs(dot(a(t), outputs(t))) <= C * B * best_response),
     )
 
@@ -191,7 +229,8 @@ frobenius_layer = Theorem(
         at_most_everywhere(lambda t: norm(a(t)), C),
         at_most_everywhere(lambda t: norm(A(t), "fro"), B),
     ],
-    claim=absolute(lambda t, i: dot(a(t), entrywise(phi, A(t) @ inputs(t, i)))) <= C * B * absolute(unit, Ball(V, 1)),
+    claim=absolute(lambda t, i: dot(a(t), entrywise(phi, A(t) @ inputs(t, i))))
+    <= C * B * absolute(unit, Ball(V, 1)),
     proof=fix(T, peeled),
     law=chained(),
 )
@@ -205,6 +244,10 @@ def network(t, i, depth):
 
 def at_depth(depth):
     return absolute(lambda t, u, i: dot(u, network(t, i, depth)), Ball(V, 1))
+
+
+def last_layer(t):
+    return signed(lambda i: network(t, i, n))
 
 
 deep = absolute(lambda t, i: dot(w(t), network(t, i, n)))
@@ -223,14 +266,17 @@ deep_network = Theorem(
         induction(
             integers(0, n),
             lambda s: at_depth(s) <= (2 * L * B) ** s * spread,
-            lambda s: steps(have(at_depth(s + 1) <= 2 * L * B * at_depth(s), by(frobenius_layer, absolute_activation))),
+            lambda s: steps(
+                have(at_depth(s + 1) <= 2 * L * B * at_depth(s), by(frobenius_layer, absolute_activation))
+            ),
             base=by(linear_unit),
         ),
         fix(
             T,
             lambda t: steps(
                 abs(signed(lambda i: dot(w(t), network(t, i, n)))),
-                at_most(C * norm(signed(lambda i: network(t, i, n)))),
+                at_most(norm(w(t)) * norm(last_layer(t)), by(dual_norms.at(v=w(t), w=last_layer(t)))),
+                at_most(C * norm(last_layer(t))),
                 at_most(C * sup(T, Ball(V, 1), lambda t, u: abs(signed(lambda i: dot(u, network(t, i, n)))))),
             ),
         ),
@@ -273,7 +319,10 @@ contraction_by_coordinates = Corollary(
         have(doubly_indexed(layer) <= total(units, lambda j: E(of_column(j)))),
         fix(
             units,
-            lambda j: have(Eq(E(of_column(j)), of_coordinate(j)), by(one_column.at(a=lambda t, i: layer(t, i)[j], j=j, d=k))),
+            lambda j: have(
+                Eq(E(of_column(j)), of_coordinate(j)),
+                by(one_column.at(a=lambda t, i: layer(t, i)[j], j=j, d=k)),
+            ),
         ),
         have(Eq(total(units, lambda j: E(of_column(j))), total(units, of_coordinate))),
     ),
@@ -292,17 +341,23 @@ linear_scores = Corollary(
     claim=average(lambda t, i: loss(i, A(t) @ x(i))) <= sqrt(2 * k) * L * B * spread,
     proof=steps(
         have(
-            average(lambda t, i: loss(i, A(t) @ x(i))) <= sqrt(2) * L * doubly_indexed(scores), by(vector_contraction)
+            average(lambda t, i: loss(i, A(t) @ x(i))) <= sqrt(2) * L * doubly_indexed(scores),
+            by(vector_contraction),
         ),
         fix(
             T,
             lambda t: steps(
-                have(Eq(mean(places, lambda i: total(units, lambda j: xi(i, j) * scores(t, i)[j])), dot(A(t), noise))),
+                have(
+                    Eq(
+                        mean(places, lambda i: total(units, lambda j: xi(i, j) * scores(t, i)[j])),
+                        dot(A(t), noise),
+                    )
+                ),
                 have(dot(A(t), noise) <= B * norm(noise, "fro")),
             ),
         ),
         have(doubly_indexed(scores) <= B * E(norm(noise, "fro"))),
-        have(E(norm(noise, "fro")) <= sqrt(E(dot(noise, noise)))),
+        have(E(norm(noise, "fro")) <= sqrt(E(dot(noise, noise))), by(jensen_norm)),
         have(Eq(E(dot(noise, noise)), k * spread**2)),
         have(E(norm(noise, "fro")) <= sqrt(k) * spread),
     ),
@@ -311,7 +366,7 @@ linear_scores = Corollary(
 
 
 def best(t, i, count):
-    return sup(units, lambda j: hidden(t, Min(j, count), i))
+    return sup(indices(count), lambda j: hidden(t, j, i))
 
 
 def top(count):
@@ -353,21 +408,21 @@ def one_more(n):
         return Max(earlier(t, i), last(t, i))
 
     return steps(
-        *as_values(lambda t, i: best(t, i, n + 1), larger, by(at=[n, n + 1])),
+        *as_values(lambda t, i: best(t, i, n + 1), larger, by(at=n + 1)),
         have(average(larger) <= top(n) + of_class(n + 1), by(larger_of_two.at(g=earlier, h=last))),
     )
 
 
-def largest(t, i):
-    return sup(units, lambda j: hidden(t, j, i))
-
-
 maxima_of_classes = Theorem(
     title="Maxima of several classes",
-    claim=average(largest) <= total(units, of_class),
+    claim=top(k) <= total(units, of_class),
     proof=steps(
-        induction(units, lambda n: top(n) <= total(integers(1, n), of_class), one_more),
-        *as_values(largest, lambda t, i: best(t, i, k), by()),
+        induction(
+            units,
+            lambda n: top(n) <= total(integers(1, n), of_class),
+            one_more,
+            base=steps(*as_values(lambda t, i: best(t, i, 1), lambda t, i: hidden(t, 1, i), by(at=1))),
+        ),
         have(top(k) <= total(units, of_class), by(at=k)),
     ),
     law=chained(),

@@ -6,7 +6,38 @@ bound the norm of any term.
 
 from sympy import And, Eq, Implies, Interval, Max, Reals, oo, sqrt, symbols
 
-from radproof import *
+from radproof import (
+    Ball,
+    Corollary,
+    Distribution,
+    Lemma,
+    Map,
+    Matrices,
+    Point,
+    Space,
+    Theorem,
+    Vectors,
+    at_most,
+    by,
+    cases,
+    chained,
+    dot,
+    entrywise,
+    equals,
+    fix,
+    forall,
+    have,
+    identity,
+    indices,
+    lipschitz,
+    mean,
+    norm,
+    outer,
+    steps,
+    sup,
+    total,
+    when,
+)
 from radproof.theorems.axioms import equal_vectors, inner_product, lengths, p_norm, rows, spectral_norm
 from radproof.theorems.laws import hoelder_for_means
 
@@ -50,16 +81,22 @@ def squares(z):
 
 
 triangle = Lemma(
-    title="The triangle inequality", claim=in_each_norm(lambda p: norm(v + w, p) <= norm(v, p) + norm(w, p)), **LINK
+    title="The triangle inequality",
+    claim=in_each_norm(lambda p: norm(v + w, p) <= norm(v, p) + norm(w, p)),
+    **LINK,
 )
 multiple = Lemma(claim=in_each_norm(lambda p: norm(x * v, p) <= abs(x) * norm(v, p)), **LINK)
 by_way_of = Lemma(
     title="The triangle inequality",
-    claim=And(in_each_norm(lambda p: norm(v, p) <= norm(w, p) + norm(v - w, p)), norm(v) <= norm(w) + norm(v + w)),
+    claim=And(
+        in_each_norm(lambda p: norm(v, p) <= norm(w, p) + norm(v - w, p)), norm(v) <= norm(w) + norm(v + w)
+    ),
     **DETOUR,
 )
 between_norms = Lemma(
-    title="The triangle inequality", claim=in_each_norm(lambda p: abs(norm(v, p) - norm(w, p)) <= norm(v - w, p)), **LINK
+    title="The triangle inequality",
+    claim=in_each_norm(lambda p: abs(norm(v, p) - norm(w, p)) <= norm(v - w, p)),
+    **LINK,
 )
 norm_of_a_mean = Lemma(
     title="Jensen's inequality",
@@ -72,7 +109,9 @@ dual_norms = Lemma(
     **LINK,
 )
 square_of_a_norm = Lemma(claim=dot(v, v) <= norm(v) ** 2, **LINK)
-between_inner_products = Lemma(claim=abs(dot(v, w) - dot(s, t)) <= abs(dot(v - s, w)) + abs(dot(s, w - t)), **LINK)
+between_inner_products = Lemma(
+    claim=abs(dot(v, w) - dot(s, t)) <= abs(dot(v - s, w)) + abs(dot(s, w - t)), **LINK
+)
 comparison = Lemma(
     title="The comparison of norms",
     claim=And(
@@ -96,13 +135,23 @@ def squared(z, bound):
 
 same_square = Lemma(given=[Eq(dot(v, v), C**2)], claim=Eq(norm(v), C), proof=by())
 longer_vector = Lemma(
-    claim=Implies(dot(v, v) <= dot(u, u), norm(v) <= norm(u)), proof=by(), law=when(norm(v), norm(u), effort=1)
+    claim=Implies(dot(v, v) <= dot(u, u), norm(v) <= norm(u)),
+    proof=by(),
+    law=when(norm(v), norm(u), effort=1),
 )
 sum_of_squares = Lemma(
-    claim=Eq(squares(v), norm(v) ** 2), proof=by(inner_product.at(u=v, v=v)), law=when(mean(axes, lambda j: v[j] ** 2))
+    claim=Eq(squares(v), norm(v) ** 2),
+    proof=by(inner_product.at(u=v, v=v)),
+    law=when(mean(axes, lambda j: v[j] ** 2)),
 )
-by_coordinates = Lemma(claim=norm(v) <= sqrt(squares(v)), proof=steps(have(Eq(squares(v), dot(v, v))), by(squared(v, sqrt(squares(v))))), law=chained(detour=True))
-mean_square = Lemma(claim=mean(axes, lambda j: v[j] ** 2) <= norm(v) ** 2 / d, proof=by(sum_of_squares.at(v=v)), law=chained())
+by_coordinates = Lemma(
+    claim=norm(v) <= sqrt(squares(v)),
+    proof=steps(have(Eq(squares(v), dot(v, v))), by(squared(v, sqrt(squares(v))))),
+    law=chained(detour=True),
+)
+mean_square = Lemma(
+    claim=mean(axes, lambda j: v[j] ** 2) <= norm(v) ** 2 / d, proof=by(sum_of_squares.at(v=v)), law=chained()
+)
 mean_coordinate = Lemma(
     claim=And(Eq(mean(axes, sizes(v)), norm(v, 1) / d), Eq(sup(axes, sizes(v)), norm(v, oo))),
     proof=by(lengths.at(u=v)),
@@ -239,7 +288,12 @@ homogeneous = Lemma(
             have(Eq(F(v), norm(v) * F(v / norm(v))), by(at=[norm(v), v / norm(v)])),
             by(),
         ),
-        (True, have(Eq(v, V.zero), by(equal_vectors.at(u=v, v=V.zero))), have(Eq(F(V.zero), 0), by(at=[0, v])), by()),
+        (
+            True,
+            have(Eq(v, V.zero), by(equal_vectors.at(u=v, v=V.zero))),
+            have(Eq(F(V.zero), 0), by(at=[0, v])),
+            by(),
+        ),
     ),
 )
 stretch = Lemma(
@@ -289,7 +343,10 @@ spectral_outer = Lemma(**spectral(outer(u, v), norm(u) * norm(v)))
 spectral_identity = Lemma(**spectral(identity(V), 1))
 transposed_stretch = Lemma(
     claim=norm(A.T @ u) <= op(A) * norm(u),
-    proof=steps(have(dot(u, A @ (A.T @ u)) <= norm(u) * (op(A) * norm(A.T @ u))), by(cancelled.at(x=norm(A.T @ u), a=1, C=op(A) * norm(u)))),
+    proof=steps(
+        have(dot(u, A @ (A.T @ u)) <= norm(u) * (op(A) * norm(A.T @ u))),
+        by(cancelled.at(x=norm(A.T @ u), a=1, C=op(A) * norm(u))),
+    ),
     law=chained(),
 )
 spectral_transpose = Lemma(**spectral(A.T, op(A)))
@@ -302,7 +359,10 @@ outer_is_attained = Lemma(
     claim=Eq(op(outer(u, v)), norm(u) * norm(v)),
     proof=steps(
         have(norm(outer(u, v) @ v) <= op(outer(u, v)) * norm(v), by(stretch.at(A=outer(u, v), v=v))),
-        have(Eq(norm(outer(u, v) @ v), norm(v) ** 2 * norm(u)), by(same_square.at(v=outer(u, v) @ v, C=norm(v) ** 2 * norm(u)))),
+        have(
+            Eq(norm(outer(u, v) @ v), norm(v) ** 2 * norm(u)),
+            by(same_square.at(v=outer(u, v) @ v, C=norm(v) ** 2 * norm(u))),
+        ),
         have(op(outer(u, v)) <= norm(u) * norm(v)),
         have(norm(u) * norm(v) <= op(outer(u, v)), by(cancelled.at(x=norm(v), a=norm(u), C=op(outer(u, v))))),
     ),
@@ -311,10 +371,30 @@ outer_is_attained = Lemma(
 
 row_squares = total(indices(k), lambda i: norm(A[i]) ** 2)
 
-sum_of_rows = Lemma(claim=Eq(row_squares, fro(A) ** 2), proof=by(rows.at(A=A, B=A)), law=when(mean(indices(k), lambda i: dot(A[i], A[i]))))
-by_rows = Lemma(claim=fro(A) <= sqrt(row_squares), proof=steps(have(Eq(row_squares, dot(A, A))), by(squared(A, sqrt(row_squares)))), law=chained(detour=True))
-mean_row = Lemma(claim=mean(indices(k), lambda i: dot(A[i], A[i])) <= fro(A) ** 2 / k, proof=by(sum_of_rows), law=chained())
-frobenius_stretch = Lemma(claim=norm(A @ v) <= fro(A) * norm(v), proof=steps(norm(A @ v), at_most(sqrt(row_squares) * norm(v)), have(Eq(row_squares, dot(A, A))), have(sqrt(dot(A, A)) <= fro(A))))
+sum_of_rows = Lemma(
+    claim=Eq(row_squares, fro(A) ** 2),
+    proof=by(rows.at(A=A, B=A)),
+    law=when(mean(indices(k), lambda i: dot(A[i], A[i]))),
+)
+by_rows = Lemma(
+    claim=fro(A) <= sqrt(row_squares),
+    proof=steps(have(Eq(row_squares, dot(A, A))), by(squared(A, sqrt(row_squares)))),
+    law=chained(detour=True),
+)
+mean_row = Lemma(
+    claim=mean(indices(k), lambda i: dot(A[i], A[i])) <= fro(A) ** 2 / k, proof=by(sum_of_rows), law=chained()
+)
+row_for_row = Lemma(
+    given=[forall(indices(k), lambda i: abs(u[i]) <= C * norm(A[i]))],
+    claim=norm(u) <= C * fro(A),
+    proof=steps(
+        norm(u),
+        at_most(C * sqrt(row_squares)),
+        have(Eq(row_squares, dot(A, A))),
+        have(sqrt(dot(A, A)) <= fro(A)),
+    ),
+)
+frobenius_stretch = Lemma(claim=norm(A @ v) <= fro(A) * norm(v), proof=by(row_for_row.at(u=A @ v, C=norm(v))))
 spectral_below_frobenius = Lemma(
     claim=op(A) <= fro(A),
     proof=steps(
@@ -326,17 +406,38 @@ spectral_below_frobenius = Lemma(
 
 
 def frobenius(matrix, value):
-    return {"claim": Eq(fro(matrix), value), "proof": by(same_square.at(v=matrix, C=value)), "law": [chained(), when(fro(matrix))]}
+    return {
+        "claim": Eq(fro(matrix), value),
+        "proof": by(same_square.at(v=matrix, C=value)),
+        "law": [chained(), when(fro(matrix))],
+    }
 
 
 frobenius_transpose = Lemma(**frobenius(A.T, fro(A)))
 frobenius_outer = Lemma(**frobenius(outer(u, v), norm(u) * norm(v)))
 frobenius_identity = Lemma(**frobenius(identity(V), sqrt(d)))
-frobenius_then_spectral = Lemma(claim=fro(A @ Q) <= fro(A) * op(Q), proof=steps(fro(A @ Q), at_most(sqrt(row_squares) * op(Q)), have(Eq(row_squares, dot(A, A))), have(sqrt(dot(A, A)) <= fro(A))), law=chained())
-spectral_then_frobenius = Lemma(
-    claim=fro(A @ Q) <= op(A) * fro(Q), proof=steps(fro(A @ Q), equals(fro(Q.T @ A.T), by(frobenius_transpose.at(A=A @ Q))), at_most(op(A) * fro(Q))), law=chained()
+frobenius_then_spectral = Lemma(
+    claim=fro(A @ Q) <= fro(A) * op(Q),
+    proof=steps(
+        fro(A @ Q),
+        at_most(sqrt(row_squares) * op(Q)),
+        have(Eq(row_squares, dot(A, A))),
+        have(sqrt(dot(A, A)) <= fro(A)),
+    ),
+    law=chained(),
 )
-frobenius_by_rows = Lemma(claim=fro(A) <= sqrt(k) * op(A), proof=steps(fro(A), at_most(sqrt(row_squares)), at_most(sqrt(k) * op(A))), law=chained(detour=True))
+spectral_then_frobenius = Lemma(
+    claim=fro(A @ Q) <= op(A) * fro(Q),
+    proof=steps(
+        fro(A @ Q), equals(fro(Q.T @ A.T), by(frobenius_transpose.at(A=A @ Q))), at_most(op(A) * fro(Q))
+    ),
+    law=chained(),
+)
+frobenius_by_rows = Lemma(
+    claim=fro(A) <= sqrt(k) * op(A),
+    proof=steps(fro(A), at_most(sqrt(row_squares)), at_most(sqrt(k) * op(A))),
+    law=chained(detour=True),
+)
 frobenius_by_columns = Lemma(
     claim=fro(A) <= sqrt(d) * op(A), proof=by(frobenius_by_rows.at(A=A.T)), law=chained(detour=True)
 )

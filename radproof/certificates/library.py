@@ -15,7 +15,9 @@ from radproof.errors import InputError
 
 LIBRARY = "radproof.theorems"
 # The modules whose laws every proof uses unasked. Each has those of the modules before it.
-ELEMENTARY = tuple(f"{LIBRARY}.{name}" for name in ("axioms", "laws", "series", "tails", "norms", "covers"))
+ELEMENTARY = tuple(
+    f"{LIBRARY}.{name}" for name in ("axioms", "laws", "series", "moments", "tails", "norms", "covers")
+)
 AXIOMS = ELEMENTARY[0]
 
 

@@ -199,8 +199,8 @@ def _opposite(own: Term, other: Term, w: Term) -> Term | None:
     )
 
 
-def _plainness(vector: Term) -> tuple[int, bytes]:
-    return sum(t.op == "num" and t.data < 0 for t in subterms(vector)), means.shape(vector)
+def _plainness(vector: Term) -> tuple[int, bytes, bytes]:
+    return sum(t.op == "num" and t.data < 0 for t in subterms(vector)), means.shape(vector), vector.key
 
 
 def norm(t: Term) -> Poly:

@@ -55,7 +55,11 @@ def _axis(space: Term, index: Any) -> Term:
 @defers_errors
 def _read(value: Any, index: Any) -> Any:
     """A vector's coordinate, or a matrix's entry or row. A point's factors count from 0, as in a tuple."""
-    if sort_of(point := lower(value)) == "tuple" and type(index) is int and 0 <= index < len(components(point)):
+    if (
+        sort_of(point := lower(value)) == "tuple"
+        and type(index) is int
+        and 0 <= index < len(components(point))
+    ):
         return surface(components(point)[index])
     v = _as_vector(value)
     if not b.is_matrix(v):

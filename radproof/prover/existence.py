@@ -19,7 +19,7 @@ from radproof.prover.core.instances import Pool, critical
 from radproof.prover.core.laws import Law
 from radproof.prover.core.patterns import Match, match
 from radproof.prover.envelopes import bounded_in_size
-from radproof.prover.forms import atoms, conjuncts, fix_all, is_existence
+from radproof.prover.forms import atoms, conjuncts, fix_all, is_existence, size
 from radproof.prover.known import (
     Known,
     as_known,
@@ -34,7 +34,7 @@ from radproof.prover.lemmas import elementary, guarded, pointwise
 from radproof.prover.ranges import magnitude, span
 from radproof.terms import Term, build as b, is_continuum, is_law, substitute, subterms, var
 
-MOST_KNOWN, MOST_DOMINATORS = 60, 3
+MOST_KNOWN, MOST_DOMINATORS = 100, 3
 
 
 def prove(scope: Scope, claim: Term, laws: Sequence[Law]) -> Fact | None:
@@ -55,11 +55,12 @@ def prove(scope: Scope, claim: Term, laws: Sequence[Law]) -> Fact | None:
 
 def _attempts(scope: Scope, claim: Term, laws: Sequence[Law]) -> Iterator[Callable[[], Fact]]:
     wanted = normal(claim)
-    stated = [*map(as_known, remembered(scope)), *reversed(hypotheses(scope))]
+    stated = [*map(as_known, remembered(scope)), *hypotheses(scope)]
     parts = list(
         itertools.islice((own for whole in stated for own in _parts(scope, whole, wanted)), MOST_KNOWN)
     )
-    known = [own for own in parts if own.claim.op == "exists_absolutely"]
+    properties = [own.claim for own in parts if own.claim.op != "exists_absolutely"]
+    known = [own for own in parts if own.claim not in properties and not _rests_on(own.claim, wanted)]
     yield from (own.prove for own in known if normal(own.claim) == wanted)
     (t,) = wanted.args
     if t.op in ("sup", "inf"):
@@ -77,17 +78,17 @@ def _attempts(scope: Scope, claim: Term, laws: Sequence[Law]) -> Iterator[Callab
     if len(p) == 1:
         yield from _without_bounded_factors(chain, next(iter(p)))
         yield from _by_tonelli(chain, t, next(iter(p)))
-    derived = list(_by_laws(scope, wanted, [own.claim for own in parts if own not in known], laws))
+    derived = list(_by_laws(scope, wanted, properties, laws))
     yield from (own.prove for own in derived if normal(own.claim) == wanted)
     known += derived
     dominators = [body for own in known if (body := chain.opened(normal(own.claim))) is not None]
     close = [g for g in dominators if not chain.moving(g).isdisjoint(chain.moving(chain.body))]
     yield from (partial(chain.dominated, larger, None) for larger in _stated_bounds(chain))
-    yield from _by_dominators(chain, close)
-    yield partial(_by_envelope, chain)
     if len(p) == 1 and len(monomial := next(iter(p))) > 1:
         squares = b.add(*(b.power(product_term(part), 2) for part in (monomial[:1], monomial[1:])))
         yield partial(chain.dominated, squares, ())
+    yield from _by_dominators(chain, close)
+    yield partial(_by_envelope, chain)
     yield from _by_dominators(chain, [g for g in dominators if g not in close])
     yield from _link_by_link(
         scope, t, lambda outer: filter(None, (outer.opened(normal(own.claim)) for own in known))
@@ -95,6 +96,12 @@ def _attempts(scope: Scope, claim: Term, laws: Sequence[Law]) -> Iterator[Callab
 
 
 # ---- What is known to exist ----
+
+
+def _rests_on(claim: Term, wanted: Term) -> bool:
+    """Whether a claim of existence is not even defined unless the wanted one holds."""
+    inner = (u for u in atoms(b.chain_of(claim.args[0])[1]) if u.op in ("mean", "sum"))
+    return any(normal(b.existing(u)) == wanted for u in inner)
 
 
 def _by_laws(scope: Scope, wanted: Term, properties: Sequence[Term], laws: Sequence[Law]) -> Iterator[Known]:
@@ -133,7 +140,11 @@ def _parts(scope: Scope, known: Known, wanted: Term) -> Iterator[Known]:
         ]
     elif claim.op == "exists_absolutely":
         yield from [known] * (not is_trivial(claim))
-        parts = [] if is_trivial(claim) else list(_sections(scope, known, wanted))
+        sections = () if is_trivial(claim) else _sections(scope, known, wanted)
+        yield from (
+            own for part in sections for own in _parts(scope, part, wanted) if normal(own.claim) == wanted
+        )
+        parts = []
         for plain, step in () if is_trivial(claim) else _in_one_stage(scope, normal(claim).args[0]):
             parts.append(Known(plain, partial(_follows, scope, plain, known, step)))
     elif claim.op in b.TAIL_PROPERTIES:
@@ -168,6 +179,11 @@ def _values(scope: Scope, claim: Term, wanted: Term) -> list[Term]:
     return list(dict.fromkeys([*found, *members_at(scope, claim, wanted), b.ONE, b.MINUS_ONE]))
 
 
+def _objects(t: Term) -> set[Term]:
+    """The functions and laws that a term reads."""
+    return {x for x in t.free if x.kind == "named"}
+
+
 def _orders(t: Term) -> Iterator[Term]:
     """A chain with each variable first that can be."""
     chain, body = b.chain_of(t)
@@ -185,7 +201,7 @@ def _sections(scope: Scope, known: Known, wanted: Term) -> Iterator[Known]:
                 return restate(scope, step.claim.args[1], [known.prove(), step])
 
             each = Term("forall", (t.domain, b.exists_absolutely(t.args[1])), None, t.hint)
-            if members_at(scope, each, wanted):
+            if _objects(t) >= _objects(wanted) and members_at(scope, each, wanted):
                 yield Known(each, prove)
 
 
@@ -316,12 +332,15 @@ def _stated_bounds(chain: _Chain) -> Iterator[Term]:
 
 def _by_dominators(chain: _Chain, bodies: Sequence[Term]) -> Iterator[Callable[[], Fact]]:
     """A large multiple of 1 and of the known terms. Their constants may shift them, so those enter it."""
-    bodies = list(dict.fromkeys(bodies))[:MOST_DOMINATORS]
-    still = dict.fromkeys(u for g in bodies for u in atoms(g) if u.free.isdisjoint(chain.variables))
+    bodies = sorted(dict.fromkeys(bodies), key=size)[:MOST_DOMINATORS]
     one = int(all(is_law(x.domain) for x in chain.variables))
-    large = b.mul(64, b.power(b.add(1, *(b.power(u, 2) for u in still)), 2))
-    for factor in dict.fromkeys([b.ONE, normal(large)]) if bodies else ():
-        yield partial(chain.dominated, b.mul(factor, b.add(one, *bodies)), None)
+    for chosen in dict.fromkeys((tuple(bodies[:1]), tuple(bodies))) if bodies else ():
+        still = dict.fromkeys(u for g in chosen for u in atoms(g) if u.free.isdisjoint(chain.variables))
+        large = b.mul(64, b.power(b.add(1, *(b.power(u, 2) for u in still)), 2))
+        yield from (
+            partial(chain.dominated, b.mul(factor, b.add(one, *chosen)), None)
+            for factor in (1, normal(large))
+        )
 
 
 def _by_envelope(chain: _Chain) -> Fact:

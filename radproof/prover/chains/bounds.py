@@ -101,7 +101,9 @@ class Bounds:
             found: list[Bound] = []
             try:
                 with suppress(Refused, Unsupported):
-                    found += itertools.islice(self._options(scope, t, aim), 1 if aim.is_greedy else MOST_TRIED)
+                    found += itertools.islice(
+                        self._options(scope, t, aim), 1 if aim.is_greedy else MOST_TRIED
+                    )
             finally:
                 self._open.pop()
             self._found[scope, t, aim] = _sharpest(found)
@@ -177,7 +179,9 @@ class Bounds:
         if way == -1 and all(map(is_size, others)):
             yield Bound(b.ZERO, partial(follows, scope, b.le(t, 0), ()))
             return
-        sizes = others if way == 1 and len(others) == 1 else [u if is_size(u) else b.absolute(u) for u in others]
+        sizes = (
+            others if way == 1 and len(others) == 1 else [u if is_size(u) else b.absolute(u) for u in others]
+        )
         weight = factor if way == 1 else b.neg(factor) if way == -1 else b.absolute(factor)
 
         def prove(chosen: Sequence[Bound]) -> Fact:

@@ -12,7 +12,7 @@ from radproof.kernel import Fact, Refused, Scope, rules
 from radproof.kernel.defined import definition, inside
 from radproof.kernel.evident import ARITHMETIC, is_parametric
 from radproof.kernel.normal import normal, poly
-from radproof.kernel.polynomial import Poly, as_term, grouped, merged, plus, product_term
+from radproof.kernel.polynomial import Poly, as_term, grouped, merged, plus
 from radproof.kernel.scope import algebra, combine, discharge, for_arithmetic, generalize, is_trivial
 from radproof.language.proofs import CHAINED
 from radproof.prover.chains import links
@@ -29,7 +29,7 @@ from radproof.prover.outcome import Step
 from radproof.prover.premise import hypothesis
 from radproof.terms import Term, binder, build as b, substitute, subterms, unfold
 
-MOST_MATCHES, MOST_WORK = 8, 300
+MOST_MATCHES, MOST_WORK, QUICK_WORK = 8, 300, 60
 # The detours of each pass, and whether it is greedy.
 Passes = tuple[tuple[int, bool], ...]
 GREEDY: Passes = ((0, True), (1, True))
@@ -41,7 +41,9 @@ class Chains:
 
     def __init__(self, laws: Sequence[Law], looks_false: Callable[[Scope, Term], bool]) -> None:
         self.links = [link for law in laws if law.level >= CHAINED for link in links.of_law(law)]
-        self.links.sort(key=lambda link: (link.is_detour, link.is_detour and bool(link.given), -_rigidity(link.small)))
+        self.links.sort(
+            key=lambda link: (link.is_detour, link.is_detour and bool(link.given), -_rigidity(link.small))
+        )
         self.looks_false, self.bounds = looks_false, Bounds(self._linked)
         self.remarks: list[Step] = []
         self.work = 0
@@ -51,7 +53,7 @@ class Chains:
         """Bounds in the target's quantities, with ever more detours."""
         seen = set()
         for count, is_greedy in passes:
-            self.work = 0
+            self.work = (MOST_WORK - QUICK_WORK) * (passes == GREEDY)
             for bound in self.bounds.above(scope, t, Aim((), count, is_greedy).keeping(target)):
                 if normal(bound.value) not in seen and normal(bound.value) != normal(t):
                     seen.add(normal(bound.value))
@@ -182,7 +184,11 @@ class Chains:
                 yield m
                 return
             pattern = patterns[0]
-            alike = [form for form in targets if form.op == pattern.op and form not in taken] if m.is_open(pattern) else []
+            alike = (
+                [form for form in targets if form.op == pattern.op and form not in taken]
+                if m.is_open(pattern)
+                else []
+            )
             found = [(own, form) for form in alike for own in itertools.islice(match(m, pattern, form), 1)]
             if not found and pattern.op == "sum":
                 found = [(own, form) for form in alike for own in match(m, pattern.domain, form.domain)]
@@ -223,7 +229,9 @@ class Chains:
             units = grouped(poly(claim.args[1]), lambda u: u not in wanted)
             if all(len(monomial) == len(p) == 1 for monomial, p in units.items()):
                 cofactors = {monomial[0][0]: p for monomial, p in units.items()}
-                own = aim._replace(kept=(*aim.kept, *(u for p in cofactors.values() for m in p for u, _ in m)))
+                own = aim._replace(
+                    kept=(*aim.kept, *(u for p in cofactors.values() for m in p for u, _ in m))
+                )
                 for bound in self.bounds.above(
                     scope, claim.args[0], own._replace(detours=max(aim.detours, 1))
                 ):

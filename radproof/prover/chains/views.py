@@ -31,7 +31,11 @@ def kinds_in(t: Term, declared: bool = True) -> frozenset[object]:
     A link that brings in one which neither the goal nor a hypothesis has is seldom of use.
     """
     if not declared:
-        is_spread = t.op != "norm" and any(u.op == "basis" and u.loose for u in subterms(t)) and t.domain.op != "power"
+        is_spread = (
+            t.op != "norm"
+            and any(u.op == "basis" and u.loose for u in subterms(t))
+            and t.domain.op != "power"
+        )
         return frozenset([t.data] * (t.op == "norm" and t.data in (1, "oo")) + ["basis"] * is_spread)
     found = (u for whole in (t, *(x.domain for x in t.free)) for u in subterms(whole))
     kinds = {u.data if u.op in ("norm", "ball") else u.op for u in found}

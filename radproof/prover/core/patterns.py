@@ -255,7 +255,7 @@ def _function(m: Match, pattern: Term, target: Term) -> Matches:
     if unread is not None:
         for part in _fillings(m, unread, slots, target):
             for found in match(m, unread, part):
-                yield from _function(found, pattern, target)
+                yield from _function(found, pattern, replace(target, {part: found.put(unread)}))
         return
     places = [slot if slot in m.bound else m.put(slot) for slot in slots]
     is_named = target.op == "app" and target.args[1] == b.tuple_of(*places) and target.args[0].op == "var"

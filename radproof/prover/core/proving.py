@@ -25,7 +25,16 @@ from radproof.prover.core.laws import Law
 from radproof.prover.core.products import products
 from radproof.prover.core.saturation import DEFINED_CLAIMS, Origin, Plan, Role, Saturation, Source
 from radproof.prover.core.witnesses import Literal
-from radproof.prover.forms import CONNECTED, atoms, conjuncts, in_turn, is_existence, is_relation, is_scalar, negated
+from radproof.prover.forms import (
+    CONNECTED,
+    atoms,
+    conjuncts,
+    in_turn,
+    is_existence,
+    is_relation,
+    is_scalar,
+    negated,
+)
 from radproof.prover.known import NORMAL, arithmetic, hypotheses, per_scope, split
 from radproof.prover.lemmas import Auxiliary, all_conditions, elementary, guarded
 from radproof.prover.outcome import Step
