@@ -42,7 +42,7 @@ from radproof import (
     sup,
     total,
 )
-from radproof.theorems.axioms import a_cover
+from radproof.theorems.axioms import a_cover, norms_are_attained
 from radproof.theorems.classes import discretization
 from radproof.theorems.probability import sub_gaussian_tail
 
@@ -127,18 +127,19 @@ net_norm = Lemma(
     title="A net shows the norm",
     given=[is_net(net, n)],
     claim=norm(z) <= 2 * on_the_net(z),
-    proof=fix(
+    proof=obtain(
         ball,
-        lambda a: steps(
-            obtain(
-                indices(n),
-                lambda j: norm(a - net(j)) <= half,
-                lambda j: steps(
-                    have(dot(a - net(j), z) <= norm(z) / 2), have(dot(a, z) <= on_the_net(z) + norm(z) / 2)
-                ),
+        lambda a: Eq(dot(a, z), norm(z)),
+        lambda a: obtain(
+            indices(n),
+            lambda j: norm(a - net(j)) <= half,
+            lambda j: steps(
+                have(dot(a - net(j), z) <= norm(z) / 2),
+                have(dot(net(j), z) <= on_the_net(z)),
+                have(norm(z) <= 2 * on_the_net(z)),
             ),
-            have(dot(a, z) <= on_the_net(z) + norm(z) / 2),
         ),
+        reason=by(norms_are_attained.at(u=z)),
     ),
 )
 
@@ -147,6 +148,17 @@ has_light_tails = [
     forall(ball, lambda a: sub_gaussian(dot(a, Z), sigma)),
 ]
 tail = exp(-(tau**2) / (8 * sigma**2))
+
+
+X = Random("X", Reals)
+centred_tail = Lemma(
+    given=[Eq(E(X), 0), sub_gaussian(X, sigma)],
+    claim=P(tau / 2 <= X) <= tail,
+    proof=steps(
+        have(P(X - E(X) >= tau / 2) <= tail, by(sub_gaussian_tail.at(t=tau / 2))),
+        have(P(tau / 2 <= X) <= P(X - E(X) >= tau / 2)),
+    ),
+)
 
 
 def far_along(j):
@@ -160,7 +172,11 @@ net_tail = Lemma(
         have(norm(Z) <= 2 * on_the_net(Z), by(net_norm.at(z=Z))),
         fix(
             indices(n),
-            lambda j: have(far_along(j) <= tail, by(sub_gaussian_tail.at(X=dot(net(j), Z), t=tau / 2))),
+            lambda j: steps(
+                have(Eq(E(dot(net(j), Z)), 0), by(at=net(j))),
+                have(sub_gaussian(dot(net(j), Z), sigma), by(at=net(j))),
+                have(far_along(j) <= tail, by(centred_tail.at(X=dot(net(j), Z)))),
+            ),
         ),
         P(norm(Z) >= tau),
         at_most(P(exists(indices(n), lambda j: dot(net(j), Z) >= tau / 2))),

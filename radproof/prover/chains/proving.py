@@ -166,7 +166,7 @@ class Chains:
         def step() -> Fact:
             with self._working_on(link):
                 fact = follows(scope, b.le(t, large), [link.fact(scope, values, self.prove)])
-            self.remarks += filter(None, [link.premise and link.premise.remark(fact.claim)])
+            self.remarks += filter(None, [link.premise and link.premise.remark(fact.claim, values)])
             return fact
 
         yield from (then(scope, t, step, bound) for bound in found)
