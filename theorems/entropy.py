@@ -3,7 +3,7 @@
 The volume bound, and the covers and averages of classes that are Lipschitz in their parameters.
 """
 
-from sympy import Eq, Interval, Rational, Reals, exp, log, oo, sqrt, symbols
+from sympy import Eq, Implies, Interval, Rational, Reals, exp, log, oo, sqrt, symbols
 
 from radproof import (
     Ball,
@@ -20,6 +20,7 @@ from radproof import (
     Space,
     Theorem,
     Vectors,
+    assume,
     at_most,
     by,
     chained,
@@ -31,6 +32,7 @@ from radproof import (
     forall,
     have,
     image,
+    indicator,
     indices,
     integral,
     mean,
@@ -123,23 +125,52 @@ def on_the_net(v):
     return sup(indices(n), lambda j: dot(net(j), v))
 
 
+level = symbols("K", real=True)
+direction, centre = Point("a", V), Point("c", V)
+near_direction = Lemma(
+    given=[norm(direction - centre) <= half],
+    claim=dot(direction, z) <= dot(centre, z) + norm(z) / 2,
+    proof=steps(have(dot(direction - centre, z) <= norm(direction - centre) * norm(z))),
+)
+in_any_direction = Lemma(
+    given=[exists(indices(n), lambda j: norm(direction - net(j)) <= half)],
+    claim=dot(direction, z) <= on_the_net(z) + norm(z) / 2,
+    proof=fix(
+        indices(n),
+        lambda j: assume(
+            norm(direction - net(j)) <= half,
+            have(
+                dot(direction, z) <= on_the_net(z) + norm(z) / 2, by(near_direction.at(a=direction, c=net(j)))
+            ),
+        ),
+    ),
+)
+every_direction = Lemma(
+    given=[forall(ball, lambda a: dot(a, z) <= level)],
+    claim=norm(z) <= level,
+    proof=by(norms_are_attained.at(u=z)),
+)
 net_norm = Lemma(
     title="A net shows the norm",
     given=[is_net(net, n)],
     claim=norm(z) <= 2 * on_the_net(z),
-    proof=obtain(
-        ball,
-        lambda a: Eq(dot(a, z), norm(z)),
-        lambda a: obtain(
-            indices(n),
-            lambda j: norm(a - net(j)) <= half,
-            lambda j: steps(
-                have(dot(a - net(j), z) <= norm(z) / 2),
-                have(dot(net(j), z) <= on_the_net(z)),
-                have(norm(z) <= 2 * on_the_net(z)),
-            ),
-        ),
-        reason=by(norms_are_attained.at(u=z)),
+    proof=steps(
+        fix(ball, lambda a: have(dot(a, z) <= on_the_net(z) + norm(z) / 2, by(in_any_direction.at(a=a)))),
+        by(every_direction.at(K=on_the_net(z) + norm(z) / 2)),
+    ),
+)
+
+
+def is_far(v):
+    return exists(indices(n), lambda j: dot(net(j), v) >= tau / 2)
+
+
+long_vector = Lemma(
+    given=[is_net(net, n)],
+    claim=indicator(norm(z) >= tau) <= indicator(is_far(z)),
+    proof=steps(
+        have(norm(z) <= 2 * on_the_net(z), by(net_norm.at(z=z))),
+        have(Implies(on_the_net(z) >= tau / 2, is_far(z))),
     ),
 )
 
@@ -169,17 +200,11 @@ net_tail = Lemma(
     given=[is_net(net, n), *has_light_tails],
     claim=P(norm(Z) >= tau) <= n * tail,
     proof=steps(
-        have(norm(Z) <= 2 * on_the_net(Z), by(net_norm.at(z=Z))),
-        fix(
-            indices(n),
-            lambda j: steps(
-                have(Eq(E(dot(net(j), Z)), 0), by(at=net(j))),
-                have(sub_gaussian(dot(net(j), Z), sigma), by(at=net(j))),
-                have(far_along(j) <= tail, by(centred_tail.at(X=dot(net(j), Z)))),
-            ),
-        ),
+        have(indicator(norm(Z) >= tau) <= indicator(is_far(Z)), by(long_vector.at(z=Z))),
+        fix(ball, lambda a: have(P(dot(a, Z) >= tau / 2) <= tail, by(centred_tail.at(X=dot(a, Z))))),
+        fix(indices(n), lambda j: have(far_along(j) <= tail, by(at=net(j)))),
         P(norm(Z) >= tau),
-        at_most(P(exists(indices(n), lambda j: dot(net(j), Z) >= tau / 2))),
+        at_most(P(is_far(Z))),
         at_most(total(indices(n), far_along)),
         at_most(n * tail),
     ),

@@ -36,6 +36,7 @@ from radproof import (
     steps,
     sup,
     total,
+    trace,
     when,
 )
 from radproof.theorems.axioms import equal_vectors, inner_product, lengths, p_norm, rows, spectral_norm
@@ -58,7 +59,7 @@ between_suprema = Lemma(claim=abs(sup(X, f) - sup(X, g)) <= sup(X, lambda z: abs
 size_of_a_mean = Lemma(claim=abs(mean(D, f)) <= mean(D, lambda z: abs(f(z))), **LINK)
 size_of_a_sum = Lemma(claim=abs(x + y) <= abs(x) + abs(y), **LINK)
 size_of_factors = Lemma(claim=abs(x * y) <= abs(x) * abs(y), **LINK)
-between_products = Lemma(claim=abs(x * a - y * b) <= abs(x - y) * abs(a) + abs(y) * abs(a - b), **LINK)
+between_products = Lemma(claim=abs(x * a - y * b) <= abs(x - y) * abs(a) + abs(y) * abs(a - b), **DETOUR)
 
 # ---- Vectors ----
 
@@ -110,7 +111,7 @@ dual_norms = Lemma(
 )
 square_of_a_norm = Lemma(claim=dot(v, v) <= norm(v) ** 2, **LINK)
 between_inner_products = Lemma(
-    claim=abs(dot(v, w) - dot(s, t)) <= abs(dot(v - s, w)) + abs(dot(s, w - t)), **LINK
+    claim=abs(dot(v, w) - dot(s, t)) <= abs(dot(v - s, w)) + abs(dot(s, w - t)), **DETOUR
 )
 comparison = Lemma(
     title="The comparison of norms",
@@ -167,7 +168,7 @@ def smaller_coordinates(p, *lines):
     }
 
 
-smaller_sum = Lemma(**smaller_coordinates(1))
+smaller_sum = Lemma(**smaller_coordinates(1, have(mean(axes, sizes(v)) <= L * mean(axes, sizes(w)))))
 smaller_maximum = Lemma(**smaller_coordinates(oo))
 smaller_length = Lemma(
     **smaller_coordinates(
@@ -380,6 +381,20 @@ by_rows = Lemma(
     claim=fro(A) <= sqrt(row_squares),
     proof=steps(have(Eq(row_squares, dot(A, A))), by(squared(A, sqrt(row_squares)))),
     law=chained(detour=True),
+)
+Square, entries = Point("A", Matrices(V, V)), mean(indices(k), lambda i: mean(axes, lambda j: A[i, j] ** 2))
+diagonal = mean(axes, lambda j: Square[j, j])
+
+sum_of_the_diagonal = Lemma(
+    claim=Eq(d * diagonal, trace(Square)), proof=by(rows.at(A=identity(V), B=Square)), law=when(diagonal)
+)
+sum_of_entries = Lemma(
+    claim=Eq(k * d * entries, fro(A) ** 2),
+    proof=steps(
+        fix(indices(k), lambda i: have(Eq(squares(A[i]), norm(A[i]) ** 2), by(sum_of_squares.at(v=A[i])))),
+        have(Eq(k * d * entries, row_squares)),
+    ),
+    law=when(entries),
 )
 mean_row = Lemma(
     claim=mean(indices(k), lambda i: dot(A[i], A[i])) <= fro(A) ** 2 / k, proof=by(sum_of_rows), law=chained()

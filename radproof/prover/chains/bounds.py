@@ -196,17 +196,20 @@ class Bounds:
         for chosen in self._each(scope, sizes, aim):
             yield Bound(b.mul(weight, *(bound.value for bound in chosen)), cache(partial(prove, chosen)))
 
+    def _after(
+        self, scope: Scope, t: Term, large: Term, rule: Callable[[], Fact], aim: Aim
+    ) -> Iterator[Bound]:
+        """Those on a larger term, which a rule of the kernel gives."""
+        for bound in self.above(scope, large, aim):
+            yield then(scope, t, lambda: algebra(scope, b.le(t, large), [rule()]), bound)
+
     def _of_quantity(self, scope: Scope, t: Term, aim: Aim) -> Iterator[Bound]:
         if (same := by_definition(t)) is not None:
-            step = lambda: algebra(
-                scope, b.le(t, same), [rules.defining(scope, t if t.op == "covering" else same)]
-            )  # noqa: E731
-            yield from (then(scope, t, step, bound) for bound in self.above(scope, same, aim))
-        if t.op == "norm" and (v := t.args[0]).op in READINGS and (ball := space_of(v)).op == "ball":
-            if normal(b.norm(v, b.order_of(ball))) == t:
-                step = partial(rules.declared, scope, v)
-                for bound in self.above(scope, ball.args[1], aim):
-                    yield then(scope, t, lambda: restate(scope, b.le(t, ball.args[1]), [step()]), bound)
+            defining = partial(rules.defining, scope, t if t.op == "covering" else same)
+            yield from self._after(scope, t, same, defining, aim)
+        ball = space_of(v) if t.op == "norm" and (v := t.args[0]).op in READINGS else t
+        if ball.op == "ball" and normal(b.norm(v, b.order_of(ball))) == t:
+            yield from self._after(scope, t, ball.args[1], partial(rules.declared, scope, v), aim)
         yield from self.linked(scope, t, aim)
         if t.op == "mean" and b.SIGN in subterms(t.domain) and aim.detours < 2:
             return  # An average over signs loses too much if its terms are bounded one by one.

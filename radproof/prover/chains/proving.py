@@ -42,7 +42,7 @@ class Chains:
     def __init__(self, laws: Sequence[Law], looks_false: Callable[[Scope, Term], bool]) -> None:
         self.links = [link for law in laws if law.level >= CHAINED for link in links.of_law(law)]
         self.links.sort(
-            key=lambda link: (link.is_detour, link.is_detour and bool(link.given), -_rigidity(link.small))
+            key=lambda link: (link.is_detour, link.is_detour and bool(link.given), _rigidity(link.small))
         )
         self.looks_false, self.bounds = looks_false, Bounds(self._linked)
         self.remarks: list[Step] = []
@@ -239,9 +239,10 @@ class Chains:
                         yield values
 
 
-def _rigidity(pattern: Term) -> int:
-    """How much of a term's shape a pattern settles. The link that fits most closely is tried first."""
-    return sum(t.op not in ("var", "bound", "tuple") for t in subterms(pattern))
+def _rigidity(pattern: Term) -> tuple[int, bool]:
+    """The link that fits most closely is tried first, and one that splits a sum after its equals."""
+    shape = [t.op for t in subterms(pattern) if t.op not in ("var", "bound", "tuple")]
+    return -len(shape), not {"add", "vadd", "mul", "scale"}.isdisjoint(shape)
 
 
 def _quantities(pattern: Term) -> Iterator[Term]:
