@@ -291,4 +291,3 @@ bounded_tail = Theorem(
     ),
     law=when(),
 )
-

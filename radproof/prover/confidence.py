@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 
 from radproof import scalar
 from radproof.kernel import Fact, Scope, rules
-from radproof.kernel.evident import is_parametric
+from radproof.kernel.evident import is_parametric, sign
 from radproof.kernel.means import averaged
 from radproof.kernel.normal import normal, poly
 from radproof.kernel.polynomial import as_term, atom, minus, scaled, value_of
@@ -35,7 +35,7 @@ from radproof.prover.moves import from_parts
 from radproof.prover.premise import Event, Instance
 from radproof.prover.samples import finite_union
 from radproof.prover.settle import settle
-from radproof.terms import Term, binder, build as b, substitute, subterms
+from radproof.terms import Term, binder, build as b, plainly_exists, substitute, subterms
 
 MOST_SHARINGS, MOST_OFFERS = 4, 150
 
@@ -199,7 +199,11 @@ def _inverted(scope: Scope, failure: Term, share: Term, level: Term) -> Term | N
 
 def edges(t: Term) -> list[Term]:
     """That each mean in a term is positive. A tail can often be inverted only then."""
-    return [b.lt(0, t)] if t.op == "mean" else [c for arg in t.args if t.op != "var" for c in edges(arg)]
+    return (
+        [b.lt(0, t)] * bool(sign(t) or plainly_exists(t))
+        if t.op == "mean"
+        else [c for arg in t.args if t.op != "var" for c in edges(arg)]
+    )
 
 
 def _offers(chance: Chance, event: Event, level: Term, count: int) -> Iterator[Term]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import itertools
+import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
@@ -19,7 +20,7 @@ from radproof.prover.core.instances import Pool, critical
 from radproof.prover.core.laws import Law
 from radproof.prover.core.patterns import Match, match
 from radproof.prover.envelopes import bounded_in_size
-from radproof.prover.forms import atoms, conjuncts, fix_all, is_existence, size
+from radproof.prover.forms import atoms, conjuncts, fix_all, is_existence, is_scalar, size
 from radproof.prover.known import (
     Known,
     as_known,
@@ -89,7 +90,8 @@ def _attempts(scope: Scope, claim: Term, laws: Sequence[Law]) -> Iterator[Callab
         yield partial(chain.dominated, squares, ())
     yield from _by_dominators(chain, close)
     yield partial(_by_envelope, chain)
-    yield from _by_dominators(chain, [g for g in dominators if g not in close])
+    if any(not is_existence(own.claim) and not is_scalar(own.claim) for own in hypotheses(scope)):
+        yield from itertools.islice(_by_dominators(chain, [g for g in dominators if g not in close]), 2)
     yield from _link_by_link(
         scope, t, lambda outer: filter(None, (outer.opened(normal(own.claim)) for own in known))
     )
@@ -332,7 +334,10 @@ def _stated_bounds(chain: _Chain) -> Iterator[Term]:
 
 def _by_dominators(chain: _Chain, bodies: Sequence[Term]) -> Iterator[Callable[[], Fact]]:
     """A large multiple of 1 and of the known terms. Their constants may shift them, so those enter it."""
-    bodies = sorted(dict.fromkeys(bodies), key=size)[:MOST_DOMINATORS]
+    least = _degree(chain.body, chain.variables)
+    bodies = sorted((g for g in dict.fromkeys(bodies) if _degree(g, chain.variables) >= least), key=size)[
+        :MOST_DOMINATORS
+    ]
     one = int(all(is_law(x.domain) for x in chain.variables))
     for chosen in dict.fromkeys((tuple(bodies[:1]), tuple(bodies))) if bodies else ():
         still = dict.fromkeys(u for g in chosen for u in atoms(g) if u.free.isdisjoint(chain.variables))
@@ -341,6 +346,19 @@ def _by_dominators(chain: _Chain, bodies: Sequence[Term]) -> Iterator[Callable[[
             partial(chain.dominated, b.mul(factor, b.add(one, *chosen)), None)
             for factor in (1, normal(large))
         )
+
+
+def _degree(t: Term, moving: Sequence[Term]) -> float:
+    """Roughly, how fast a term grows with what it reads."""
+    if t.free.isdisjoint(moving) or b.is_indicator(t):
+        return 0
+    if t.op == "exp" or (t.op == "pow" and t.args[1].op != "num"):
+        return math.inf
+    if t.op == "pow":
+        return abs(float(t.args[1].data)) * _degree(t.args[0], moving)
+    if t.op in ("mul", "dot"):
+        return sum(_degree(arg, moving) for arg in t.args)
+    return max(_degree(arg, moving) for arg in t.args) if t.op in ("add", "abs", "max") else 1
 
 
 def _by_envelope(chain: _Chain) -> Fact:

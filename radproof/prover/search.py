@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
+from typing import TypeVar
 
 from radproof import scalar
 from radproof.kernel import Fact, Refused, Scope
@@ -38,6 +39,7 @@ from radproof.terms import Term, build as b, substitute
 CORE, WIDE_CORE, FULL_EFFORT = 3, 20, 6
 MOST_MOVES = 120
 LARGE = b.num(10**9)
+Found = TypeVar("Found")
 
 
 @dataclass(frozen=True)
@@ -362,7 +364,9 @@ class Search:
         if chance is None:
             return
         inside = confidence.since(node.moves, chance)
-        sharings = confidence.sharings(chance, inside, self.unknowns, lambda goal: not self._may_hold(goal))
+        sharings = _until_refused(
+            confidence.sharings(chance, inside, self.unknowns, lambda goal: not self._may_hold(goal))
+        )
         for k, (values, needs, goals) in enumerate(sharings):
             now = [g for g in goals if self.unknowns.isdisjoint(g.claim.free)]
             later = tuple(g for g in goals if g not in now)
@@ -377,6 +381,11 @@ class Search:
         """The claims that a finished node leaves to the unknowns."""
         goals = (goal for move in node.moves for goal in move.deferred)
         return [goal for goal in goals if not any(map(is_share, goal.claim.free))]
+
+
+def _until_refused(found: Iterator[Found]) -> Iterator[Found]:
+    with suppress(Refused, Unsupported):
+        yield from found
 
 
 def _has_moved(goal: Goal, origin: Goal) -> bool:

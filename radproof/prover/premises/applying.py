@@ -59,6 +59,10 @@ def is_share(x: Term) -> bool:
     return x.kind == "share"
 
 
+def _is_exponential(claim: Term) -> bool:
+    return any(t.op in ("exp", "log") for t in subterms(claim))
+
+
 class Applier:
     """Finds the instances of premises that bear on a goal. `unmet` keeps why some did not apply."""
 
@@ -67,6 +71,7 @@ class Applier:
             topics(root.claim, *(fact.claim for fact in hypotheses(root.scope))) if premises else frozenset()
         )
         self._matches: dict[object, list[Substitution]] = {}
+        self.is_exponential = _is_exponential(root.claim)
         self._pools: dict[Goal, Pool] = {}
         self.premises = premises
         self.unmet: dict[Premise, Term] = {}
@@ -127,7 +132,11 @@ class Applier:
     def _of_rule(self, goal: Goal, rule: Rule, backward: bool) -> list[Found]:
         present = marks(normal(goal.claim))
         if rule.premise.has_random_variables:
-            is_wanted = not backward and (rule.premise.named or rule.topics <= self.topics)
+            # An exponential tail is seldom what a polynomial bound rests on, or the other way round.
+            is_unlike = _is_exponential(rule.premise.sequent.claim) != self.is_exponential and rule.is_chance
+            is_wanted = (
+                not backward if rule.premise.named else backward == is_unlike and rule.topics <= self.topics
+            )
             guesses = draws.guesses(goal, rule, self._pool(goal)) if is_wanted else iter(())
             return [found for guess in guesses for found in self._instances(goal, rule, guess)]
         is_remote = not rule.premise.named and not rule.topics <= self.topics

@@ -117,6 +117,10 @@ class Rule:
         return Pattern(variables, b.conjunction(self.relation, *self.conditions))
 
     @cached_property
+    def is_chance(self) -> bool:
+        return self.likely is not None or chance_form(self.shown) is not None
+
+    @cached_property
     def topics(self) -> frozenset[str]:
         return topics(self.relation, *self.premise.given)
 
