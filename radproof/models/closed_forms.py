@@ -18,7 +18,9 @@ _MOST_PRODUCTS, _HIGHEST_POWER = 5_000, 32
 
 
 class Range:
-    """Where some variables lie."""
+    """Where some variables lie, and whether they are whole numbers."""
+
+    whole = False
 
     def sign(self, form: ClosedForm) -> int:
         """The one sign, 1 or -1, that a form in these variables has here."""
@@ -131,6 +133,12 @@ class ClosedForm(n.Symbolic):
         for _ in range(abs(int(y.p))):
             result = base * result
         return result
+
+    def floor(self) -> Number:
+        for (a, p), c in self.terms.items():
+            if p or type(c) is not fmpq or c.q != 1 or not all(x.range.whole and k > 0 for x, k in a):
+                raise NoClosedForm
+        return self
 
     def signs(self) -> tuple[int, int]:
         if not any(a for a, _ in self.terms):

@@ -26,8 +26,8 @@ class ChangesSign(NoClosedForm):
 class OnPiece(forms.Range):
     """One variable, at every point of a piece. A piece is split where a sign changes at a rational."""
 
-    def __init__(self, piece: Piece) -> None:
-        self.piece, self.x = piece, forms.Variable(self, 0)
+    def __init__(self, piece: Piece, whole: bool) -> None:
+        self.piece, self.whole, self.x = piece, whole, forms.Variable(self, 0)
 
     def sign(self, form: ClosedForm) -> int:
         if (linear := form.linear()) and all(type(c) is fmpq for c in form.terms.values()):

@@ -94,8 +94,8 @@ class Table:
     other arguments are nearest. Along its last argument, a `continuous` table is linear between rows and
     constant beyond them; if that argument is a vector, it is McShane's extension, cut off at the rows' own
     extremes. A table that is not continuous takes the nearest row.
-    Each of these stays in the codomain, and a continuous one keeps the rows' Lipschitz constant. With `rays`, a
-    continuous table goes on along its first and last segments, and may leave the codomain.
+    Each of these stays in the codomain, and a continuous one keeps the rows' Lipschitz constant.
+    With `rays`, a continuous table goes on along its first and last segments, and may leave the codomain.
     """
 
     def __init__(
@@ -221,10 +221,9 @@ def _interpolated(rows: list[tuple[Number, Number]], x: Number) -> Number:
 
 def _rays(rows: list[tuple[Number, Number]], x: Number) -> Number:
     """What the first and last segments add beyond the rows."""
-    total = n.ZERO
-    for (end, y), (inner, z), past in ((*rows[:2], n.least), (rows[-1], rows[-2], n.largest)):
-        total = total + past([n.ZERO, x + -end]) * ((y - z) / (end - inner))
-    return total
+    (first, u), (second, v), (inner, y), (last, z) = *rows[:2], *rows[-2:]
+    before, past = n.least([n.ZERO, x + -first]), n.largest([n.ZERO, x + -last])
+    return before * ((v - u) / (second - first)) + past * ((z - y) / (last - inner))
 
 
 def _is_symbolic(point: Value) -> bool:

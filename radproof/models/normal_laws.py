@@ -42,9 +42,9 @@ class Cell(forms.Range):
     def sign(self, form: ClosedForm) -> int:
         """Almost everywhere in the cell, which it may narrow."""
         if (linear := form.linear()) is None:
-            if all(k % 2 == 0 for a, _ in form.terms for _, k in a):
-                if len(signs := set(map(strict_sign, form.terms.values()))) == 1:
-                    return signs.pop()
+            is_even = all(k % 2 == 0 for a, _ in form.terms for _, k in a)
+            if is_even and len(signs := set(map(strict_sign, form.terms.values()))) == 1:
+                return signs.pop()
             if (found := forms.quadratic(form)) is None:
                 raise NoClosedForm
             x, leading, roots = found

@@ -51,6 +51,7 @@ class Symbolic:
 
     signs: Callable[..., tuple[int, int]]
     exp: Callable[..., Number]
+    floor: Callable[..., Number]
     log: Callable[..., Number]
     power: Callable[..., Number]
 
@@ -336,6 +337,8 @@ def power(x: Number, y: Number) -> Number:
 
 
 def floor(x: Number) -> Number:
+    if isinstance(x, Symbolic):
+        return x.floor()
     return _increasing(lambda end: end if type(end) is Infinity else fmpq(end.floor()), x)
 
 

@@ -83,20 +83,22 @@ class RandomObjects:
             name = printing.name(draw.name.removeprefix("omega_"))
             rows = tuple((where, self.text(value)) for where, value in spans(values, key))
             self.tables[draw] = ModelTable(draw, "sequence", ("i", name), rows, subject=name)
-        if law not in self.parts:
-            return
+        if law in self.parts:
+            self.tables[law] = self._law(law, maps, names, is_indexed)
+
+    def _law(self, law: Term, maps: list[Term], names: list[str], is_indexed: bool) -> ModelTable:
+        tables = [self._value(x) for x in maps]
         if is_indexed:
             indices = sorted({i for (i, _), _ in tables[0].rows})
             each = [self._rows(self._value(law), lambda z: [tables[0]((i, z))]) for i in indices]  # noqa: B023
             rows = tuple((where, *row) for where, own in spans(each, lambda x: x) for row in own)
-            header, subject = ("i", f"{names[0]}(i)", "probability"), f"{names[0]}(i)"
+            columns, subject = ["i", f"{names[0]}(i)"], f"{names[0]}(i)"
         else:
             rows = tuple(self._rows(self._value(law), lambda z: [table(z) for table in tables]))
             is_shared = any(t.op == "power" and t.args[0] == law for t in self.parts)
             names = [f"{name}(i)" if is_shared else name for name in names]
-            header, subject = (*names, "probability"), ", ".join(names)
-        note = "independent" if header[-2].endswith("(i)") else ""
-        self.tables[law] = ModelTable(maps[0], "law", header, rows, note, subject)
+            columns, subject = names, ", ".join(names)
+        return ModelTable(maps[0], "law", (*columns, "probability"), rows, subject=subject)
 
     def _adapted(self, x: Term, index: Term, past: Term) -> None:
         """A row for each step and each past that was read."""

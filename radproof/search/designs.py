@@ -86,10 +86,12 @@ def _any_shape(choose: Choose, shapes: Shapes) -> Shape | None:
 
 @st.composite
 def designs(draw: st.DrawFn, shapes: Shapes, genes: int, most: Most | None = None) -> Design:
-    """Each choice is made of booleans. Hypothesis's integers draw on the constants of whichever modules
-    are loaded, so they would differ from one process to the next."""
+    """With no `most`, it is for the search, which must repeat. So each choice is made of booleans, since
+    Hypothesis's integers draw on the constants of whichever modules are loaded."""
 
     def choose(options: Sequence[Any]) -> Any:
+        if most is not None:
+            return draw(st.sampled_from(options))
         position = sum(draw(_BIT) << k for k in reversed(range((len(options) - 1).bit_length())))
         return options[position % len(options)]
 
@@ -108,7 +110,7 @@ class _Stop(BaseException):
 def explore(
     strategy: st.SearchStrategy[Design], seed: int, count: int, score: Callable[[Design], float | None]
 ) -> None:
-    """Let Hypothesis draw designs, aiming at a high score, until it has drawn `count` or the score is None."""
+    """Let Hypothesis draw `count` designs, aiming at a high score. A score of None stops it."""
     if hypothesis.currently_in_test_context():
         return  # One run of Hypothesis can't hold another.
 

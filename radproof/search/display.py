@@ -10,16 +10,30 @@ from flint import arb, fmpq
 from radproof import printing
 from radproof.models import numbers as n
 from radproof.models.exact import Evaluator
-from radproof.models.model import Model, Runs, Table, Value, Vector, arguments
+from radproof.models.model import Law, Model, Runs, Table, Value, Vector, arguments
 from radproof.models.preparing import prepared
 from radproof.search.certifying import is_over_an_unknown
 from radproof.search.chance import RandomObjects, spans
 from radproof.search.encoding import encoded, is_symbol, rows_of
 from radproof.search.findings import Counterexample, FailedRelation, ModelTable
 from radproof.search.special import special_case
-from radproof.terms import Sequent, Term, build as b, carrier, envelope, factors, is_diffuse, member_sort, var
+from radproof.terms import (
+    OPERATIONS,
+    Sequent,
+    Term,
+    build as b,
+    carrier,
+    envelope,
+    factors,
+    is_diffuse,
+    member_sort,
+    var,
+)
+
+Where = tuple[tuple[str, str], ...]
 
 _SHORT = 12
+_ROUND_NUMBERS = [way * fmpq(2) ** (side * k) for k in range(8) for side in (1, -1) for way in (1, -1)]
 _RELATIONS = {"le": ("<=", ">="), "lt": ("<", ">"), "eq": ("=", "=")}
 
 
@@ -160,21 +174,32 @@ def shown(sequent: Sequent, model: Model, failure: FailedRelation | None = None)
     return Counterexample(encoded(model), (*symbols, *random.symbols), tuple(tables), failure)
 
 
-def _members(claim: Term, evaluator: Evaluator) -> Iterator[tuple[Value, str]]:
-    if is_diffuse(claim.domain) or not claim.domain.free.isdisjoint(evaluator.model.definitions):
+def _members(claim: Term, evaluator: Evaluator) -> Iterator[tuple[Value, Where]]:
+    """Values to try for a quantifier's variable, each with how to name it."""
+    domain, values = prepared(carrier(claim.domain)), evaluator.model.values
+    if not claim.domain.free.isdisjoint(evaluator.model.definitions) or claim.domain.op == "power":
         return
-    domain = prepared(carrier(claim.domain))
-    found = evaluator.decided(lambda: evaluator.value(domain).listed().found) or []
+    if is_diffuse(claim.domain):
+        law = evaluator.value(claim.domain)
+        found = [point for point, _ in law.atoms] if law else []
+    else:
+        found = [*(evaluator.decided(lambda: evaluator.value(domain).listed().found) or [])]
+        found += _ROUND_NUMBERS if domain == b.REALS else []
+    # A hidden draw is known by the random variables that it sets.
+    is_hidden = claim.domain.op == "var" and claim.domain.domain.data == b.OWN and domain.op == "var"
+    readings = [x for x in values if is_hidden and x.domain.op == "maps" and x.domain.args[0] == domain]
     for k, member in enumerate(found):
-        if domain.op == "var" and domain.domain.op == "classes":
-            yield member, member_name(domain, k)
-        elif member_sort(domain) in ("number", "point", "vector", "tuple"):
-            yield member, text(member)
+        if is_hidden:
+            yield member, tuple((x.name, text(values[x](member))) for x in readings)
+        elif domain.op == "var" and domain.domain.op == "classes" and envelope(domain).op == "maps":
+            yield member, ((claim.name, member_name(domain, k)),)
+        elif type(member) is Law:
+            yield member, ((claim.name, text(tuple(weight for _, weight in member.rows))),)
+        elif type(member) is Runs or member_sort(domain) in ("number", "point", "vector", "tuple"):
+            yield member, ((claim.name, text(member)),)
 
 
-def failure_of(
-    claim: Term, evaluator: Evaluator, where: tuple[tuple[str, str], ...] = ()
-) -> FailedRelation | None:
+def failure_of(claim: Term, evaluator: Evaluator, where: Where = ()) -> FailedRelation | None:
     """The relation at which a false claim fails, if it comes down to one."""
     try:
         return _failure(claim, evaluator, where)
@@ -182,9 +207,11 @@ def failure_of(
         return None
 
 
-def _failure(claim: Term, evaluator: Evaluator, where: tuple[tuple[str, str], ...]) -> FailedRelation | None:
+def _failure(claim: Term, evaluator: Evaluator, where: Where) -> FailedRelation | None:
     if claim.op in ("notation", "implies"):
         return failure_of(claim.args[claim.op == "implies"], evaluator, where)
+    if claim.op in b.TAIL_PROPERTIES and (definition := OPERATIONS[claim.op].definition):
+        return failure_of(definition(claim), evaluator, where)
     if is_over_an_unknown(claim):
         low, high = (failure_of(claim.at(b.num(value)), evaluator) for value in (1, 1000))
         # Where the sides don't depend on the unknown, they are shown for all its values at once.
@@ -200,11 +227,11 @@ def _failure(claim: Term, evaluator: Evaluator, where: tuple[tuple[str, str], ..
         return next((failure_of(part, evaluator, where) for part in false), None)
     if claim.op == "forall":
         variable, body = claim.open()
-        for member, name in _members(claim, evaluator):
+        for member, names in _members(claim, evaluator):
             model = replace(evaluator.model, values={**evaluator.model.values, prepared(variable): member})
             inner = Evaluator(model, evaluator.steps, evaluator.bits)
             if inner.value(body) is False:
-                return failure_of(body, inner, (*where, (claim.name, name)))
+                return failure_of(body, inner, (*where, *names))
             evaluator.steps = inner.steps
         return None
     negated = claim.op == "not" and claim.args[0].op == "eq"

@@ -76,7 +76,7 @@ def confirmed(
     )
     steps = steps if candidate.steps < 2 * steps else 0
     checked = certify(sequent, model, steps)
-    scorer.work += (steps - max(checked.evaluator.steps, 0)) * _STEP_WORK
+    scorer.work += checked.evaluator.spent * _STEP_WORK
     return checked
 
 

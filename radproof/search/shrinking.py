@@ -148,7 +148,7 @@ def _simple_near(value: float) -> list[float]:
 
 
 def exact(candidate: Candidate, scorer: Scorer, wanted: Wanted) -> Model:
-    """The model in rationals. Each number that is not round is moved to the simplest that leaves it as wanted."""
+    """The model in rationals, with each number that is not round moved to the simplest that will do."""
     problem, source, held = scorer.problem, candidate.genes.source(), dict[Term, Array]()
 
     def build() -> Builder:

@@ -164,12 +164,12 @@ def test_the_transform_over_signs_agrees_with_the_plain_sum():
     assert in_floats(term, as_batch(model))[0] == pytest.approx(float(evaluate(term, model)), rel=1e-10)
 
 
-def test_gaussians_are_simulated_and_never_decided():
+def test_gaussians_are_simulated_in_floats_and_integrated_exactly():
     model = on_points([fmpq(1)], [(0,), (1,)], size=4)
     term = over("mean", b.draws(D, m), lambda sample: rademacher(sample, b.GAUSSIAN))
     value, error = estimate(term, as_batch(model))
     assert 0 < error[0] < 0.01 and abs(value[0] - 1 / np.sqrt(8 * np.pi)) < 4 * error[0]
-    assert evaluate(term, model) is None
+    assert float(evaluate(term, model).lo) == pytest.approx(1 / np.sqrt(8 * np.pi), abs=1e-15)
 
 
 def test_a_large_model_is_simulated_or_given_up():

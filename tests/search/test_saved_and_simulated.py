@@ -75,7 +75,7 @@ def test_an_altered_model_refutes_nothing(section, name, value, status):
         ("[" * 100_000, "nested too deeply"),
         ('{"version": 1, "version": 1}', "one key twice"),
         ([], "is a JSON object"),
-        (VERSION_1 | {"version": 2}, "upgrade radproof"),
+        (VERSION_1 | {"version": 3}, "upgrade radproof"),
         (VERSION_1 | {"counterexample": None}, "no counterexample"),
         (changed("symbols", "epsilon", 0.5), "epsilon: a number is an exact fraction"),
         (changed("symbols", "epsilon", "1/0"), "epsilon: a number is an exact fraction"),

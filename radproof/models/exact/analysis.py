@@ -1,4 +1,4 @@
-"""Binders over infinitely many numbers, by closed forms: Gaussian means, series, integrals and quantifiers."""
+"""Gaussian means, series, integrals and quantifiers over intervals, by closed forms."""
 
 from __future__ import annotations
 
@@ -107,7 +107,7 @@ def over_gaussians(evaluator: Evaluator, t: Term) -> Code:
 
 
 def _pieces(
-    evaluator: Evaluator, function: sets.Visitor, lo: Number, hi: Number
+    evaluator: Evaluator, function: sets.Visitor, lo: Number, hi: Number, whole: bool = False
 ) -> Iterator[tuple[curves.OnPiece, Value]]:
     """The function on each of some open pieces, which fill an interval but for their ends."""
     if type(lo) not in (fmpq, n.Infinity) or type(hi) not in (fmpq, n.Infinity) or not lo < hi:
@@ -117,7 +117,7 @@ def _pieces(
         if not waiting:
             return
         evaluator.spend(_STEPS)
-        on = curves.OnPiece(piece := waiting.pop())
+        on = curves.OnPiece(piece := waiting.pop(), whole)
         try:
             value = function(forms.variable(on.x))
         except Split as split:
@@ -140,7 +140,7 @@ def integral(evaluator: Evaluator, t: Term, lo: Number, hi: Number, function: se
 def series(evaluator: Evaluator, t: Term, first: int, term: sets.Visitor) -> Number:
     """Its terms one by one, until they follow one formula."""
     with _in_closed_form(t):
-        found = _pieces(evaluator, term, fmpq(max(first, 1)), ABOVE)
+        found = _pieces(evaluator, term, fmpq(max(first, 1)), ABOVE, whole=True)
         on, value = next(pair for pair in found if pair[0].piece.hi is ABOVE)
         start = int(on.piece.lo.floor()) + 1
         if start - first > _LONGEST_START:

@@ -72,6 +72,7 @@ class Evaluator:
 
     def __init__(self, model: Model, steps: int = MOST_STEPS, bits: int = BITS) -> None:
         self.model, self.steps, self.bits = model, steps, bits
+        self.spent = 0
         self._slots: dict[Term, int] = {}
         self._codes: dict[tuple[Term, bool], Code] = {}
 
@@ -101,6 +102,7 @@ class Evaluator:
         self.steps -= steps
         if self.steps < 0:
             raise TooLong
+        self.spent += steps
 
     def slot(self, variable: Term) -> int:
         return self._slots.setdefault(variable, len(self._slots))
