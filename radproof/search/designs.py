@@ -46,15 +46,16 @@ class Most(NamedTuple):
 
 @dataclass(frozen=True)
 class Design:
-    """A model takes the genes in turn, and starts again if it needs more."""
+    """Each object of a model starts at its own place among the genes, whatever the others' sizes are."""
 
     shape: Shape | None
     genes: tuple[float | None, ...]
 
     def source(self) -> GeneSource:
-        supply = itertools.cycle(self.genes)
+        starts = itertools.count(0, 5)
 
         def source(block: Block) -> Array:
+            supply = itertools.islice(itertools.cycle(self.genes), next(starts), None)
             genes = np.array(list(itertools.islice(supply, block.plain.size)), float).reshape(
                 block.plain.shape
             )

@@ -259,6 +259,14 @@ class SearchProblem:
         return any(t.op == "rest" for t in self.parts) or self.tabulates_samples
 
     @cached_property
+    def has_quadrature(self) -> bool:
+        """Whether floats only approximate one of its series, integrals or means."""
+        ranges = (t.args[0] for t in self.parts if t.op in ("sum", "uniform"))
+        return b.GAUSSIAN in self.parts or any(
+            x.op == "interval" and not b.is_finite_range(x) for x in ranges
+        )
+
+    @cached_property
     def has_gaussians(self) -> bool:
         return any(t.op == "mean" and t.domain.args[:1] == (b.GAUSSIAN,) for t in self.parts)
 

@@ -37,6 +37,8 @@ _SHRINKS_BY = 30
 _TRIES_AT_UNDEFINED = 2
 # The share of a search that goes to the case in which all indices are alike.
 _ALIKE = 0.3
+# Each false alarm raises the margin that a quadrature must show, up to this.
+_MOST_NOISE = 0.01
 _LARGE_CONSTANT = 10**6
 # Evidence is an excess of this many standard errors, which keeps this share of itself as the draws grow.
 _ERRORS, _PERSISTS = 5, 0.7
@@ -137,6 +139,8 @@ class _Hunt:
             # Floats and the exact evaluator disagree here, so more of the same would be wasted.
             self.climber.colonies.pop(colony.shape, None)
             self.false_alarms += 1
+            if self.scorer.problem.has_quadrature:
+                self.scorer.noise = min(self.scorer.noise * 100, _MOST_NOISE)
             if self.evidence is not None and scored.run.simulated:
                 break
         return None

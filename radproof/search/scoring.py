@@ -34,10 +34,11 @@ class Scored:
     qualified: Array
     margins: Array
     scores: Array
+    noise: float
 
     @property
     def failing(self) -> Array:
-        return self.qualified & (self.margins > FAILS)
+        return self.qualified & (self.margins > self.noise)
 
     @property
     def undefined(self) -> Array:
@@ -54,6 +55,8 @@ class Scorer:
     # The most entries that one model may take, and the shared tables that have been counted as work.
     most_entries: int = MOST_ENTRIES
     paid: set[Hashable] = field(default_factory=set)
+    # A margin must pass this to count as a failure.
+    noise: float = FAILS
     work: int = 0
     tried: int = 0
     qualified: int = 0
@@ -111,7 +114,12 @@ class Scorer:
             self.work += run.work + _OVERHEAD
         scores = worth(margins, UNQUALIFIED + 0.5)
         scored = Scored(
-            built.genes, run, qualified, margins, np.where(qualified, scores, UNQUALIFIED + shortfall)
+            built.genes,
+            run,
+            qualified,
+            margins,
+            np.where(qualified, scores, UNQUALIFIED + shortfall),
+            self.noise,
         )
         self.work += work_of(scored.genes)
         self.tried, self.qualified = self.tried + size, self.qualified + int(qualified.sum())
