@@ -107,7 +107,7 @@ def drawn(t: Term, scope: Scope) -> Inside:
     totals, log_ways = (layouts.spread(x, parent, scope.ndim) for x in (parts.totals, parts.log_ways))
     chances = np.exp(contract(totals, logs) + log_ways)
     run.work += 6 * chances.size
-    run.steps += log_ways.size * sequences.steps_to_weigh(parent.size * 4)
+    run.steps += log_ways.size * min(sequences.steps_to_weigh(parent.size * 4), sequences.STEPS_TO_ENCLOSE)
     return Inside(inner, chances)
 
 

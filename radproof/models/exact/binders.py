@@ -249,8 +249,10 @@ def _expectation(evaluator: Evaluator, t: Term) -> Code:
         )
         count = sequences.count_of_partitions(cells[-1], len(law.atoms)) if symmetric else count
         bits = cells[-1] * max(weight.height_bits() for _, weight in law.atoms)
-        evaluator.spend(count * sequences.steps_to_weigh(bits))
-        weighted, scale = sequences.draws(law, cells, symmetric)
+        each = sequences.steps_to_weigh(bits)
+        enclosed = each > sequences.STEPS_TO_ENCLOSE and count * each > evaluator.steps // 4
+        evaluator.spend(count * (sequences.STEPS_TO_ENCLOSE if enclosed else each))
+        weighted, scale = sequences.draws(law, cells, symmetric, enclosed)
         total = None
         for value, weight in weighted:
             total = _weighted(total, weight, apply(value))

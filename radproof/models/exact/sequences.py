@@ -8,16 +8,18 @@ from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from functools import lru_cache
 
-from flint import fmpq, fmpz
+from flint import arb, fmpq, fmpz
 
 from radproof.models.exact.sets import Listed
 from radproof.models.model import Law, Runs, Table, Value, exact_key, key
-from radproof.models.numbers import Number
+from radproof.models.numbers import Number, Span, Undecided
 
 # A count vector, as (which point, how often) for the points that occur.
 Counts = tuple[tuple[int, int], ...]
 # Past this, the partitions are bounded by the count vectors, and not counted.
 MOST_TO_COUNT = 100_000
+# What an enclosed weight costs, in steps, and how many parts of 1 it counts in: more than a float can.
+STEPS_TO_ENCLOSE, _UNIT = 40, fmpz(2) ** 1_100
 
 
 def count_of(points: int, cuts: Sequence[int]) -> int:
@@ -83,16 +85,32 @@ def fillings(points: Sequence[Value], cuts: Sequence[int]) -> Iterator[Runs]:
         yield _runs(points, itertools.chain(*cells))
 
 
-def draws(law: Law, cuts: Sequence[int], symmetric: bool) -> tuple[Iterator[tuple[Runs, Number]], Number]:
+def draws(
+    law: Law, cuts: Sequence[int], symmetric: bool, enclosed: bool = False
+) -> tuple[Iterator[tuple[Runs, Number]], Number]:
     """The fillings with whole-number weights, and the factor that makes those probabilities.
 
     If `symmetric`, there is one cell, and count vectors that are permutations of each other come once.
+    A weight that is `enclosed` takes the same time however long the sample is.
     """
     points, weights = zip(*law.atoms, strict=True)
     common = math.lcm(*(int(weight.q) for weight in weights))
     scaled = [(weight * common).p for weight in weights]
 
+    chances = [arb(weight) for weight in weights]
+
+    def finished(weight: Number) -> Number:
+        if not enclosed:
+            return fmpq(weight)
+        shifted = weight * _UNIT
+        return Span(fmpq(_integer(shifted.lower().floor())), fmpq(_integer(shifted.upper().ceil())))
+
     def weighted(counts: Counts) -> tuple[Counts, Number]:
+        if enclosed:
+            ways = arb.fac_ui(sum(count for _, count in counts))
+            return counts, math.prod(
+                (chances[j] ** count / arb.fac_ui(count) for j, count in counts), start=ways
+            )
         weight, placed = fmpz(1), 0
         for point, count in counts:
             placed += count
@@ -103,7 +121,7 @@ def draws(law: Law, cuts: Sequence[int], symmetric: bool) -> tuple[Iterator[tupl
         if symmetric:
             for counts in partitions(cuts[-1], len(points)):
                 vector, weight = weighted(tuple(enumerate(counts)))
-                yield _runs(points, vector), fmpq(weight * rearrangements(counts, len(points)))
+                yield _runs(points, vector), finished(weight * rearrangements(counts, len(points)))
             return
         # The first cell is not held in memory: alone, it may have millions of count vectors.
         firsts, *others = (map(weighted, _count_vectors(b - a, len(points))) for a, b in _cells(cuts))
@@ -111,9 +129,15 @@ def draws(law: Law, cuts: Sequence[int], symmetric: bool) -> tuple[Iterator[tupl
         for first in firsts:
             for cells in itertools.product(*options):
                 vectors, factors = zip(first, *cells, strict=True)
-                yield _runs(points, itertools.chain(*vectors)), fmpq(math.prod(factors))
+                yield _runs(points, itertools.chain(*vectors)), finished(math.prod(factors))
 
-    return sequences(), fmpq(1, fmpz(common) ** cuts[-1])
+    return sequences(), fmpq(1, _UNIT if enclosed else fmpz(common) ** cuts[-1])
+
+
+def _integer(ball: Number) -> Number:
+    if (found := ball.unique_fmpz()) is None:
+        raise Undecided
+    return found
 
 
 def is_symmetric(law: Law, values: Iterable[Value]) -> bool:
