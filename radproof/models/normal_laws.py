@@ -1,4 +1,4 @@
-"""Means of closed forms in independent standard Gaussians.
+"""Means of closed forms in independent standard Gaussians, and in numbers uniform on [0, 1].
 
 A comparison of a linear form cuts space into slabs. Slabs at right angles to each other are independent, so
 the mean over each cell is a product of integrals in one variable.
@@ -35,9 +35,13 @@ def _dot(u: Direction, v: Direction) -> Number:
 class Cell(forms.Range):
     """The points at which the open comparisons, in the order in which they are made, have these answers."""
 
-    def __init__(self, count: int, answers: Sequence[tuple[object, int]]) -> None:
-        self.count, self.answers = count, iter(answers)
-        self.slabs: dict[Direction, tuple[Number, Number]] = {}
+    def __init__(self, uniform: Sequence[bool], answers: Sequence[tuple[object, int]]) -> None:
+        self.count, self.answers = len(uniform), iter(answers)
+        self.flat = [self._axis(k) for k, is_uniform in enumerate(uniform) if is_uniform]
+        self.slabs: dict[Direction, tuple[Number, Number]] = dict.fromkeys(self.flat, (n.ZERO, n.ONE))
+
+    def _axis(self, k: int) -> Direction:
+        return tuple(fmpq(j == k) for j in range(self.count))
 
     def sign(self, form: ClosedForm) -> int:
         """Almost everywhere in the cell, which it may narrow."""
@@ -81,7 +85,7 @@ class Cell(forms.Range):
         """The slabs' directions, and if needed, others at right angles that span the rest."""
         axes = list(self.slabs)
         for k in range(self.count * needed):
-            rest: Direction = tuple(fmpq(j == k) for j in range(self.count))
+            rest = self._axis(k)
             for axis in (axis for axis in axes if axis[k]):
                 share = axis[k] / _dot(axis, axis)
                 rest = tuple(x - share * y for x, y in zip(rest, axis, strict=True))
@@ -101,20 +105,21 @@ class Cell(forms.Range):
             value = forms.substituted(value, coordinates)
         for y, axis, precision in reversed(along):
             lo, hi = self.slabs.get(axis, (BELOW, ABOVE))
+            precision = None if axis in self.flat else precision
             value = sum((curves.integral(part, lo, hi, precision) for part in forms.parts(value, y)), n.ZERO)
         return value
 
 
-def cells(count: int, function: Callable[[list[Number]], Any]) -> Iterator[tuple[Cell, Any]]:
-    """A function of this many Gaussians, on each of some cells that fill the space. A cell may be empty."""
-    if count > MOST_GAUSSIANS:
+def cells(uniform: Sequence[bool], function: Callable[[list[Number]], Any]) -> Iterator[tuple[Cell, Any]]:
+    """A function of Gaussians and `uniform` numbers, on cells that fill the space. A cell may be empty."""
+    if (count := len(uniform)) > MOST_GAUSSIANS:
         raise NoClosedForm
     waiting: list[list[tuple[object, int]]] = [[]]
     for _ in range(_MOST_CELLS):
         if not waiting:
             return
         answers = waiting.pop()
-        cell = Cell(count, answers)
+        cell = Cell(uniform, answers)
         try:
             value = function([forms.variable(Variable(cell, k)) for k in range(count)])
         except _Undetermined as open_question:

@@ -51,6 +51,7 @@ def _expanded(t: Term) -> Term:
         return definition(part) if definition else part
 
     t = rewritten(t, defined, _is_expanded)
+    t = rewritten(t, _simplified, _may_simplify)
     t = rewritten(t, recognised, lambda part: part.op == "forall" == part.args[1].op)
     return rewritten(t, _under_plainer_law, lambda part: part.op in _UNDER_A_LAW and _may_be_plainer(part))
 
@@ -58,6 +59,28 @@ def _expanded(t: Term) -> Term:
 def _is_expanded(t: Term) -> bool:
     """The evaluators' own rule for a sensitivity is for samples, and not for any other sequence."""
     return t.op in EXPANDED or (t.op == "sensitivity" and t.args[0].domain.op != "power")
+
+
+def _may_simplify(t: Term) -> bool:
+    match t.op:
+        case "rest":
+            return t.args[0].op == "power"
+        case "ite":
+            return t.args[0].op == "le" and t.args[0].args[1] in (
+                t.args[0].args[0],
+                b.sub(t.args[0].args[0], 1),
+            )
+        case "pow":
+            return t.args[0].op == "norm" and t.args[0].data == 2 and t.args[1] in (b.num(2), b.num(4))
+    return False
+
+
+def _simplified(t: Term) -> Term:
+    """A sample's rest is drawn afresh, a splice is read at its joint, and a squared length is rational."""
+    if t.op == "pow":
+        v = t.args[0].args[0]
+        return b.dot(v, v) if t.args[1].data == 2 else b.power(b.dot(v, v), 2)
+    return t.args[0] if t.op == "rest" else t.args[1 if t.args[0].args[0] == t.args[0].args[1] else 2]
 
 
 def _is_normal(law: Term) -> bool:

@@ -24,12 +24,17 @@ from radproof.terms import Term, build as b, carrier, envelope, factors, is_cont
 _INSIDE = 1 / 100
 _LARGEST = 1000
 _FIRST = np.zeros(1, np.intp)
-_MOST_GENES, _MOST_PATHS = 20_000, 32
+_MOST_GENES, _MOST_PATHS, _MOST_REWEIGHED = 20_000, 32, 6
 
 
 def _unbounded(genes: Array) -> Array:
     """0, 1/2 and 1 become 0, 1 and a large number."""
     return genes / np.maximum(1 - genes, 1 / _LARGEST)
+
+
+def _huge(genes: Array) -> Array:
+    """The same up to 100, and then on to a million."""
+    return (x := _unbounded(genes)) * np.maximum(x / 100, 1) ** 3
 
 
 def _position(genes: Array, count: int) -> Array:
@@ -53,7 +58,7 @@ class BatchInterval:
             genes = np.where(self.lo_open & (genes == 0), _INSIDE, genes)
         if self.hi_open is not False:
             genes = np.where(self.hi_open & (genes == 1), 1 - _INSIDE, genes)
-        far = _unbounded if scale is None else lambda share: share * scale
+        far = (_unbounded if self.whole else _huge) if scale is None else lambda share: share * scale
         if self.lo is not None and self.hi is not None:
             value = np.where(self.lo <= self.hi + v.TOLERANCE, self.lo + (self.hi - self.lo) * genes, np.nan)
         elif self.lo is not None or self.hi is not None:
@@ -158,7 +163,8 @@ class Builder:
         if members.op == "interval":
             span = self._range(members)
             free = span.lo is None or span.hi is None
-            scale = self._scale(name) * (3 if span.whole else 1) if free else None
+            scale = self._scale(name) if free else None
+            scale = 3 * np.minimum(scale, 100) if free and span.whole else scale
             return self._inhabiting(span.at(self._take(name, kind, plain), scale))
         if member_sort(members) == "vector":
             return self._vectors(members, name, plain.shape)
@@ -167,7 +173,7 @@ class Builder:
 
     def _scale(self, name: str) -> Array:
         genes = self._take(f"{name} scale", "scale", 0.5)
-        return _unbounded(np.clip(genes, 1 / 101, 100 / 101))
+        return _huge(np.maximum(genes, 1 / 101))
 
     def _vectors(self, members: Term, name: str, shape: tuple[int, ...]) -> Vector:
         space = members.args[0] if members.op == "ball" else members
@@ -252,8 +258,10 @@ class Builder:
         )
         points = self._sites(space, variable.name, count, in_order=True)
 
-        def law(weights: Array) -> Law:
-            return Law(count, lambda at: v.rows(points, at), lambda at: v.rows(weights, at))
+        def law(weights: Array, copy: Array = _FIRST) -> Law:
+            return Law(
+                count, lambda at: v.rows(points, at), lambda at: v.rows(weights, copy * count + at), copy.ndim
+            )
 
         weights = self._weights(variable.name, count)
         if limits.equation is not None:
@@ -261,6 +269,8 @@ class Builder:
                 toward = (np.arange(count)[:, None] == atom) - weights
                 share = self._root(variable, limits.equation, lambda s: law(weights + s * toward))  # noqa: B023
                 weights = weights + np.where((share >= 0) & (share <= 1), share, 0) * toward
+        if limits.moments and 1 < count <= _MOST_REWEIGHED:
+            weights = meeting.reweighed(limits.moments, variable, weights, law, self.run)
         return law(weights)
 
     def _weights(self, name: str, count: int) -> Array:

@@ -15,6 +15,7 @@ from radproof.search.findings import ModelTable
 from radproof.terms import Sequent, Term, build as b, carrier, factors, subterms
 
 Text = Callable[[Value], str]
+_SHARED = "independently for each i"
 
 
 def _is_own(x: Term) -> bool:
@@ -53,9 +54,19 @@ class RandomObjects:
         atoms.sort(key=lambda atom: [(x if type(x) is fmpq else 0, self.text(x)) for x in atom[0]])
         return [(*map(self.text, point), self.text(weight)) for point, weight in atoms]
 
+    def shared(self, process: Term, law: Law) -> ModelTable:
+        """For a process whose variables are independent, with this law."""
+        name = printing.name(process.name.removeprefix("P_")) + "(i)"
+        rows = tuple(self._rows(law, lambda point: [point]))
+        return ModelTable(process, "law", (name, "probability"), rows, _SHARED, name)
+
     def _paths(self, law: Term) -> None:
         name = printing.name(law.name.removeprefix("P_"))
         self.covered.add(law)
+        for x in (x for x in self.variables if x.domain == law):
+            own, steps = printing.name(x.name), spans(list(self._value(x)), key)
+            values = tuple((where, self.text(value)) for where, value in steps)
+            self.tables[x] = ModelTable(x, "sequence", ("i", own), values, subject=own)
         if law in self.parts:
             rows = self._rows(self._value(law), list)
             columns = list(
@@ -98,7 +109,9 @@ class RandomObjects:
             is_shared = any(t.op == "power" and t.args[0] == law for t in self.parts)
             names = [f"{name}(i)" if is_shared else name for name in names]
             columns, subject = names, ", ".join(names)
-        return ModelTable(maps[0], "law", (*columns, "probability"), rows, subject=subject)
+        return ModelTable(
+            maps[0], "law", (*columns, "probability"), rows, _SHARED * subject.endswith("(i)"), subject
+        )
 
     def _adapted(self, x: Term, index: Term, past: Term) -> None:
         """A row for each step and each past that was read."""

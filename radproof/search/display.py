@@ -162,6 +162,8 @@ def shown(sequent: Sequent, model: Model, failure: FailedRelation | None = None)
             )
         elif x in random.covered or "spaces" in x.domain.op:
             continue
+        elif own is not x and own.domain.op == "laws":
+            tables.append(random.shared(own, value))
         elif own is not x and own.domain.op == "maps" and x.domain.op != "maps":
             tables.append(ModelTable(own, "map", ("i", own.name), (("all", text(value)),)))
         elif is_symbol(x):

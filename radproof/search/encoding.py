@@ -69,7 +69,7 @@ def encoded(model: Model) -> dict[str, Json]:
         else:
             data["symbols" if is_symbol(variable) else "objects"][variable.name] = _object(variable, value)
     rays = [x.name for x, value in model.values.items() if type(value) is Table and value.rays]
-    data |= {"alike": True} if any(x.domain.op == "maps" for x in model.definitions) else {}
+    data |= {"alike": True} if any(x.domain.op != "classes" for x in model.definitions) else {}
     data |= {"rays": rays} if rays else {}
     return data | ({"probes": [_point(probe) for probe in model.probes]} if model.probes else {})
 

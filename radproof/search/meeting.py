@@ -14,6 +14,7 @@ from radproof.terms import Term
 
 # More entries than this are not solved for one by one.
 MOST_SOLVED = 64
+_NEWTON_STEPS, _NUDGE = 3, 1 / 1024
 
 
 def flattened(values: Array, last: Axis, constant: Array, exponent: Array = None) -> Array:
@@ -96,3 +97,31 @@ def solving(
     )
     run.work += 8 * slopes.size
     return table + (shifts * reads).sum(axis=0) / np.maximum(reads.sum(axis=0), 1)
+
+
+def reweighed(
+    relations: Sequence[Term], variable: Term, weights: Array, law: Callable[[Array, Array], Value], run: Run
+) -> Array:
+    """The nearest weights at which some equations hold, and some bounds that fail now are just met.
+
+    It is Newton's method. Where that leads to a negative weight, the weights stay as they are.
+    """
+    count, size = len(weights), run.batch.size
+    copies, moved, active = v.axis(count + 1, 1), weights + np.zeros(size), None
+    for _ in range(_NEWTON_STEPS):
+        nudged = moved + _NUDGE * (np.eye(count + 1, count, -1)[:, :, None] - moved) * (copies[..., None] > 0)
+        own = Run(Batch(size, run.batch.values, run.batch.sites), run.most_entries)
+        scope = own.scope().bind(variable, law(nudged.reshape(-1, size), copies), copies.shape)
+        gaps = np.array(
+            [scope(x.args[0]) - scope(x.args[1]) + np.zeros((count + 1, size)) for x in relations]
+        )
+        run.work += own.work + 400 * gaps.size
+        if active is None:
+            active = np.array([(x.op == "eq") | (gap[0] > 0) for x, gap in zip(relations, gaps, strict=True)])
+        gaps = np.nan_to_num(gaps * active[:, None], posinf=0, neginf=0)
+        if np.abs(gaps[:, 0]).max() < 1e-13:
+            break
+        slopes = np.moveaxis((gaps[:, 1:] - gaps[:, :1]) / _NUDGE, -1, 0)
+        slopes = slopes - slopes.mean(axis=-1, keepdims=True)
+        moved = moved - np.einsum("bij,jb->ib", np.linalg.pinv(slopes, 1e-9), gaps[:, 0])
+    return np.where((moved > -1e-13).all(axis=0), np.where(moved > 1e-13, moved, 0), weights)

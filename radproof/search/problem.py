@@ -54,6 +54,8 @@ class Limits:
     pointwise: list[tuple[tuple[Term, ...], Term, bool]] = field(default_factory=list)
     # An equation, perhaps under quantifiers.
     equation: Term | None = None
+    # For a law: equations and bounds on means, which its weights are moved to meet.
+    moments: list[Term] = field(default_factory=list)
 
     @property
     def rays(self) -> bool:
@@ -110,7 +112,7 @@ def _parts_of(hypothesis: Term) -> list[Term]:
     """Its conjuncts, under its quantifiers too."""
     if hypothesis.op == "forall":
         x, body = hypothesis.open()
-        return [bind("forall", x, part) for part in _parts_of(body)]
+        return [bind("forall", x, part) if x in part.free else part for part in _parts_of(body)]
     return (
         [x for part in hypothesis.args for x in _parts_of(part)] if hypothesis.op == "and" else [hypothesis]
     )
@@ -137,7 +139,8 @@ class SearchProblem:
         self.scanned, self.tails = self._scan()
         if self.scanned is not None:
             self._needs[self.scanned] |= set(self.variables) - {self.scanned}
-        for part in (part for hypothesis in self.given for part in _parts_of(hypothesis)):
+        self._conjuncts = [part for hypothesis in self.given for part in _parts_of(hypothesis)]
+        for part in self._conjuncts:
             self._read(part)
         self.order = self._sorted()
 
@@ -196,10 +199,20 @@ class SearchProblem:
                 for bound, is_upper, strict in found:
                     (self.limits[x].upper if is_upper else self.limits[x].lower).append((bound, strict))
                 return
-        if is_equation and not chain:
-            self._read_equation(hypothesis, free)
+        if not chain and (is_equation or core.op == "le"):
+            others = (x for x in self._conjuncts if x != core and x.op == "eq" and x.args[0] != x.args[1])
+            is_alone = is_equation and all(x.free.isdisjoint(free) for x in others)
+            if is_alone or not self._read_moment(core, free):
+                self._read_equation(hypothesis, free if is_equation else [])
         elif chain and core.op in ("le", "lt"):
             self._read_pointwise(chain, core, free)
+
+    def _read_moment(self, relation: Term, free: list[Term]) -> bool:
+        for x in free:
+            if x.domain.op == "laws" and not is_sequences(carrier(x)) and self._after(x, relation.free):
+                self.limits[x].moments.append(relation)
+                return True
+        return False
 
     def _read_equation(self, equation: Term, free: list[Term]) -> bool:
         for x in sorted(free, key=lambda x: x.domain.op == "laws"):

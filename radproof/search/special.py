@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 
+from radproof.models.model import is_sequences
 from radproof.models.preparing import prepared
 from radproof.terms import (
     BINDERS,
@@ -57,10 +58,13 @@ def _reads_inside(t: Term, x: Term, places: Term) -> bool:
 
 
 def alike(sequent: Sequent) -> dict[Term, Term]:
-    """Each map whose first argument is an index ignores it. Then independent variables share one law."""
+    """Each map whose first argument is an index ignores it, and each random sequence is a sample."""
     found = {}
     for x in _undeclaring(sequent):
         domain = unfold(x.domain)
+        if domain.op == "laws" and is_sequences(domain.args[0]):
+            places, values = domain.args[0].args
+            found[x] = b.draws(_plainer(x, b.laws(values, data=b.ANY)), places.args[0])
         if (
             domain.op != "maps"
             or factors(domain.args[0])[0].op != "indices"

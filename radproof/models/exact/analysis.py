@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from functools import lru_cache
+from functools import lru_cache, partial
 
 from flint import fmpq
 
@@ -62,37 +62,50 @@ def _in_closed_form(binder: Term) -> Iterator[None]:
         raise Undecided from None
 
 
-def is_gaussian(law: Term) -> bool:
-    return (law.args[0] if law.op == "power" else law).op in ("gaussian", "gaussian_vector")
+def has_density(law: Term) -> bool:
+    """Whether a law is a standard normal one, or a sample of that or of a uniform interval."""
+    one = law.args[0] if law.op == "power" else law
+    is_flat = law.op == "power" and one.op == "uniform" and is_continuum(one.args[0])
+    return is_flat or one.op in ("gaussian", "gaussian_vector")
 
 
-def over_gaussians(evaluator: Evaluator, t: Term) -> Code:
+def over_densities(evaluator: Evaluator, t: Term) -> Code:
     """A mean or a quantifier, taken together with those of its kind directly inside it."""
     draws, body = list[Term](), t
-    while body.op == t.op and is_gaussian(body.domain) and body.domain.free.isdisjoint(draws):
+    while body.op == t.op and has_density(body.domain) and body.domain.free.isdisjoint(draws):
         draw, body = opened(body)
         draws.append(draw)
     code = evaluator.code(body)
 
-    def drawn(law: Term, frame: Frame, take: Callable[[], Number]) -> Value:
+    def drawn(law: Term, frame: Frame, take: Callable[[bool], Number]) -> Value:
         if law.op == "power":
             size = size_of(evaluator.code(law.args[1])(frame))
             return Runs([drawn(law.args[0], frame, take) for _ in range(size)])
         if law.op == "gaussian_vector":
-            return Vector(take() for _ in range(evaluator.code(law.args[0])(frame).dimension))
-        return take()
+            return Vector(take(False) for _ in range(evaluator.code(law.args[0])(frame).dimension))
+        if law.op == "uniform":
+            span = evaluator.code(law.args[0])(frame)
+            if n.Infinity in (type(span.lo), type(span.hi)) or not n.below(span.lo, span.hi):
+                raise Undecided
+            return span.lo + (span.hi + -span.lo) * take(True)
+        return take(False)
 
     def run(frame: Frame) -> Value:
         def at(gaussians: list[Number]) -> Value:
             evaluator.spend(_STEPS * len(gaussians))
-            take = iter(gaussians).__next__
+            take = partial(next, iter(gaussians))
             return code(frame | {evaluator.slot(x): drawn(x.domain, frame, take) for x in draws})
 
-        counted: list[None] = []
+        uniform: list[bool] = []
+
+        def note(is_uniform: bool) -> Number:
+            uniform.append(is_uniform)
+            return n.ZERO
+
         for x in draws:
-            drawn(x.domain, frame, lambda: counted.append(None))
+            drawn(x.domain, frame, note)
         with _in_closed_form(t):
-            found = normal_laws.cells(len(counted), at)
+            found = normal_laws.cells(uniform, at)
             if t.op in ("forall", "exists"):
                 decisive = t.op == "exists"
                 masses = [(truth, cell.mean(n.ONE)) for cell, truth in found if truth is not (not decisive)]

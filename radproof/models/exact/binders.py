@@ -128,8 +128,8 @@ def _inf(evaluator: Evaluator, t: Term) -> Code:
 
 @compiles("forall", "exists")
 def _quantifier(evaluator: Evaluator, t: Term) -> Code:
-    if analysis.is_gaussian(t.domain):
-        return analysis.over_gaussians(evaluator, t)
+    if analysis.has_density(t.domain):
+        return analysis.over_densities(evaluator, t)
     # A claim holds somewhere if its negation doesn't hold everywhere.
     turned = n.negated if t.op == "exists" else lambda truth: truth
     visit, function = _visit(evaluator, t), evaluator.function(t)
@@ -204,8 +204,8 @@ def _sensitivity(evaluator: Evaluator, t: Term) -> Code:
 
 @compiles("mean", "vmean")
 def _mean(evaluator: Evaluator, t: Term) -> Code:
-    if analysis.is_gaussian(t.domain):
-        return analysis.over_gaussians(evaluator, t)
+    if analysis.has_density(t.domain):
+        return analysis.over_densities(evaluator, t)
     function, domain = evaluator.function(t), t.domain
     if domain.op == "power":
         return _expectation(evaluator, t)
