@@ -166,7 +166,8 @@ class Builder:
             scale = self._scale(name) if free else None
             scale = 3 * np.minimum(scale, 100) if free and span.whole else scale
             return self._inhabiting(span.at(self._take(name, kind, plain), scale))
-        if member_sort(members) == "vector":
+        # A table on vectors is known only at its rows, so its arguments are taken among those.
+        if member_sort(members) == "vector" and members not in self.problem.tabulated:
             return self._vectors(members, name, plain.shape)
         points = self._axis(members).points
         return points.pick(_position(self._take(name, kind, plain), points.size))

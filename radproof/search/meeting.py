@@ -28,8 +28,10 @@ def flattened(values: Array, last: Axis, constant: Array, exponent: Array = None
         apart = np.abs(points[:, None] - points)
     reach = np.abs(constant) * apart
     if exponent is not None:
+        reach = np.abs(constant) * apart**exponent * (exponent <= 1)
+    if exponent is not None or type(points) is Vector:
         # Rounded down, since rational values can't meet an irrational bound exactly.
-        reach = np.floor(np.abs(constant) * apart**exponent * (exponent <= 1) * 1200 + 1e-9) / 1200
+        reach = np.floor(reach * 1200 + 1e-9) / 1200
     values = values + np.zeros(reach.shape[-1])
     for k in range(1, values.shape[-2]):
         earlier = values[..., :k, :]

@@ -260,6 +260,10 @@ class SearchProblem:
         return bool(self._declares("vector_spaces"))
 
     @cached_property
+    def dimensions(self) -> frozenset[Term]:
+        return frozenset().union(*(space.domain.free for space in self._declares("vector_spaces")))
+
+    @cached_property
     def has_labels(self) -> bool:
         return any(carrier(law).op == "product" for law in self._declares("laws"))
 

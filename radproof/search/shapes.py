@@ -17,12 +17,12 @@ from radproof.models.exact import Evaluator
 from radproof.models.model import Model
 from radproof.models.numbers import Undefined
 from radproof.search.problem import SearchProblem
-from radproof.terms import subterms
+from radproof.terms import BINDERS, subterms
 
 Pattern = Literal["labelings", "singletons", "complements", "thresholds", "pairs", "halves", "constants"]
 PATTERNS: tuple[Pattern, ...] = get_args(Pattern)
 SYMMETRIC: tuple[Pattern, ...] = ("labelings", "singletons", "complements", "pairs", "halves")
-_MOST_SAMPLES = 256
+_MOST_SAMPLES, _MOST_SQUARED = 256, 16
 MOST_MEMBERS, MOST_POINTS, LARGEST_SIZE = 1024, 64, 20_000
 
 
@@ -90,6 +90,10 @@ class Shapes:
         self._named = sorted(
             {math.floor(abs(x)) + step for x in numbers if abs(x) < LARGEST_SIZE for step in (0, 1)}
         )
+        # A matrix has the square of a dimension, and so has a list of points of a ball.
+        listed = [t.domain for t in problem.parts if t.op in BINDERS]
+        is_square = any(t.op == "matrices" for t in problem.parts) or any(t.op == "ball" for t in listed)
+        self._most_dimensions = _MOST_SQUARED if is_square else LARGEST_SIZE
         self.least = max(self.sizes_near(1) or (1,))
 
     def admits(self, sizes: tuple[int, ...]) -> bool:
@@ -131,6 +135,11 @@ class Shapes:
             return None
         whole = shape.members == members_of(shape.pattern, points) and shape.pattern in SYMMETRIC
         if (problem.has_class and shape.members > MOST_MEMBERS) or max(shape.sizes, default=1) > LARGEST_SIZE:
+            return None
+        sizes = zip(problem.sizes, shape.sizes, strict=True)
+        if any(
+            x in problem.dimensions and size > max(self._most_dimensions, self.least) for x, size in sizes
+        ):
             return None
         if problem.tabulates_samples and max(points, 2) ** max(shape.sizes, default=1) > max(
             _MOST_SAMPLES, 2**self.least
