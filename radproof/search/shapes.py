@@ -22,7 +22,7 @@ from radproof.terms import BINDERS, subterms
 Pattern = Literal["labelings", "singletons", "complements", "thresholds", "pairs", "halves", "constants"]
 PATTERNS: tuple[Pattern, ...] = get_args(Pattern)
 SYMMETRIC: tuple[Pattern, ...] = ("labelings", "singletons", "complements", "pairs", "halves")
-_MOST_SAMPLES, _MOST_SQUARED = 256, 16
+_MOST_SAMPLES, _MOST_ROWS, _MOST_AXES = 256, 6, 16
 MOST_MEMBERS, MOST_POINTS, LARGEST_SIZE = 1024, 64, 20_000
 
 
@@ -91,9 +91,9 @@ class Shapes:
             {math.floor(abs(x)) + step for x in numbers if abs(x) < LARGEST_SIZE for step in (0, 1)}
         )
         # A matrix has the square of a dimension, and so has a list of points of a ball.
-        listed = [t.domain for t in problem.parts if t.op in BINDERS]
-        is_square = any(t.op == "matrices" for t in problem.parts) or any(t.op == "ball" for t in listed)
-        self._most_dimensions = _MOST_SQUARED if is_square else LARGEST_SIZE
+        has_ball = any(t.op in BINDERS and t.domain.op == "ball" for t in problem.parts)
+        has_matrices = any(t.op == "matrices" for t in problem.parts)
+        self._most_dimensions = _MOST_ROWS if has_matrices else _MOST_AXES if has_ball else LARGEST_SIZE
         self.least = max(self.sizes_near(1) or (1,))
 
     def admits(self, sizes: tuple[int, ...]) -> bool:
@@ -151,7 +151,7 @@ class Shapes:
             atoms,
             shape.members if problem.has_class else 1,
             max(shape.knots, atoms) if problem.has_knots else atoms,
-            shape.dimension if problem.has_vectors else 1,
+            min(shape.dimension, self._most_dimensions) if problem.has_vectors else 1,
             shape.lead if problem.has_free_sample and atoms > 1 and max(shape.sizes, default=1) > 3 else 0,
             shape.pattern if problem.has_class else "labelings",
             shape.symmetric

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from radproof.models.batched.values import Array, Axis, Value, rank
+from radproof.models.batched.values import Array, Axis, Value, Vector, rank
 from radproof.models.preparing import prepared
 from radproof.terms import Term
 
@@ -127,6 +127,7 @@ class Scope:
         else:
             value = _RULES[t.op](t, self)
             run.work += STEP + (value.size if type(value) is np.ndarray else 0)
+            run.work += 3 * (STEP + value.array.size) if type(value) is Vector else 0
         if not moves:
             self.known[t.key] = value
         return value
