@@ -33,16 +33,27 @@ def row(file, false, label, **options):
             refuted.append(search(statement.sequent, **options).counterexample is not None)
             seconds.append(time.process_time() - start)
     count = f"{sum(refuted)} of {len(refuted)}"
-    print(f"{file:20}{label:22}{count:>10}{statistics.median(seconds):11.3f}{max(seconds):11.2f}")
+    print(f"{file:24}{label:22}{count:>10}{statistics.median(seconds):11.3f}{max(seconds):11.2f}")
 
 
 def main():
-    print(f"{'cases':20}{'effort':22}{'refuted':>10}{'median, s':>11}{'worst, s':>11}")
-    for file in ("seen_in_print", "false_claims", "more_false_claims", "traps"):
+    print(f"{'cases':24}{'effort':22}{'refuted':>10}{'median, s':>11}{'worst, s':>11}")
+    for file in (
+        "seen_in_print",
+        "false_claims",
+        "more_false_claims",
+        "traps",
+        "near_misses",
+        "published_slips",
+        "published_cover_slips",
+        "probability_false",
+        "twins",
+    ):
         row(file, True, "default (heavy)", effort="heavy")
     row("false_claims", True, "--budget 10", budget=10)
     row("true_claims", False, "if proved (light)", effort="light")
-    row("true_claims", False, "default (heavy)", effort="heavy")
+    for file in ("true_claims", "twins"):
+        row(file, False, "default (heavy)", effort="heavy")
 
     print(f"\n{'bracket':20}{'best constant':>14}{'refuted at':>12}")
     print(f"{'Hoeffding width':20}{1:14}{float(bracket(hoeffding_width())['C'].at_least):12}")

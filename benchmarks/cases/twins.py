@@ -46,7 +46,6 @@ from radproof import (
     integers,
     integral,
     iterate,
-    mean,
     product,
     sub_exponential,
     sub_gaussian,

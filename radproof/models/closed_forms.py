@@ -167,7 +167,7 @@ class ClosedForm(n.Symbolic):
 def _is_narrow(c: Number) -> bool:
     """A wide enclosure may stand for something that varies with the variables, and so be no coefficient."""
     lo, hi = n.ends(c)
-    return type(c) is not n.Span or (n.is_finite(c) and (hi - lo) * 2**64 <= 1 + abs(hi))
+    return n.is_finite(n.Span(lo, hi)) and (type(c) is not n.Span or (hi - lo) * 2**64 <= 1 + abs(hi))
 
 
 def parts(form: Number, x: Variable) -> Iterator[Part]:
@@ -191,6 +191,8 @@ def parts(form: Number, x: Variable) -> Iterator[Part]:
 def substituted(form: Number, values: dict[Variable, Number]) -> Number:
     def monomial(a: Monomial, c: Number) -> Number:
         for x, k in a:
+            if k < 0:
+                raise NoClosedForm
             c = n.power(values[x] if x in values else variable(x), fmpq(k)) * c
         return c
 

@@ -49,7 +49,7 @@ class OnPiece(forms.Range):
 
 def ball(x: Number) -> Any:
     lo, hi = n.ends(x)
-    if not n.is_finite(x):
+    if lo is BELOW or hi is ABOVE:
         raise NoClosedForm
     return arb(lo).union(arb(hi))
 

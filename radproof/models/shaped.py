@@ -16,7 +16,7 @@ CURVED = ("convex", "concave")
 
 
 def _is_tabulated(f: Term) -> bool:
-    is_declared = f.op == "var" and ((f.kind != "fresh" and f.domain.op == "maps") or is_class(f.domain))
+    is_declared = f.op == "var" and (f.domain.op == "maps" or is_class(f.domain))
     return is_declared and is_continuous(f.domain) and is_continuum(factors(envelope(f.domain).args[0])[-1])
 
 

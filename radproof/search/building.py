@@ -181,6 +181,7 @@ class Builder:
         dimension = self.scope.size(space.domain.args[0]) if space.domain.args else self.shape.dimension
         self.scope.run.dimension = max(self.scope.run.dimension, dimension)
         count = np.arange(math.prod(shape))
+        self.run.work += 60 * len(count) * dimension * self.batch.size
         # The ends of the axes, in turn: orthogonal while there are enough.
         plain = 0.5 + (count[:, None] % dimension == np.arange(dimension)) * (
             0.5 - count[:, None] // dimension % 2

@@ -169,6 +169,7 @@ def _shaped(evaluator: Evaluator, t: Term) -> Code:
     def decide(last: Interval, table: Table, *modulus: Number) -> Truth:
         if (
             type(table) is not Table
+            or not table.continuous
             or type(last.lo) not in (fmpq, n.Infinity)
             or type(last.hi) not in (fmpq, n.Infinity)
         ):
