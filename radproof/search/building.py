@@ -164,7 +164,7 @@ class Builder:
             span = self._range(members)
             free = span.lo is None or span.hi is None
             scale = self._scale(name) if free else None
-            scale = 3 * np.minimum(scale, 100) if free and span.whole else scale
+            scale = 3 * np.minimum(scale, 100) if scale is not None and span.whole else scale
             return self._inhabiting(span.at(self._take(name, kind, plain), scale))
         # A table on vectors is known only at its rows, so its arguments are taken among those.
         if member_sort(members) == "vector" and members not in self.problem.tabulated:

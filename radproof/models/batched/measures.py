@@ -174,7 +174,8 @@ def _shaped(t: Term, scope: Scope) -> Value:
     heads, ndim = sites(b.product(*others) if others else b.indices(1), scope), scope.ndim
     knots, (lo, hi) = sites(last, scope), map(scope, last.args)
     xs = list(np.sort(knots.pick(axis(knots.size, 1)), axis=0))
-    xs = stacked([np.maximum(xs[0] - 1, (lo + xs[0]) / 2), *xs, np.minimum(xs[-1] + 1, (hi + xs[-1]) / 2)])
+    before = np.where(np.isinf(lo), xs[0] - 1 - abs(xs[0]), (lo + xs[0]) / 2)
+    xs = stacked([before, *xs, np.where(np.isinf(hi), xs[-1] + 1 + abs(xs[-1]), (hi + xs[-1]) / 2)])
     scope.reserve(t, heads.size * len(xs) ** (3 if t.data in CURVED else 2))
     head = heads.pick(axis(heads.size, ndim))
     head = head if len(others) > 1 else (head,)
