@@ -18,7 +18,9 @@ _MOST_PRODUCTS, _HIGHEST_POWER = 5_000, 32
 
 
 class Range:
-    """Where some variables lie."""
+    """Where some variables lie, and whether they are whole numbers."""
+
+    whole = False
 
     def sign(self, form: ClosedForm) -> int:
         """The one sign, 1 or -1, that a form in these variables has here."""
@@ -132,6 +134,12 @@ class ClosedForm(n.Symbolic):
             result = base * result
         return result
 
+    def floor(self) -> Number:
+        for (a, p), c in self.terms.items():
+            if p or type(c) is not fmpq or c.q != 1 or not all(x.range.whole and k > 0 for x, k in a):
+                raise NoClosedForm
+        return self
+
     def signs(self) -> tuple[int, int]:
         if not any(a for a, _ in self.terms):
             signs = [n.signs(c) for c in self.terms.values()]
@@ -159,7 +167,7 @@ class ClosedForm(n.Symbolic):
 def _is_narrow(c: Number) -> bool:
     """A wide enclosure may stand for something that varies with the variables, and so be no coefficient."""
     lo, hi = n.ends(c)
-    return type(c) is not n.Span or (n.is_finite(c) and (hi - lo) * 2**64 <= 1 + abs(hi))
+    return n.is_finite(n.Span(lo, hi)) and (type(c) is not n.Span or (hi - lo) * 2**64 <= 1 + abs(hi))
 
 
 def parts(form: Number, x: Variable) -> Iterator[Part]:
@@ -183,6 +191,8 @@ def parts(form: Number, x: Variable) -> Iterator[Part]:
 def substituted(form: Number, values: dict[Variable, Number]) -> Number:
     def monomial(a: Monomial, c: Number) -> Number:
         for x, k in a:
+            if k < 0:
+                raise NoClosedForm
             c = n.power(values[x] if x in values else variable(x), fmpq(k)) * c
         return c
 

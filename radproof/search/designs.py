@@ -46,15 +46,16 @@ class Most(NamedTuple):
 
 @dataclass(frozen=True)
 class Design:
-    """A model takes the genes in turn, and starts again if it needs more."""
+    """Each object of a model starts at its own place among the genes, whatever the others' sizes are."""
 
     shape: Shape | None
     genes: tuple[float | None, ...]
 
     def source(self) -> GeneSource:
-        supply = itertools.cycle(self.genes)
+        starts = itertools.count(0, 5)
 
         def source(block: Block) -> Array:
+            supply = itertools.islice(itertools.cycle(self.genes), next(starts), None)
             genes = np.array(list(itertools.islice(supply, block.plain.size)), float).reshape(
                 block.plain.shape
             )
@@ -86,10 +87,12 @@ def _any_shape(choose: Choose, shapes: Shapes) -> Shape | None:
 
 @st.composite
 def designs(draw: st.DrawFn, shapes: Shapes, genes: int, most: Most | None = None) -> Design:
-    """Each choice is made of booleans. Hypothesis's integers draw on the constants of whichever modules
-    are loaded, so they would differ from one process to the next."""
+    """With no `most`, it is for the search, which must repeat. So each choice is made of booleans, since
+    Hypothesis's integers draw on the constants of whichever modules are loaded."""
 
     def choose(options: Sequence[Any]) -> Any:
+        if most is not None:
+            return draw(st.sampled_from(options))
         position = sum(draw(_BIT) << k for k in reversed(range((len(options) - 1).bit_length())))
         return options[position % len(options)]
 
@@ -108,7 +111,7 @@ class _Stop(BaseException):
 def explore(
     strategy: st.SearchStrategy[Design], seed: int, count: int, score: Callable[[Design], float | None]
 ) -> None:
-    """Let Hypothesis draw designs, aiming at a high score, until it has drawn `count` or the score is None."""
+    """Let Hypothesis draw `count` designs, aiming at a high score. A score of None stops it."""
     if hypothesis.currently_in_test_context():
         return  # One run of Hypothesis can't hold another.
 

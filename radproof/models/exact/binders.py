@@ -128,8 +128,8 @@ def _inf(evaluator: Evaluator, t: Term) -> Code:
 
 @compiles("forall", "exists")
 def _quantifier(evaluator: Evaluator, t: Term) -> Code:
-    if analysis.is_gaussian(t.domain):
-        return analysis.over_gaussians(evaluator, t)
+    if analysis.has_density(t.domain):
+        return analysis.over_densities(evaluator, t)
     # A claim holds somewhere if its negation doesn't hold everywhere.
     turned = n.negated if t.op == "exists" else lambda truth: truth
     visit, function = _visit(evaluator, t), evaluator.function(t)
@@ -204,8 +204,8 @@ def _sensitivity(evaluator: Evaluator, t: Term) -> Code:
 
 @compiles("mean", "vmean")
 def _mean(evaluator: Evaluator, t: Term) -> Code:
-    if analysis.is_gaussian(t.domain):
-        return analysis.over_gaussians(evaluator, t)
+    if analysis.has_density(t.domain):
+        return analysis.over_densities(evaluator, t)
     function, domain = evaluator.function(t), t.domain
     if domain.op == "power":
         return _expectation(evaluator, t)
@@ -249,8 +249,10 @@ def _expectation(evaluator: Evaluator, t: Term) -> Code:
         )
         count = sequences.count_of_partitions(cells[-1], len(law.atoms)) if symmetric else count
         bits = cells[-1] * max(weight.height_bits() for _, weight in law.atoms)
-        evaluator.spend(count * sequences.steps_to_weigh(bits))
-        weighted, scale = sequences.draws(law, cells, symmetric)
+        each = sequences.steps_to_weigh(bits)
+        enclosed = each > sequences.STEPS_TO_ENCLOSE and count * each > evaluator.steps // 4
+        evaluator.spend(count * (sequences.STEPS_TO_ENCLOSE if enclosed else each))
+        weighted, scale = sequences.draws(law, cells, symmetric, enclosed)
         total = None
         for value, weight in weighted:
             total = _weighted(total, weight, apply(value))
