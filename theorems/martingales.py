@@ -75,7 +75,7 @@ exponential_below_a_parabola = Lemma(
 
 bernstein_moment = Lemma(
     title="The exponential moment behind Bernstein's inequality",
-    given=[almost_surely(Y <= b), finite(E(Y**2)), rate * b < 3, Eq(w, curvature * rate**2)],
+    given=[almost_surely(b >= Y), finite(E(Y**2)), rate * b < 3, Eq(w, curvature * rate**2)],
     claim=E(exp(rate * centred(Y))) <= exp(w * E(Y**2)),
     proof=steps(
         fix(

@@ -1,7 +1,7 @@
 """Tails
 
-The calculus of sub-Gaussian and sub-exponential variables. The prover chains these laws backwards, unasked, to
-find the parameters of any term.
+The calculus of sub-Gaussian and sub-exponential variables. The prover chains these laws backwards, unasked,
+to find the parameters of any term.
 """
 
 from sympy import And, Eq, Interval, Ne, Rational, Reals, exp, sqrt, symbols

@@ -191,7 +191,7 @@ def _pinned(instance: Instance, objects: Sequence[Term]) -> dict[str, Term]:
 
 
 def _random_value(x: Term, value: Any, own: Sequence[Term]) -> dict[Term, Term]:
-    """For a random variable, a term in the draws, and for a sequence, a lambda of the index. Either shows a law."""
+    """A term in the draws, or for a sequence a lambda of the index. Either shows the law too."""
     *index, space = factors(x.domain.args[0])
     law = next(
         (y for y in own if y.domain.op == "laws" and y.domain.data and y.domain.args[0] == space), None
@@ -205,7 +205,7 @@ def _random_value(x: Term, value: Any, own: Sequence[Term]) -> dict[Term, Term]:
     if not is_sequence:
         drawn, function = jointly(free_draws(lower(value)), lower(value))
         return {law: drawn, x: function}
-    (draw,) = free_draws(lower(value(node(fresh("i", b.REALS)))))[:1] or [None]
+    draw = next(iter(free_draws(lower(value(node(fresh("i", b.REALS)))))), None)
     if draw is None or space_of(draw).op != "maps":
         raise IllFormed("give a term in a random sequence, as in lambda i: X(i) ** 2")
     places, points = space_of(draw).args

@@ -1,4 +1,4 @@
-"""A plainer term that is at least another's absolute value, with its proof: sums, means and norms of readings."""
+"""A plainer term that is at least another's absolute value, with its proof."""
 
 from __future__ import annotations
 
@@ -84,8 +84,8 @@ def _of_atom(scope: Scope, t: Term, moving: Moving, hidden: Moving) -> Fact:
         return _by_the_core(scope, t, b.mul(*(b.norm(v, 2) for v in t.args)))
     if t.op == "log":
         return _by_the_core(scope, t, b.add(t.args[0], b.power(t.args[0], -1)))
-    if t.op == "exp" and (most := _of_exponential(t, moving)):
-        return _by_the_core(scope, t, most)
+    if t.op == "exp" and (plainer := _of_exponential(t, moving)):
+        return _by_the_core(scope, t, plainer)
     return restate(
         scope,
         b.le(b.absolute(t), t if sign(t) else b.absolute(t)),

@@ -70,8 +70,8 @@ def _attempts(scope: Scope, claim: Term, laws: Sequence[Law]) -> Iterator[Callab
     chain = _Chain.of(scope, t)
     p = poly(chain.body.args[0])
     if len(p) > 1:
-        parts = b.add(*(b.absolute(as_term({m: c})) for m, c in p.items()))
-        yield partial(chain.dominated, parts, ())
+        summands = b.add(*(b.absolute(as_term({m: c})) for m, c in p.items()))
+        yield partial(chain.dominated, summands, ())
     yield from _link_by_link(scope, t, _stated_bounds)
     yield from _by_conditioning(scope, t)
     yield from _by_support(chain, t)
@@ -371,7 +371,7 @@ def _by_envelope(chain: _Chain) -> Fact:
 def _link_by_link(
     scope: Scope, t: Term, bounds: Callable[[_Chain], Iterable[Term]]
 ) -> Iterator[Callable[[], Fact]]:
-    """The rest of the chain, as a function of one variable, may be below a term that is known to have a mean."""
+    """The rest of the chain, as a function of one variable, may be below a term known to have a mean."""
     for form in _orders(t):
         if form.args[1].op != "abs":
             chain = _Chain.of(scope, form, 1)

@@ -86,7 +86,7 @@ def _line(scope: Scope, line: Premise) -> list[Fact]:
     held = frozenset().union(*(t.free for t in plain.given))
     absent = [x for x in plain.variables if x not in scope.variables]
     moving = [x for x in plain.variables if x not in held and not _is_standing(x) and x.kind == "named"]
-    facts = []
+    facts: list[Fact] = []
     for general in dict.fromkeys(
         (tuple(absent), tuple(x for x in plain.variables if x in absent or x in moving))
     ):

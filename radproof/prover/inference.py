@@ -1,4 +1,4 @@
-"""Find the parameters with which a term is sub-Gaussian, or the like, by chaining back through the premises."""
+"""Find the parameters with which a term is sub-Gaussian, or the like, by chaining back through premises."""
 
 from __future__ import annotations
 

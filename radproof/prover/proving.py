@@ -113,7 +113,7 @@ class Prover:
         return goal, lambda fact: reduce(lambda own, leave: leave(own), reversed(ways_out), fact)
 
     def _assuming(self, scope: Scope, sequent: Sequent, lines: bool) -> tuple[Goal, Leave]:
-        """The same, once all that the claim mentions is shown to exist. Leaving it gives the guarded claim."""
+        """The same, once all that the claim mentions is shown to exist. It leaves the guarded claim."""
         goal, leave = self._given(scope, sequent.unfolded.claim, lines)
         duties = b.conjunction(*existence(goal.claim))
         if duties == b.TRUE and not sequent.duties:

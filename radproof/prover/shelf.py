@@ -76,7 +76,7 @@ def _loaded(name: Name) -> Statement:
 @cache
 def shelved() -> dict[Name, Result]:
     """The library's statements and their lines, in order."""
-    found = {}
+    found: dict[Name, Result] = {}
     for module in library.topics():
         built = library.built(module) or dict.fromkeys((module, name) for name in _defined(module))
         found |= {name: Result(name, partial(_loaded, name), saved) for name, saved in built.items()}

@@ -25,7 +25,7 @@ def guesses(goal: Goal, rule: Rule, pool: Pool) -> Iterator[Substitution]:
     """`pool` has the terms of the goal and of its hypotheses."""
     start = Match.of(rule.shape.variables)
     found = _of_event(goal, rule, start) if rule.likely else ((m, ()) for m in _of_terms(goal, rule, start))
-    seen = set()
+    seen: set[object] = set()
     for m, drawn in itertools.islice(found, 4 * MOST):
         for trigger in rule.shape.triggers if not drawn else ():
             m = (
