@@ -19,9 +19,9 @@ _GEOMETRIC |= {"distance", "covering", "cover", "packing"}
 
 @lru_cache(maxsize=1 << 12)
 def geometry_in(t: Term) -> int:
-    """2 if a term has matrices, coordinates or covers; 1 if it has only norms or inner products."""
+    """2 if a term has matrices, coordinates or covers; 1 if it has only norms, balls or inner products."""
     found = {"apply" if u.data in ("op", "p") else u.op for u in subterms(t)}
-    return 2 if found & _GEOMETRIC else int(bool(found & {"norm", "dot"}))
+    return 2 if found & _GEOMETRIC else int(bool(found & {"norm", "dot", "ball"}))
 
 
 @lru_cache(maxsize=1 << 12)
