@@ -89,13 +89,15 @@ def dot(first: Term, second: Term) -> Poly:
             case "ite":
                 return forms.poly(b.ite(u.args[0], b.dot(u.args[1], v), b.dot(u.args[2], v)))
     for u, v in ((first, second), (second, first)):
-        if u.op == "outer":
+        if u.op == "outer" and b.is_matrix(v):
             return dot(u.args[0], b.apply(v, u.args[1]))
         if u.op == "entrywise" and v.op == "basis":
             return forms.poly(b.app(u.args[0], b.dot(u.args[1], v)))
     if first.op == second.op == "basis":
         return forms.poly(b.indicator(b.eq(first.args[1], second.args[1])))
-    if {first.op, second.op} & {"compose", "transpose", "identity"}:
+    if {first.op, second.op} & {"compose", "transpose", "identity"} and all(
+        map(b.is_matrix, (first, second))
+    ):
         return _trace([*_reversed(_factors(first)), *_factors(second)], first)
     return _between_vectors(first, second)
 

@@ -217,10 +217,10 @@ class Chains:
 
     def _constants(self, scope: Scope, claim: Term, wanted: frozenset[Term], aim: Aim) -> Iterator[Values]:
         if claim.op == "lipschitz":
-            if claim.args[1] in wanted and (slope := lipschitz_bound(scope, normal(claim.args[0]))):
-                if aim.allows(slope):
-                    yield {claim.args[1]: slope}
-                    return
+            slope = lipschitz_bound(scope, normal(claim.args[0])) if claim.args[1] in wanted else None
+            if slope is not None and aim.allows(slope):
+                yield {claim.args[1]: slope}
+                return
             yield from self._constants(scope, unfold(definition(claim)), wanted, aim)
         elif claim.op == "forall" and wanted.isdisjoint(claim.domain.free):
             inner, x = scope.fix(claim.name, claim.domain)

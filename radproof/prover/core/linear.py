@@ -66,9 +66,9 @@ def _splits(parts: Sequence[Summand]) -> Iterator[tuple[list[Summand], list[Summ
     """Into two groups. Of many terms, the first has one, or two of opposite signs."""
     for size in range(1, len(parts) // 2 + 1 if len(parts) <= MOST_SPLIT else 3):
         for chosen in itertools.combinations(parts, size):
-            if len(parts) <= MOST_SPLIT or size == 1 or not poly(b.add(*(c for c, _ in chosen))):
-                if 2 * size < len(parts) or parts[0] in chosen:
-                    yield list(chosen), [part for part in parts if part not in chosen]
+            is_apt = len(parts) <= MOST_SPLIT or size == 1 or not poly(b.add(*(c for c, _ in chosen)))
+            if is_apt and (2 * size < len(parts) or parts[0] in chosen):
+                yield list(chosen), [part for part in parts if part not in chosen]
 
 
 def _cuts(word: Term, op: str) -> dict[Term, Term]:
