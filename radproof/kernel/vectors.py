@@ -1,7 +1,8 @@
 """The normal form of vectors, matrices, inner products and norms.
 
 Inner products and the products of matrices are linear in each factor. What is left is a word: matrices or
-their transposes in a row, between two vectors or under a trace. The axes of a space are orthonormal, and of length 1 in each norm.
+their transposes in a row, between two vectors or under a trace.
+The axes of a space are orthonormal, and of length 1 in each norm.
 A vector is known by its inner product with a variable.
 """
 
