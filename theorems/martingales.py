@@ -7,7 +7,6 @@ from sympy import And, Eq, Interval, Reals, exp, log, oo, sqrt, symbols
 
 from radproof import (
     Adapted,
-    Corollary,
     E,
     Independent,
     Lemma,
@@ -19,25 +18,22 @@ from radproof import (
     Theorem,
     almost_surely,
     by,
-    cited,
+    equals,
     finite,
     fix,
     forall,
     have,
     indices,
-    integers,
-    sensitivity,
     steps,
-    sup,
+    sub_gaussian,
     total,
-    variance,
 )
 from radproof.theorems.probability import centred, exponential_markov, sub_gaussian_tail
 from radproof.theorems.tails import partial_product
 
 n = symbols("n", integer=True, positive=True)
-t, delta, b, v, w, mu, rate = symbols("t delta b v w mu lambda", positive=True)
-u = symbols("u", real=True)
+t, b, v, w, mu, rate = symbols("t b v w mu lambda", positive=True)
+u, y = symbols("u y", real=True)
 places = indices(n)
 low, high = Map("a", places, Reals), Map("b", places, Reals)
 c = Map("c", places, Interval.open(0, oo))
@@ -75,7 +71,7 @@ exponential_below_a_parabola = Lemma(
 
 bernstein_moment = Lemma(
     title="The exponential moment behind Bernstein's inequality",
-    given=[almost_surely(b >= Y), finite(E(Y**2)), rate * b < 3, Eq(w, curvature * rate**2)],
+    given=[almost_surely(Y <= b), finite(E(Y**2)), rate * b < 3, Eq(w, curvature * rate**2)],
     claim=E(exp(rate * centred(Y))) <= exp(w * E(Y**2)),
     proof=steps(
         fix(
@@ -122,66 +118,87 @@ bernstein_for_unlike_variables = Theorem(
     proof=by(bernstein_at_a_rate.at(lambda_=best, w=best * t / (2 * v))),
 )
 
-level = log(1 / delta)
+growth = exp(u) - 1
 
-bernstein_width = Corollary(
-    title="Bernstein's inequality as a confidence bound",
-    given=[*bernstein_hypotheses, delta <= 1],
-    claim=P(centred(summed(X)) <= sqrt(2 * v * level) + b * level / 3) >= 1 - delta,
-    proof=cited("Boucheron, Lugosi and Massart, 2013"),
+exponential_below_a_chord = Lemma(given=[0 <= y, y <= 1], claim=exp(u * y) <= 1 + growth * y, proof=by())
+
+bernoulli_moment = Lemma(
+    title="The exponential moment of a sum of variables in the unit interval",
+    claim=E(exp(u * summed(unit))) <= exp(growth * E(summed(unit))),
+    proof=steps(
+        fix(
+            places,
+            lambda i: steps(
+                have(exp(u * unit(i)) <= 1 + growth * unit(i), by(exponential_below_a_chord.at(y=unit(i)))),
+                have(E(exp(u * unit(i))) <= 1 + growth * E(unit(i))),
+                have(E(exp(u * unit(i))) <= exp(growth * E(unit(i)))),
+            ),
+        ),
+        by(partial_product.at(D=lambda i: u * unit(i), sigma=lambda i: growth * E(unit(i)), k=n)),
+    ),
 )
 
-ratio = b * t / v
 
-bennett_for_unlike_variables = Theorem(
-    title="Bennett's inequality",
-    given=bernstein_hypotheses,
-    claim=P(centred(summed(X)) >= t) <= exp(-v / b**2 * ((1 + ratio) * log(1 + ratio) - ratio)),
-    proof=cited("Bennett, 1962"),
-)
+def chernoff_at(side, bound):
+    """Chernoff's method for the sum, on the upper or the lower side, with mu in place of its mean."""
+    own = side * rate
+    moment = E(exp(own * summed(unit)))
+    return {
+        "given": [side * E(summed(unit)) <= side * mu],
+        "claim": P(side * (summed(unit) - mu) >= t) <= bound,
+        "proof": steps(
+            have(moment <= exp((exp(own) - 1) * E(summed(unit))), by(bernoulli_moment.at(u=own))),
+            have((exp(own) - 1) * E(summed(unit)) <= (exp(own) - 1) * mu),
+            have(moment <= exp((exp(own) - 1) * mu)),
+            have(
+                P(side * (summed(unit) - mu) >= t) <= exp(-rate * (side * mu + t)) * moment,
+                by(exponential_markov.at(X=side * summed(unit), s=side * mu + t)),
+            ),
+        ),
+    }
+
+
+chernoff_above_at_a_rate = Lemma(**chernoff_at(1, exp((exp(rate) - 1 - rate) * mu - rate * t)))
+chernoff_below_at_a_rate = Lemma(**chernoff_at(-1, exp((exp(-rate) - 1 + rate) * mu - rate * t)))
 
 chernoff_above = Theorem(
     title="Chernoff's bound, above the mean",
     given=[E(summed(unit)) <= mu],
     claim=P(summed(unit) >= mu + t) <= exp(-(t**2) / (2 * mu + t)),
-    proof=cited("Chernoff, 1952"),
+    proof=steps(
+        have(log(1 + t / mu) >= 2 * t / (2 * mu + t)),
+        have(
+            P(summed(unit) >= mu + t) <= exp(t - (mu + t) * log(1 + t / mu)),
+            by(chernoff_above_at_a_rate.at(lambda_=log(1 + t / mu))),
+        ),
+    ),
 )
 
 chernoff_below = Theorem(
     title="Chernoff's bound, below the mean",
     given=[E(summed(unit)) >= mu],
     claim=P(summed(unit) <= mu - t) <= exp(-(t**2) / (2 * mu)),
-    proof=cited("Chernoff, 1952"),
-)
-
-Z = Space("Z")
-inputs = Independent("X", Z, n)
-f = Map("f", inputs, Reals)
-bounded_differences = for_each(lambda i: sensitivity(f(inputs), inputs, at=i) <= low(i))
-
-variance_from_bounded_differences = Theorem(
-    title="The Efron-Stein inequality for bounded differences",
-    given=[bounded_differences],
-    claim=variance(f(inputs)) <= summed(lambda i: low(i) ** 2) / 4,
-    proof=cited("Efron and Stein, 1981; Devroye, 1991"),
+    proof=steps(
+        have(exp(-t / mu) <= 1 - t / mu + (t / mu) ** 2 / 2),
+        by(chernoff_below_at_a_rate.at(lambda_=t / mu)),
+    ),
 )
 
 # ---- Martingales ----
 
-H = Process("H", Z, n)
+H = Process("H", Space("Z"), n)
 D = Adapted("D", H, Reals)
 fair = surely_each(lambda i: Eq(E(D(i), given=H.before(i)), 0))
+proxy = summed(lambda i: c(i) ** 2)
 
 azuma = Theorem(
     title="The Azuma-Hoeffding inequality",
     given=[fair, surely_each(lambda i: abs(D(i)) <= c(i))],
-    claim=P(summed(D) >= t) <= exp(-(t**2) / (2 * summed(lambda i: c(i) ** 2))),
-    proof=cited("Azuma, 1967"),
-)
-
-kolmogorov_doob = Theorem(
-    title="Doob's maximal inequality, for the square",
-    given=[fair, summed(lambda i: E(D(i) ** 2)) <= v],
-    claim=P(sup(places, lambda k: abs(total(integers(1, k), lambda i: D(i)))) >= t) <= v / t**2,
-    proof=cited("Doob, 1953"),
+    claim=P(summed(D) >= t) <= exp(-(t**2) / (2 * proxy)),
+    proof=steps(
+        have(sub_gaussian(summed(D), sqrt(proxy))),
+        fix(places, lambda i: steps(E(D(i)), equals(E(E(D(i), given=H.before(i)))), equals(0))),
+        have(Eq(E(summed(D)), 0)),
+        by(sub_gaussian_tail.at(X=summed(D), sigma=sqrt(proxy))),
+    ),
 )

@@ -183,7 +183,7 @@ def _values(scope: Scope, claim: Term, wanted: Term) -> list[Term]:
 
 def _objects(t: Term) -> set[Term]:
     """The functions and laws that a term reads."""
-    return {x for x in t.free if x.kind == "named"}
+    return {x for x in t.free if x.kind == "named" and x.domain.op in ("maps", "laws")}
 
 
 def _orders(t: Term) -> Iterator[Term]:

@@ -315,7 +315,8 @@ def test_a_forgotten_file_name_does_not_write_into_the_library(cli, tmp_path, mo
     folder.mkdir(parents=True)
     if not is_installed:
         (folder.parent / "pyproject.toml").touch()
-    library.built()
+    for module in library.topics():
+        library.built(module)
     copies = {module: folder / path.name for module, path in library.topics().items()}
     monkeypatch.setattr(library, "topics", lambda: copies)
     monkeypatch.chdir(folder if is_installed else tmp_path)

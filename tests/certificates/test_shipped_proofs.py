@@ -30,8 +30,9 @@ finally:
 
 
 def test_the_librarys_proofs_are_of_its_statements_as_they_are():
-    built = library.built()
-    assert built is not None, STALE
+    files = [library.built(module) for module in library.topics()]
+    assert None not in files, STALE
+    built = {name: entry for file in files for name, entry in file.items()}
     parts = [part for file in load() for whole in file.statements for part in (*whole.lines, whole)]
     assert {(part.module, part.name) for part in parts} == built.keys(), STALE
     for part in parts:
@@ -42,8 +43,8 @@ def test_the_librarys_proofs_are_of_its_statements_as_they_are():
 
 
 def test_an_edit_to_the_library_makes_its_proofs_stale(monkeypatch):
-    monkeypatch.setattr(library, "source_digest", lambda: "edited")
-    assert library.built.__wrapped__() is None
+    monkeypatch.setattr(library, "source_digest", lambda module: "edited")
+    assert library.built.__wrapped__("radproof.theorems.laws") is None
 
 
 def test_the_library_replays_with_neither_sympy_nor_the_prover():
