@@ -1,7 +1,7 @@
-"""What the tactics prove without the search, and how fast: python benchmarks/proofs.py [TEXT]
+"""What the prover proves without the search, and how fast: python benchmarks/proofs.py [TEXT]
 
-Times are CPU seconds for each statement, with the library loaded. A statement pays for the proofs of
-the library's results that it is the first to use. TEXT picks the rows whose names contain it.
+Times are CPU seconds for each statement, with the library loaded.
+TEXT picks the rows whose names contain it.
 """
 
 import runpy

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import itertools
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from radproof.kernel import evident
 from radproof.kernel.defined import (
@@ -91,21 +91,39 @@ def specialize(scope: Scope, claim: Term, member: Term) -> Fact:
 
 def is_typical(scope: Scope, t: Term, claim: Term) -> bool:
     """Whether a term is drawn under an almost sure claim's law, and nothing that the claim mentions is chosen
-    with an eye on it. Countably many null sets make one, and by Fubini so do those of a later draw."""
-    x = t.args[0] if t.op == "app" and is_sample(t.args[0]) else t
-    if (
-        x.kind != "fixed"
-        or x in claim.free
-        or normal(x.domain if x is t else x.domain.args[0]) != normal(claim.domain)
-    ):
+    with an eye on it. Countably many null sets make one, and by Fubini so do those of an independent draw."""
+    if t.op == "splice" and t.args[1] in claim.free | t.args[2].free:
         return False
-    later = itertools.takewhile(lambda y: y != x, (inner.variable for inner in scope.chain()))
-    is_harmless = (
-        is_law(y.domain) or b.has_only_whole_numbers(y.domain) or is_finite(scope, y.domain)
-        for y in later
-        if y in claim.free
-    )
-    return all(is_harmless)
+    return any(_is_unseen(scope, x, claim, *others) for x, *others in _first_draws(scope, t, claim.domain))
+
+
+def _first_draws(scope: Scope, t: Term, law: Term) -> Iterator[tuple[Term, ...]]:
+    """The draw that a term of this law comes from, and what else may not be chosen with an eye on it."""
+    x = t.args[0] if t.op == "app" and is_sample(t.args[0]) else t
+    if x.kind == "fixed" and normal(x.domain if x is t else x.domain.args[0]) == normal(law):
+        yield (x,)
+    if t.op == "splice" and all(y.kind == "fixed" for y in t.args[:2]):
+        x, y, count = t.args
+        if normal(x.domain) == normal(law) and normal(y.domain) == normal(b.rest(law, count, x)):
+            yield from [(x, count)] * (y in _later(scope, x))
+
+
+def _later(scope: Scope, x: Term) -> list[Term]:
+    return list(itertools.takewhile(lambda y: y != x, filter(None, (own.variable for own in scope.chain()))))
+
+
+def _is_unseen(scope: Scope, x: Term, *terms: Term) -> bool:
+    later = _later(scope, x)
+    free = {y for y in later if not is_law(y.domain) and _is_countable(scope, y.domain)}
+    tied = {x, *later} - free
+    seen = tied.intersection(y for t in terms for y in t.free)
+    return all(y != x and is_law(y.domain) and tied.isdisjoint(y.domain.free) for y in seen)
+
+
+def _is_countable(scope: Scope, members: Term) -> bool:
+    """A finite set that moves with a draw can follow it."""
+    is_still = all(y.kind != "fixed" for y in members.free)
+    return b.has_only_whole_numbers(members) or (is_still and is_finite(scope, members))
 
 
 @rule

@@ -65,11 +65,11 @@ class Inference:
 
     def prove(self, scope: Scope, claim: Term) -> Fact:
         """A premise's hypothesis, or a goal."""
-        if not has_tail_property(claim):
-            return elementary(scope, claim)
-        if claim.op == "forall":
+        if claim.op == "forall" and (has_tail_property(claim) or claim.domain.op == "rest"):
             inner, x = scope.fix(claim.name, claim.domain)
             return generalize(inner, self.prove(inner, claim.at(x)))
+        if not has_tail_property(claim):
+            return elementary(scope, claim)
         if claim.op == "implies":
             inner = scope.assume(claim.args[0])[0]
             return discharge(inner, self.prove(inner, claim.args[1]))

@@ -120,7 +120,33 @@ def hypotheses(scope: Scope) -> list[Known]:
         return list({fact.claim: fact for fact in found}.values())
     if scope.assumption is not None:
         return _detached(scope, [*hypotheses(scope.parent), *split(scope, scope.assumption)])
-    return [*hypotheses(scope.parent), *_of_variable(scope, cast(Term, scope.variable))]
+    earlier = hypotheses(scope.parent)
+    return [*earlier, *_of_variable(scope, cast(Term, scope.variable)), *_continued(scope, earlier)]
+
+
+def _continued(scope: Scope, known: Sequence[Known]) -> Iterator[Known]:
+    """What holds almost surely, at a path that goes on from another's first points."""
+    y = cast(Term, scope.variable)
+    if y.domain.op != "rest":
+        return
+    law, count, past = y.domain.args
+    paths = [b.splice(x, y, count) for x in past.free if x.kind == "fixed" and x.domain == law]
+
+    def instances(own: Known, path: Term) -> Iterator[Known]:
+        claim = own.claim
+        if claim.op != "forall" or not any(t.op == "forall" and t.domain == law for t in subterms(claim)):
+            return
+        is_sure = claim.domain == law
+        members = [path] * rules.is_typical(scope, path, claim) if is_sure else members_at(scope, claim, path)
+        for x in members:
+
+            def prove(x: Term = x) -> Fact:
+                return restate(scope, claim.at(x), own.prove(), rules.specialize(scope, claim, x))
+
+            part = Known(claim.at(x), prove)
+            yield from [part] if is_sure else instances(part, path)
+
+    yield from (part for path in paths for own in known for part in instances(own, path))
 
 
 def _detached(scope: Scope, known: list[Known]) -> list[Known]:

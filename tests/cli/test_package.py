@@ -27,7 +27,7 @@ def test_star_imports_give_our_expectation_and_leave_sympys_functions():
     code = (
         "from sympy import *; from radproof import *; print(E.__module__, solve.__module__, check.__name__)"
     )
-    assert fresh(code).split() == ["radproof.language.binders", "sympy.solvers.solvers", "check"]
+    assert fresh(code).split() == ["radproof.language.expectations", "sympy.solvers.solvers", "check"]
 
 
 def test_a_function_is_not_hidden_by_the_subpackage_of_its_name():

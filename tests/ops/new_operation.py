@@ -16,7 +16,7 @@ from radproof.ops.sets import growth_of_body
 from radproof.terms import Form, Level, bind, build as b, opened, sign
 
 NumberOp(
-    "prod",
+    "multiplied",
     "the product of the body over indices",
     takes="sn",
     defined=lambda t, need: need.that(t.domain.op == "indices", "{0} runs over no indices", t),
@@ -31,15 +31,15 @@ NumberOp(
 @word
 def _multiplied(size: Count, function: Lambda):
     """The product over 1, ..., size."""
-    return bind("prod", *function(b.indices(size), "i"))
+    return bind("multiplied", *function(b.indices(size), "i"))
 
 
-@computes("prod")
+@computes("multiplied")
 def _exact(evaluator, t, members, body):
     return math.prod(members.visit(body).found)
 
 
-@evaluates("prod")
+@evaluates("multiplied")
 def _batched(t, scope):
     inner = binders.inside(t, scope).scope
     values = lifted(inner(body_of(t)[1]), inner.ndim)
