@@ -373,9 +373,7 @@ class Builder:
             return v.mapped(lambda array: array.reshape(-1, *array.shape[1 + len(grid) :]), table)
 
         if continuous and axes[-1].knots is not None:
-            # Where two knots meet, the first one's value counts.
-            first = axes[-1].locate(axes[-1].knots)
-            values = np.take_along_axis(values, v.lifted(first, values.ndim), axis=-2)
+            values = meeting.unbroken(values, axes[-1])
         if not is_continuum(codomain):
             return built(flat(values))
         span = self._range(codomain)
@@ -390,8 +388,10 @@ class Builder:
             shift = self._root(variable, limits.equation, lambda s: built(flat(values + s)))
             values = span.fit(values + v.placed(v.lifted(shift, 2), values.ndim - 1), 1 + len(grid))
         elif limits.equation is not None and math.prod(grid) <= meeting.MOST_SOLVED:
+            # A shift of a whole curve keeps its shape.
+            width = grid[-1] if continuous else 1
             return built(
-                span.fit(meeting.solving(limits.equation, variable, flat(values), built, self.run), 1)
+                span.fit(meeting.solving(limits.equation, variable, flat(values), built, self.run, width), 1)
             )
         if limits.rays and not is_class:
             self._keep_rays_in(span, factors(functions.args[0])[-1], axes[-1], values)

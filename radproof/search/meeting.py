@@ -17,6 +17,11 @@ MOST_SOLVED = 64
 _NEWTON_STEPS, _NUDGE = 3, 1 / 1024
 
 
+def unbroken(values: Array, last: Axis) -> Array:
+    """Where two knots meet, the first one's value counts."""
+    return np.take_along_axis(values, v.lifted(last.locate(last.knots), values.ndim), axis=-2)
+
+
 def flattened(values: Array, last: Axis, constant: Array, exponent: Array = None) -> Array:
     """The table made Lipschitz, or Hölder. A value only moves toward others, so it stays in range."""
     points = last.points.pick(v.axis(last.points.size, 1))
@@ -57,7 +62,7 @@ def shaped(values: Array, last: Axis, claim: Term, scope: Scope) -> Array:
     way = -1 if claim.data in ("decreasing", "concave") else 1
     if claim.data in ("convex", "concave"):
         return way * _convex_minorant(way * values, last.knots)
-    return way * np.sort(way * values, axis=-2)
+    return unbroken(way * np.sort(way * values, axis=-2), last)
 
 
 def bound_on(axes: Sequence[Axis], arguments: Sequence[Term], bound: Term, scope: Scope) -> Array:
@@ -69,15 +74,25 @@ def bound_on(axes: Sequence[Axis], arguments: Sequence[Term], bound: Term, scope
 
 
 def solving(
-    equation: Term, variable: Term, table: Array, value: Callable[[Array, Array], Value], run: Run
+    equation: Term,
+    variable: Term,
+    table: Array,
+    value: Callable[[Array, Array], Value],
+    run: Run,
+    width: int = 1,
 ) -> Array:
     """The table with an equation met at each value of its quantifiers, by a shift of the entries it reads.
 
     That succeeds if the equation is linear and two instances read the same entries or none in common, as
     when each variable is centred given its past. `value` picks among tables that are laid end to end.
+    Each `width` entries move together.
     """
-    count, size = len(table), run.batch.size
-    nudged = np.concatenate([np.zeros((1, count)), np.eye(count)])[:, :, None] + table + np.zeros(size)
+    count, size = len(table) // width, run.batch.size
+    nudged = (
+        np.concatenate([np.zeros((1, count)), np.eye(count)]).repeat(width, axis=1)[:, :, None]
+        + table
+        + np.zeros(size)
+    )
     own, copies = Run(Batch(size, run.batch.values, run.batch.sites), run.most_entries), v.axis(count + 1, 1)
     scope, counts = (
         own.scope().bind(variable, value(nudged.reshape(-1, size), copies), copies.shape),
@@ -98,7 +113,7 @@ def solving(
         -residuals[:, :1] / (slopes * reads).sum(axis=1, keepdims=True), posinf=0, neginf=0
     )
     run.work += 8 * slopes.size
-    return table + (shifts * reads).sum(axis=0) / np.maximum(reads.sum(axis=0), 1)
+    return table + ((shifts * reads).sum(axis=0) / np.maximum(reads.sum(axis=0), 1)).repeat(width, axis=0)
 
 
 def reweighed(

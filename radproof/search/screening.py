@@ -115,7 +115,13 @@ def _is_built(variable: Term) -> bool:
 
 def _quantified(sequent: Sequent) -> Sequent:
     """The same sequent, with a quantifier for each variable that models lack, such as a member of a class."""
-    fixed = {x for x in sequent.variables if not _is_built(x)}
+    # Beside an almost sure claim or a conditional law, a draw may be meant to miss the null sets.
+    parts = (t for claim in (*sequent.given, sequent.claim) for t in subterms(claim))
+    has_null_sets = any(
+        t.op in ("given", "rest") or (t.op in ("forall", "exists") and is_diffuse(t.domain)) for t in parts
+    )
+    likely = {x for x in sequent.variables if has_null_sets and is_diffuse(x.domain)}
+    fixed = likely | {x for x in sequent.variables if not _is_built(x)}
     given, claim = list(sequent.given), sequent.claim
     for x in reversed([x for x in sequent.variables if not fixed.isdisjoint(x.free)]):
         premises = [hypothesis for hypothesis in given if x in hypothesis.free]
@@ -124,7 +130,7 @@ def _quantified(sequent: Sequent) -> Sequent:
         while members.op == "subset":
             premises, members = [*premises, members.at(x)], carrier(members.domain)
         body = bind("forall", x, b.implies(b.conjunction(*premises), claim) if premises else claim)
-        claim = body.with_args((members, body.args[1]))
+        claim = body if x in likely else body.with_args((members, body.args[1]))
     return Sequent(tuple(given), claim)
 
 

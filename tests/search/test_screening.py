@@ -6,12 +6,14 @@ from search_support import cases
 from radproof.kernel.normal import normal
 from radproof.search import looks_false
 from radproof.terms import Sequent, Term, binder, build as b, var
+from radproof.theorems import structure
 
 m, x = var("m", b.interval(1, b.INFINITY, whole=True)), var("x", b.POSITIVE)
 X, UNIT = var("X", b.SPACES), b.interval(0, 1)
 D, F = var("D", Term("laws", (X,))), var("F", Term("classes", (b.maps(X, UNIT),)))
 f, g = var("f", F, label=1), var("f", F, label=2)
 S, i, point = var("S", b.draws(D, m)), var("i", b.uniform(b.indices(m))), var("x", D, label=1)
+u = var("u", b.maps(X, UNIT))
 small = var("f", binder("subset", "f", F, lambda h: b.le(b.app(h, point), b.HALF)))
 
 
@@ -55,6 +57,10 @@ TRUE = {
     "tiny numbers": ((b.le(b.exp(b.mul(-900, x)), b.exp(-900)),), b.le(1, x)),
     "huge numbers that cancel": ((), b.le(binder("mean", "x", D, rounding_error), 0)),
     "a narrow failure": ((), b.le(b.mul(1_000_001, x), b.mul(1_000_000, x))),
+    "a draw under an almost sure hypothesis": (
+        (binder("forall", "z", D, lambda z: b.le(b.app(u, z), 0)),),
+        b.le(b.add(b.app(u, point), b.app(u, b.app(S, i))), 0),
+    ),
     "a quantifier over laws": ((), binder("exists", "Q", D.domain, lambda _: b.TRUE)),
 }
 
@@ -68,6 +74,11 @@ def test_a_false_subgoal_looks_false(given, claim):
 @pytest.mark.parametrize(("given", "claim"), TRUE.values(), ids=TRUE)
 def test_a_subgoal_that_is_true_or_in_doubt_does_not(given, claim):
     assert not looks_false(Sequent(given, claim))
+
+
+def test_no_true_twin_or_contraction_looks_false():
+    true = [statement for statement in cases("twins").values() if statement.expect != "refuted"]
+    assert not [x.name for x in (*true, structure.absolute_contraction) if looks_false(x.sequent)]
 
 
 def test_no_true_claim_looks_false_in_its_normal_form():
