@@ -1,4 +1,4 @@
-"""Forty false claims, each beside a true twin. In those named `close_`, a constant is within 5% of right."""
+"""Forty false claims, each beside a true twin. In a `close_` one, a constant is within 5% of right."""
 
 from sympy import (
     Eq,
@@ -99,7 +99,7 @@ close_chebyshev, chebyshev = twins(
 close_popoviciu, popoviciu = twins(lambda c: variance(B) <= c, R(24, 100), R(1, 4))
 close_hoeffding_lemma, hoeffding_lemma = twins(lambda c: sub_gaussian(B, c), R(49, 100), half)
 close_hoeffding, hoeffding = twins(lambda c: P(centred(summed(Xs)) >= t) <= exp(-c * t**2 / n), R(21, 10), 2)
-close_azuma, azuma = twins(lambda c: P(summed(M) >= t) <= exp(-c * t**2 / n), R(7, 10), half, fair)
+loose_azuma, azuma = twins(lambda c: P(summed(M) >= t) <= exp(-c * t**2 / n), R(7, 10), half, fair)
 close_gaussian_size, gaussian_size = twins(lambda c: E(abs(H - a)) <= c * sigma, R(79, 100), sqrt(2 / pi))
 close_gaussian_tail, gaussian_tail = twins(lambda c: P(G >= t) <= c * exp(-(t**2) / 2), R(48, 100), half)
 close_gaussian_proxy, gaussian_proxy = twins(lambda c: sub_gaussian(H, c * sigma), R(98, 100), 1)

@@ -38,7 +38,8 @@ def show(verdict: Verdict, *, brief: bool = False, full: bool = False) -> Render
 
     A `brief` one has only what needs attention, and a `full` one has the whole statement.
     """
-    reasons = _warnings(verdict) if brief else details(verdict, full)
+    is_untested = verdict.finding is not None and verdict.finding.tried and not verdict.finding.qualified
+    reasons = _warnings(verdict) if brief and not is_untested else details(verdict, full)
     return Group(heading(verdict), indented(*reasons, by=MARGIN))
 
 
