@@ -31,6 +31,7 @@ from radproof.search.margins import Tail, tails
 from radproof.search.problem import SearchProblem, is_scalar
 from radproof.search.saved import Source, model_for
 from radproof.search.shapes import LARGEST_SIZE, Pattern, Shape, Shapes
+from radproof.search.special import alike, special_case
 from radproof.terms import Probability, Sequent, Term, bind, build as b
 from radproof.threads import in_turn
 
@@ -232,8 +233,12 @@ def simulate(
         raise InputError(f"{statement.name} has no value for {sequent.unknowns[0][0].name}")
     if not 1 <= draws <= MOST_DRAWS or not all(1 <= size <= LARGEST_SIZE for size in sizes):
         raise InputError(f"draws run from 1 to {MOST_DRAWS:,}, and sizes from 1 to {LARGEST_SIZE:,}")
-    problem = SearchProblem(sequent)
     saved = None if model is None else model_for(statement, sequent, model)
+    # In a family, the variables of a random sequence are independent and alike.
+    is_random = any(x.domain.op == "laws" and x.domain.data == b.OWN for x in sequent.variables)
+    stated, definitions = sequent, saved.definitions if saved else alike(sequent) if is_random else {}
+    sequent = special_case(stated, definitions)
+    problem = SearchProblem(sequent)
     simulator = _Simulator(
         sequent, _saved(sequent, saved) if saved else _family(problem, family), draws, seed
     )
@@ -253,7 +258,7 @@ def simulate(
         return Curve(varied[0].name, *labels, others, rows) if rows else None
 
     chances, rate = ("allowed", "failure rate") if confident else ("bound", "probability"), None
-    if rates and x is not None:
+    if rates and x is not None and simulator.tail:
         rate = curve([x], sorted({*(_DELTAS if confident else _EPSILONS), fixed[x]}), chances, simulator.rate)
     at = sorted({*sizes, *([int(fixed[growing[0]])] if saved or growing[0] in held else [])})
     if confident and simulator.tail:
@@ -268,4 +273,9 @@ def simulate(
             f"at each value tried, {source} does not meet the hypotheses of {statement.name}, "
             "or is too large to simulate"
         )
-    return Simulation(shown(sequent, saved or frozen(problem, simulator.instance(fixed))), rate, growth)
+    try:
+        instance = saved or frozen(problem, simulator.instance(fixed))
+    except Unsupported:
+        smallest = dict.fromkeys(growing, growth.rows[0].at if growth else 1)
+        instance = frozen(problem, simulator.instance(fixed | smallest))
+    return Simulation(shown(stated, replace(instance, definitions=definitions)), rate, growth)

@@ -26,6 +26,7 @@ from radproof import (
     forall,
     indices,
     mean,
+    simulate,
     sup,
     total,
 )
@@ -125,6 +126,12 @@ def test_independent_variables_may_have_unlike_laws():
     Xs = Independent("X", Reals, n)
     (table,) = search(Lemma(claim=Eq(E(Xs(1)), E(Xs(n)))).sequent).counterexample.tables
     assert {row[0] for row in table.rows} == {"1", "2"}
+
+
+def test_a_martingale_is_simulated_as_independent_steps():
+    rows = simulate(ALL["azuma"], sizes=[4, 400], values={"t": 4}).growth.rows
+    assert rows[0].truth.value == pytest.approx(1 / 16) and all(row.truth.value <= row.bound for row in rows)
+    assert rows[-1].at == 400 and rows[-1].truth.exact
 
 
 def test_damaged_rays_are_refused():
