@@ -27,6 +27,7 @@ from radproof.terms import (
     factors,
     is_diffuse,
     member_sort,
+    subterms,
     var,
 )
 
@@ -91,10 +92,6 @@ def _columns(members: Term) -> list[str]:
     return ["sample" if part.op == "maps" else "xyzuvw"[k % 6] for k, part in enumerate(parts)]
 
 
-def _cells(point: Value) -> list[str]:
-    return [text(part) for part in arguments(point)]
-
-
 def member_name(functions: Term, position: int) -> str:
     return f"{functions.name.lower()}{'_' * functions.name[-1].isdigit()}{position + 1}"
 
@@ -112,25 +109,39 @@ def _note(function: Value) -> str:
     )
 
 
-def _table(variable: Term, value: Value) -> ModelTable:
+def _table(variable: Term, value: Value, model: Model) -> ModelTable:
+    shapes = [[model.values.get(x) for x in t.args] for t in subterms(variable.domain) if t.op == "matrices"]
+
+    def cell(x: Value) -> str:
+        """A matrix is kept as its rows end to end, and shown with semicolons between them."""
+        for height, width in shapes:
+            if type(x) is Vector and height and width and len(x) == height * width:
+                return (
+                    f"({'; '.join(', '.join(map(text, x[k : k + width])) for k in range(0, len(x), width))})"
+                )
+        return text(x)
+
+    def cells(point: Value) -> list[str]:
+        return [cell(part) for part in arguments(point)]
+
     name = printing.name(variable.name)
     match variable.domain.op:
         case "laws":
-            rows = [(*_cells(point), text(weight)) for point, weight in value.rows]
+            rows = [(*cells(point), cell(weight)) for point, weight in value.rows]
             return ModelTable(variable, "distribution", (*_columns(carrier(variable)), "weight"), tuple(rows))
         case "power":
             runs = zip((0, *value.ends), value.ends, value.points, strict=False)
-            rows = [(f"{a + 1}–{c}" if c > a + 1 else str(c), *_cells(point)) for a, c, point in runs]
+            rows = [(f"{a + 1}–{c}" if c > a + 1 else str(c), *cells(point)) for a, c, point in runs]
             return ModelTable(
                 variable, "sample", ("i", *_columns(carrier(variable.domain.args[0]))), tuple(rows)
             )
         case "classes" if envelope(variable).op != "maps":
             return ModelTable(
-                variable, "class", tuple(_columns(envelope(variable))), tuple(tuple(_cells(x)) for x in value)
+                variable, "class", tuple(_columns(envelope(variable))), tuple(tuple(cells(x)) for x in value)
             )
         case "maps" if type(value) is Runs:
             return ModelTable(
-                variable, "map", ("i", name), tuple((i, text(x)) for i, x in spans(list(value), text))
+                variable, "map", ("i", name), tuple((i, cell(x)) for i, x in spans(list(value), text))
             )
         case "maps" | "classes":
             is_class = variable.domain.op == "classes"
@@ -138,12 +149,12 @@ def _table(variable: Term, value: Value) -> ModelTable:
                 (value, envelope(variable).args[0]) if is_class else ([value], variable.domain.args[0])
             )
             names = [member_name(variable, k) for k in range(len(members))] if is_class else [name]
-            rows = [(*_cells(x), *(text(member(x)) for member in members)) for x, _ in rows_of(members[0])]
+            rows = [(*cells(x), *(cell(member(x)) for member in members)) for x, _ in rows_of(members[0])]
             header = (*_columns(domain), *names)
             return ModelTable(
                 variable, "class" if is_class else "map", header, tuple(rows), _note(members[0])
             )
-    return ModelTable(variable, "point", (name,), ((text(value),),))
+    return ModelTable(variable, "point", (name,), ((cell(value),),))
 
 
 def shown(sequent: Sequent, model: Model, failure: FailedRelation | None = None) -> Counterexample:
@@ -169,10 +180,10 @@ def shown(sequent: Sequent, model: Model, failure: FailedRelation | None = None)
         elif is_symbol(x):
             symbols.append((x, text(value)))
         elif own is x:
-            tables.append(_table(x, value))
+            tables.append(_table(x, value, model))
         else:
             note = "by its members' parameters" if x.domain.op == "classes" else "at every index"
-            tables.append(replace(_table(x, value), variable=own, note=note))
+            tables.append(replace(_table(x, value, model), variable=own, note=note))
     return Counterexample(encoded(model), (*symbols, *random.symbols), tuple(tables), failure)
 
 
