@@ -116,9 +116,8 @@ def _table(variable: Term, value: Value, model: Model) -> ModelTable:
         """A matrix is kept as its rows end to end, and shown with semicolons between them."""
         for height, width in shapes:
             if type(x) is Vector and height and width and len(x) == height * width:
-                return (
-                    f"({'; '.join(', '.join(map(text, x[k : k + width])) for k in range(0, len(x), width))})"
-                )
+                rows = (", ".join(map(text, x[k : k + width])) for k in range(0, len(x), width))
+                return f"({'; '.join(rows)})"
         return text(x)
 
     def cells(point: Value) -> list[str]:

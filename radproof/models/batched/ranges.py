@@ -58,8 +58,11 @@ def _over_range(t: Term, scope: Scope) -> Value:
 def _iterate(t: Term, scope: Scope) -> Value:
     value, step, count = map(scope, t.args)
     steps = int(np.clip(np.nan_to_num(np.max(count)), 0, 1e12))
-    if steps > _MOST_STEPS or scope.run.work + 8 * STEP * steps > scope.run.most_work:
-        raise TooLarge
+    # A step's arrays are made anew each time, and a table of vectors compares each with all its rows.
+    work = steps * (8 * STEP + 20 * scope.entries(t, scope.run.dimension**2))
+    if steps > _MOST_STEPS or scope.run.work + work > scope.run.most_work:
+        raise TooLarge(scope.entries(t, steps)) if steps <= _MOST_STEPS else TooLarge
+    scope.run.work += work
     scope.run.steps += steps * scope.entries(t, 1) / scope.run.batch.size
     for k in range(1, steps + 1):
         after = step.at(np.float64(k)).at(value)
