@@ -111,7 +111,8 @@ packing_in_the_spectral_norm = Corollary(**spectral[1])
 
 # ---- Nets ----
 
-n, sigma, tau = symbols("n", integer=True, positive=True), *symbols("sigma tau", positive=True)
+n = symbols("n", integer=True, positive=True)
+sigma, tau = symbols("sigma tau", positive=True)
 ball, half = Ball(V, 1), Rational(1, 2)
 net, z, Z = Map("c", indices(n), ball), Point("z", V), Random("Z", V)
 fewest = covering_number(ball, lambda a, c: norm(a - c), half)

@@ -118,7 +118,7 @@ def _factors(matrix: Term) -> list[Term]:
 
 
 def _taken_apart(v: Term) -> tuple[list[Term], Term]:
-    word = []
+    word: list[Term] = []
     while v.op == "apply":
         word, v = [*word, v.args[0]], v.args[1]
     return word, v
@@ -175,7 +175,8 @@ def gradient(p: Poly, w: Term) -> Term | None:
             return None
         t, part = moving[0][0], None
         if t.op == "dot":
-            part = _opposite(*sorted(t.args, key=lambda side: w not in side.free), w)
+            own, other = sorted(t.args, key=lambda side: w not in side.free)
+            part = _opposite(own, other, w)
         elif t.op == "mean":
             x, body = opened(t)
             part = gradient(forms.poly(body), w)

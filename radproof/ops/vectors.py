@@ -23,7 +23,7 @@ from radproof.ops.sets import check_inside, indices
 
 DUAL: dict[Order, Order] = {1: "oo", 2: 2, "oo": 1}
 # For each other norm, one of those three that is never smaller.
-INNER_BALL: dict[Order, Order] = {"op": 2, "p": 1}
+INNER_BALL: dict[Order, int] = {"op": 2, "p": 1}
 
 vector_spaces = SetOp(
     "vector_spaces",

@@ -16,9 +16,8 @@ from radproof.kernel.means import Unsupported
 from radproof.kernel.normal import normal
 from radproof.kernel.polynomial import as_term, minus, product_term
 from radproof.kernel.scope import for_arithmetic
-from radproof.prover import confidence, moves, settle
-from radproof.prover.chains import moves as chained
-from radproof.prover.chains.proving import Chains
+from radproof.prover import chaining, confidence, moves, settle
+from radproof.prover.core.chains.proving import Chains
 from radproof.prover.core.laws import Law
 from radproof.prover.core.proving import PLANS, Core, looks_false
 from radproof.prover.forms import (
@@ -88,7 +87,7 @@ class Search:
         steps: int,
         laws: Sequence[Law] = (),
     ) -> None:
-        self.chains = partial(chained.moves, Chains([*laws, *settle.laws_in(root.scope)], looks_false))
+        self.chains = partial(chaining.moves, Chains([*laws, *settle.laws_in(root.scope)], looks_false))
         self.root, self.unknowns, self.steps = root, frozenset(unknowns), steps
         self.applier = Applier(root, premises)
         self.banned: set[object] = set()

@@ -17,10 +17,10 @@ from radproof.kernel.means import Unsupported
 from radproof.kernel.normal import normal
 from radproof.kernel.scope import algebra, discharge, for_arithmetic, generalize, restate, restates
 from radproof.kernel.solver import Encoding, Linear, by_cells
-from radproof.prover.chains.bounds import arithmetic_steps
-from radproof.prover.chains.proving import GREEDY, PASSES, Chains, Passes
-from radproof.prover.chains.views import geometry_in
 from radproof.prover.core import events
+from radproof.prover.core.chains.bounds import arithmetic_steps
+from radproof.prover.core.chains.proving import GREEDY, PASSES, Chains, Passes
+from radproof.prover.core.chains.views import geometry_in
 from radproof.prover.core.laws import Law
 from radproof.prover.core.products import products
 from radproof.prover.core.saturation import DEFINED_CLAIMS, Origin, Plan, Role, Saturation, Source

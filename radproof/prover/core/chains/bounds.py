@@ -15,7 +15,7 @@ from radproof.kernel.evident import ARITHMETIC, READINGS
 from radproof.kernel.means import Unsupported
 from radproof.kernel.normal import normal, poly
 from radproof.kernel.scope import algebra, combine, restate, restates
-from radproof.prover.chains.views import by_definition, is_constant, is_size, parts
+from radproof.prover.core.chains.views import by_definition, is_constant, is_size, parts
 from radproof.prover.core.linear import absolute_of
 from radproof.prover.forms import atoms, rotations
 from radproof.prover.known import arithmetic, declarations, sign_of, sure

@@ -86,13 +86,17 @@ def _as_average(t: Term) -> Iterator[Term]:
     signs, body = t.open()
     p, chosen = poly(body), list[Term]()
     while nested := [
-        (u, c) for m, c in quantities(p).items() if (u := sole(m)) and as_supremum(u) and sign(as_term(c))
+        (u, c) for m, c in quantities(p).items() if (own := sole(m)) and as_supremum(own) and sign(as_term(c))
     ]:
         u, c = nested[0]
         x, value = (as_supremum(u) or u).open()
         p, chosen = plus((p, times(c, minus(poly(value), atom(u))))), [*chosen, x]
     inner = None
-    if len(groups := quantities(p)) == 1 and (u := sole(next(iter(groups)))) and (inner := absolute_of(u)):
+    if (
+        len(groups := quantities(p)) == 1
+        and (top := sole(next(iter(groups))))
+        and (inner := absolute_of(top))
+    ):
         p = times(next(iter(groups.values())), poly(inner))
     i = fresh("i", b.uniform(b.indices(t.domain.args[1])))
     value = _coefficient(p, signs, i)

@@ -8,8 +8,8 @@ from functools import partial
 
 from radproof.kernel import Fact, Scope
 from radproof.kernel.polynomial import product_term
-from radproof.prover.chains.proving import PASSES, Chains
-from radproof.prover.chains.views import geometry_in
+from radproof.prover.core.chains.proving import PASSES, Chains
+from radproof.prover.core.chains.views import geometry_in
 from radproof.prover.forms import difference, quantities
 from radproof.prover.goals import Goal, Move, Replay, bounded_by
 from radproof.prover.known import sign_of

@@ -12,7 +12,7 @@ from radproof.kernel.normal import normal, poly
 from radproof.kernel.polynomial import as_term
 from radproof.kernel.scope import algebra, restate
 from radproof.language.proofs import CHAINED
-from radproof.prover.chains.views import forms
+from radproof.prover.core.chains.views import forms
 from radproof.prover.core.laws import Law
 from radproof.prover.core.witnesses import bounding
 from radproof.prover.forms import conjuncts, is_relation, quantities, sole
@@ -48,12 +48,13 @@ def of_law(law: Law) -> list[Link]:
     return [
         Link(
             law.pattern.variables,
-            *part.args,
+            part.args[0],
+            part.args[1],
             tuple(premise.given),
             premise.applied,
             law.level > CHAINED,
             premise,
-        )  # type: ignore[call-arg]
+        )
         for part in conjuncts(claim)
     ]
 

@@ -15,10 +15,10 @@ from radproof.kernel.normal import normal, poly
 from radproof.kernel.polynomial import Poly, as_term, grouped, merged, plus
 from radproof.kernel.scope import algebra, combine, discharge, for_arithmetic, generalize, is_trivial
 from radproof.language.proofs import CHAINED
-from radproof.prover.chains import links
-from radproof.prover.chains.bounds import Aim, Bound, Bounds, follows, then
-from radproof.prover.chains.links import Link, Values
-from radproof.prover.chains.views import by_definition, forms, kinds_in, parts
+from radproof.prover.core.chains import links
+from radproof.prover.core.chains.bounds import Aim, Bound, Bounds, follows, then
+from radproof.prover.core.chains.links import Link, Values
+from radproof.prover.core.chains.views import by_definition, forms, kinds_in, parts
 from radproof.prover.core.laws import Law
 from radproof.prover.core.patterns import Match, match
 from radproof.prover.differences import lipschitz_bound
@@ -166,7 +166,7 @@ class Chains:
         def step() -> Fact:
             with self._working_on(link):
                 fact = follows(scope, b.le(t, large), [link.fact(scope, values, self.prove)])
-            self.remarks += filter(None, [link.premise and link.premise.remark(fact.claim, values)])
+            self.remarks += filter(None, [link.premise.remark(fact.claim, values)] if link.premise else [])
             return fact
 
         yield from (then(scope, t, step, bound) for bound in found)
