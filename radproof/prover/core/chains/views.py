@@ -86,7 +86,9 @@ def _as_average(t: Term) -> Iterator[Term]:
     signs, body = t.open()
     p, chosen = poly(body), list[Term]()
     while nested := [
-        (u, c) for m, c in quantities(p).items() if (own := sole(m)) and as_supremum(own) and sign(as_term(c))
+        (own, c)
+        for m, c in quantities(p).items()
+        if (own := sole(m)) and as_supremum(own) and sign(as_term(c))
     ]:
         u, c = nested[0]
         x, value = (as_supremum(u) or u).open()
