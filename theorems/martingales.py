@@ -7,6 +7,7 @@ from sympy import And, Eq, Interval, Reals, exp, log, oo, sqrt, symbols
 
 from radproof import (
     Adapted,
+    Corollary,
     E,
     Independent,
     Lemma,
@@ -32,7 +33,7 @@ from radproof.theorems.probability import centred, exponential_markov, sub_gauss
 from radproof.theorems.tails import partial_product
 
 n = symbols("n", integer=True, positive=True)
-t, b, v, w, mu, rate = symbols("t b v w mu lambda", positive=True)
+t, delta, b, v, w, mu, rate = symbols("t delta b v w mu lambda", positive=True)
 u, y = symbols("u y", real=True)
 places = indices(n)
 low, high = Map("a", places, Reals), Map("b", places, Reals)
@@ -116,6 +117,22 @@ bernstein_for_unlike_variables = Theorem(
     given=bernstein_hypotheses,
     claim=P(centred(summed(X)) >= t) <= exp(-(t**2) / (2 * (v + b * t / 3))),
     proof=by(bernstein_at_a_rate.at(lambda_=best, w=best * t / (2 * v))),
+)
+
+level = log(1 / delta)
+width, ratio = sqrt(2 * v * level) + b * level / 3, sqrt(2 * level / v)
+tuned = ratio / (1 + ratio * b / 3)
+
+bernstein_width = Corollary(
+    title="Bernstein's inequality as a confidence bound",
+    given=[*bernstein_hypotheses, delta < 1],
+    claim=P(centred(summed(X)) >= width) <= delta,
+    proof=steps(
+        have(tuned * b < 3),
+        have(Eq(tuned * ratio / 2, tuned**2 / (2 * (1 - tuned * b / 3)))),
+        have(Eq(tuned * ratio / 2 * v - tuned * width, log(delta))),
+        by(bernstein_at_a_rate.at(lambda_=tuned, w=tuned * ratio / 2, t=width)),
+    ),
 )
 
 growth = exp(u) - 1
