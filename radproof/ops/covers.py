@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from radproof.ops.arithmetic import absolute, check_sign, power, sqrt, sub
-from radproof.ops.base.duties import UNBOUNDED, Need
+from radproof.ops.base.duties import UNBOUNDED, Growth, Need, Size
 from radproof.ops.base.entries import REALS, NumberOp, Sign, always, fast, never, polynomial, unbounded
-from radproof.ops.base.sorts import carrier, sort_of, space_of, widened
+from radproof.ops.base.sorts import carrier, is_continuum, sign, sort_of, space_of, widened
 from radproof.ops.base.surface import Form
 from radproof.ops.base.term import BINDERS, Term, bind_all, binder, fresh, local, subterms
 from radproof.ops.counts import counts_restrictions
@@ -119,6 +119,13 @@ def _covering_definition(t: Term) -> Term:
     return cover(bind_all("lam", pair, apart), t.args[1])
 
 
+def _growth_of_covering(t: Term, size: Size) -> Growth:
+    """It blows up as the radius runs down an interval that may start at zero."""
+    spans = (carrier(x.domain) for x in t.args[1].free if x in size.moving)
+    nears_zero = any(is_continuum(span) and sign(span.args[0]) != Sign.POSITIVE for span in spans)
+    return fast(t, size) if counts_restrictions(t, size) and not nears_zero else UNBOUNDED
+
+
 covering = NumberOp(
     "covering",
     "the `cover` of a set of sequences by its own members, in their `distance`",
@@ -127,7 +134,7 @@ covering = NumberOp(
     definition=_covering_definition,
     sign=Sign.POSITIVE,
     whole=always,
-    growth=lambda t, size: fast(t, size) if counts_restrictions(t, size) else UNBOUNDED,
+    growth=_growth_of_covering,
     pole=lambda t: t.args[1],
     form=Form(r"\mathcal{N}_{#3}(#2, #1)"),
 )
