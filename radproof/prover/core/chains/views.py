@@ -91,8 +91,8 @@ def _as_average(t: Term) -> Iterator[Term]:
         if (own := sole(m)) and as_supremum(own) and sign(as_term(c))
     ]:
         u, c = nested[0]
-        x, value = (as_supremum(u) or u).open()
-        p, chosen = plus((p, times(c, minus(poly(value), atom(u))))), [*chosen, x]
+        x, each = (as_supremum(u) or u).open()
+        p, chosen = plus((p, times(c, minus(poly(each), atom(u))))), [*chosen, x]
     inner = None
     if (
         len(groups := quantities(p)) == 1
