@@ -18,7 +18,8 @@ import pytest
 from _pytest.runner import runtestprotocol
 
 ROOT = Path(__file__).resolve().parent.parent
-TESTS = [ROOT / "tests" / "kernel" / f"test_kernel_{name}.py" for name in ("rules", "defined", "theorems")]
+TOPICS = ("rules", "defined", "theorems", "existence")
+TESTS = [ROOT / "tests" / "kernel" / f"test_kernel_{name}.py" for name in TOPICS]
 CHECK = re.compile(
     r"(.+\.)?(require|demand|admit(_claim)?|_?check(_\w+)?|assume_all|enter|Refused)"
     r"|(need|inner)\..+|size\.away_from_zero|entry\.(reads|defined)|contains"

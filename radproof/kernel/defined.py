@@ -20,7 +20,6 @@ from radproof.terms import (
     BINDERS,
     OPERATIONS,
     Term,
-    binder,
     build as b,
     carrier,
     is_class,
@@ -44,6 +43,9 @@ def check(scope: Scope, t: Term) -> None:
         scope.admit(t.domain)
         inner, x = scope.fix(t.name, ranging(t))
         arguments = t.domain, _admit_body(inner, t, t.at(x))
+        for value in means.written_out(t):
+            if not means.keeps_its_pieces(t.at(x), x, value):
+                scope.admit(t.at(value))
     elif entry.reads:
         entry.reads(t, need)
     else:
@@ -73,7 +75,7 @@ def check_exists(scope: Scope, t: Term) -> None:
             first = refusal
     if t.op == "vmean":
         scope, w = scope.fix("w", space_of(t))
-        t = binder("mean", t.name, t.domain, lambda x: b.dot(w, t.at(x)))
+        t = means.along(t, w)
     try:
         for piece in (t,) if t.op in ("sup", "inf") else means.pieces(t):
             scope.demand(scope.admit(b.existing(piece)), "{0} may not exist", piece)

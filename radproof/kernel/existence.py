@@ -61,6 +61,7 @@ def bounded_above(inner: Scope, fact: Fact) -> Fact:
 @rule
 def tonelli(scope: Scope, t: Term) -> Fact:
     """A chain of means of a non-negative term exists if those in its normal form do."""
+    t = unfold(t)
     require(t.op in ("mean", "sum") and evident.sign(b.chain_of(t)[1]), "{0} may be negative", t)
     whole = scope.admit_claim(b.existing(t))
     parts = b.conjunction(*map(b.existing, means.atoms_of(t)))
@@ -70,7 +71,9 @@ def tonelli(scope: Scope, t: Term) -> Fact:
 @rule
 def sections(scope: Scope, t: Term) -> Fact:
     """If a chain exists, so does its rest at almost every point of its first law, or each whole number."""
-    require(t.op in ("mean", "sum") and not is_continuum(t.domain), "{0} is no mean", t)
+    t = unfold(t)
+    is_chain = t.op in ("mean", "sum") and t.args[1].op in ("mean", "sum")
+    require(is_chain and not is_continuum(t.domain), "{0} is no chain that starts with a law or a sum", t)
     each = binder("forall", t.name, t.domain, lambda x: b.exists_absolutely(t.at(x)))
     return scope.derive(b.implies(scope.admit_claim(b.exists_absolutely(t)), unfold(each)))
 
@@ -144,7 +147,7 @@ def _largest_without(t: Term, x: Term) -> list[Term]:
 
 
 def in_two_stages(t: Term, known: Term) -> Term:
-    """A mean as that of its conditional mean, given a function of the draw, or a count of its first points."""
+    """A mean as that of its conditional mean, given a function of the draw or a count of its first points."""
 
     def again(x: Term) -> Term:
         if sort_of(known) == "number":

@@ -25,14 +25,18 @@ from radproof.kernel.polynomial import (
     scaled,
 )
 from radproof.terms import (
+    BINDERS,
     Term,
     bind,
     binder,
     build as b,
     carrier,
+    fresh,
     is_law,
+    is_plainly_bounded,
     plainly_exists,
     replace,
+    space_of,
     substitute,
     subterms,
 )
@@ -59,12 +63,22 @@ def mean(t: Term) -> Poly:
     parts = []
     for monomial, c in forms.poly(body).items():
         moving, fixed = partition(_one_exponential(monomial, x), lambda u: x in u.free)
-        parts.append(forms.times({fixed: c}, _integral((x,), moving) if moving else _mass(x)))
+        if _needs_a_member(x, monomial):
+            parts.append(scaled(atom(bind("sum", x, product_term(monomial))), c))
+        else:
+            parts.append(forms.times({fixed: c}, _integral((x,), moving) if moving else _mass(x)))
     return plus(parts)
 
 
+def _needs_a_member(x: Term, factors: Monomial) -> bool:
+    """Whether a constant factor may be undefined where the range is empty: n terms 1/n need not sum to 1."""
+    if is_law(x.domain) or any(end.op == "infinity" for end in x.domain.args):
+        return False
+    return forms.needs_its_guard(product_term(partition(factors, lambda u: x in u.free)[1]))
+
+
 def kept(t: Term, is_inside: bool = False) -> Term:
-    """Over an infinite range, 1[p] may have a sum where 1 - 1[not p] has none, so each choice stays as written."""
+    """Each choice in a series stays as written, for 1[p] may have a sum where 1 - 1[not p] has none."""
     if t.op == "var" or not t.args:
         return t
     is_inside |= t.op == "sum" and any(end.op == "infinity" for end in t.domain.args)
@@ -117,7 +131,14 @@ def by_definition(t: Term, law: Term) -> Term | None:
     if t.op == "sum":
         return _plainer_sum(t, law)
     if law.op == "bernoulli":
-        return b.add(b.mul(law.args[0], t.at(b.ONE)), b.mul(b.sub(1, law.args[0]), t.at(b.ZERO)))
+        (p,) = law.args
+        # The term need not be defined at a value that has no mass.
+        members = space_of(p)
+        is_below_one = p.data < 1 if p.op == "num" else members == b.interval(0, 1, True, True)
+        has_both = sign(p) == POSITIVE and is_below_one
+        if not has_both and forms.needs_its_guard(opened(t)[1]):
+            return None
+        return b.add(b.mul(p, t.at(b.ONE)), b.mul(b.sub(1, p), t.at(b.ZERO)))
     if law.op == "uniform" and (values := [Fraction(1)] if law.args[0] == b.indices(1) else listed(law)):
         return b.div(b.add(*(t.at(b.num(value)) for value in values)), len(values))
     base, size = law.args if law.op == "power" else (law, None)
@@ -150,9 +171,49 @@ def pieces(t: Term) -> Iterator[Term]:
     yield from atoms_of(t)
 
 
+def keeps_its_pieces(t: Term, x: Term, value: Term) -> bool:
+    """Whether each piece of each mean in the term, with this value for x, is one that it had for any x.
+
+    If not, the normal form may now split or reorder a mean in a way that nothing has been shown to allow.
+    """
+    if x not in t.free or t.op == "var":
+        return True
+    if t.op in ("mean", "vmean", "sum") and not is_plainly_bounded(t, but_for_poles=True):
+        if t.op == "vmean":
+            t = along(t, fresh("w", space_of(t)))
+        had = {forms.normal(substitute(b.existing(u), {x: value})) for u in pieces(t)}
+        if not {forms.normal(b.existing(u)) for u in pieces(substitute(t, {x: value}))} <= {b.TRUE, *had}:
+            return False
+        chain, body = b.chain_of(t)
+        parts: Sequence[Term] = (*(y.domain for y in chain), body)
+    else:
+        parts = (t.domain, opened(t)[1]) if t.op in BINDERS else t.args
+    return all(keeps_its_pieces(part, x, value) for part in parts)
+
+
+def written_out(t: Term) -> list[Term]:
+    """The values that the normal form of a binder puts for its variable."""
+    members = forms.normal(t.domain)
+    if members.op in ("uniform", "bernoulli", "finite") and (values := listed(members)):
+        return [*map(b.num, values)]
+    if members == b.uniform(b.indices(1)):
+        return [b.ONE]
+    if t.op not in ("sum", "prod") or not b.is_finite_range(members):
+        return []
+    lo, hi = members.args
+    ends = (forms.normal(b.sub(hi, k)) for k in range(2))
+    return [k for k in ends if k == lo == hi or (forms.ends_late(k) and forms.is_at_most(lo, k))]
+
+
 def _whole(chain: Sequence[Term], factors: Monomial) -> Term:
     """A mean among the factors is not to be read as one more link of the chain."""
     return averaged(chain, b.absolute(product_term(factors)))
+
+
+def along(t: Term, w: Term) -> Term:
+    """A chain of means of a vector as that of its inner product with another."""
+    chain, body = b.chain_of(t)
+    return averaged(chain, b.dot(w, body))
 
 
 def atoms_of(t: Term) -> list[Term]:
@@ -170,18 +231,20 @@ def existing(t: Term) -> Term:
     if t.op in ("sup", "inf"):
         x = local(t.name, forms.normal(t.domain), t)
         return b.exists_absolutely(bind(t.op, x, forms.normal(t.at(x))))
-    t, links = kept(t), list[Term]()
+    t, links, counts = kept(t), list[Term](), list[Term]()
     while t.op != "abs":
         law = forms.normal(t.domain)
         plainer = by_definition(t, law) if t.op == "sum" or law.op in ("push", "pair", "power") else None
         plainer = None if plainer is None or plainer.op == "add" else plainer
         if plainer is None:
             links.append(local(t.name, law, t, *links))
+        elif plainer.op == "mul" and not t.domain.free.isdisjoint(links):
+            counts += plainer.args[:-1]
         # A sum becomes a positive multiple of a mean, or nothing.
         t = t.at(links[-1]) if plainer is None else plainer.args[-1] if plainer.op == "mul" else plainer
         if t == b.ZERO:
             return b.TRUE
-    p = _unsigned(forms.poly(t.args[0]), links)
+    p = _unsigned(forms.poly(b.mul(*counts, t.args[0])), links)
     for k, x in enumerate(links):
         if (read := only_read(x, as_term(p), links)) is not None:
             links[k] = local(x.name, x.domain.args[0], *links)
@@ -263,7 +326,7 @@ def flattened(chain: tuple[Term, ...], factors: Monomial, most: int = 1) -> tupl
         if t.op in ("mean", "sum") and 1 <= k <= most and t.domain.free.isdisjoint(chain):
             x, body = opened(t, *chain, *(u for u, _ in factors))
             match list(forms.poly(body).items()):
-                case [(inner, 1)]:
+                case [(inner, 1)] if not _needs_a_member(x, inner):
                     return flattened((*chain, x), merged((*factors, (t, -1), *inner)), most)
     return chain, factors
 

@@ -228,7 +228,7 @@ def _by_cases(t: Term, arguments: Iterable[Poly]) -> Poly | None:
     return plus((at_lo, times(share, minus(at_hi, at_lo))))
 
 
-def _needs_its_guard(branch: Term) -> bool:
+def needs_its_guard(branch: Term) -> bool:
     """A sum's normal form may divide by its length, where the term as written divides by nothing."""
     return is_singular(branch) or any(k < 0 and sign(t) != POSITIVE for m in poly(branch) for t, k in m)
 
@@ -240,7 +240,7 @@ def _choice(test: Term, then: Term, otherwise: Term, is_kept: bool = False) -> P
     is_turned = holds.op in ("lt", "or", "not")
     if is_turned and not is_kept:
         return _choice(_claim(test, False), otherwise, then)
-    if _needs_its_guard(then) or _needs_its_guard(otherwise):
+    if needs_its_guard(then) or needs_its_guard(otherwise):
         return atom(b.ite(holds, normal(then), normal(otherwise), data=means.KEPT if is_turned else None))
     chosen = None
     if holds.op in ("le", "eq") and sort_of(holds.args[0]) == "number":

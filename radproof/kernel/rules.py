@@ -5,7 +5,7 @@ from __future__ import annotations
 import itertools
 from collections.abc import Sequence
 
-from radproof.kernel import evident
+from radproof.kernel import evident, means
 from radproof.kernel.defined import (
     check_inhabited,
     check_member,
@@ -84,8 +84,10 @@ def specialize(scope: Scope, claim: Term, member: Term) -> Fact:
         require(is_typical(scope, member, claim), "{0} may be an exception to {1}", member, claim)
     member = _member(scope, member, claim.domain)
     instance = unfold(b.implies(claim, claim.at(member)))
-    # A function may bring new pieces into a mean's normal form, and those must exist.
+    # The member may bring new pieces into a mean's normal form, and those must exist.
+    x, body = evident.opened(claim)
     is_plain = sort_of(member) in ("number", "point") or member.op == "var"
+    is_plain = is_plain and means.keeps_its_pieces(body, x, member)
     return scope.derive(instance) if is_plain else _axiom(scope, instance)
 
 
@@ -94,7 +96,7 @@ def is_typical(scope: Scope, t: Term, claim: Term) -> bool:
     with an eye on it. Countably many null sets make one, and by Fubini so do those of a later draw."""
     x = t.args[0] if t.op == "app" and is_sample(t.args[0]) else t
     if (
-        x.kind != "fixed"
+        all(inner.variable != x for inner in scope.chain())
         or x in claim.free
         or normal(x.domain if x is t else x.domain.args[0]) != normal(claim.domain)
     ):

@@ -10,7 +10,7 @@ from kernel_support import assumed, k, lam, n, scope_with, shown, truths
 from kernel_terms import CONSTANTS, INDICES, D, S, Terms, X, c, g, m, phi, r
 from support import ROOT
 
-from radproof.kernel import Refused, rules
+from radproof.kernel import Refused, existence, rules
 from radproof.kernel.means import Unsupported
 from radproof.kernel.normal import normal
 from radproof.kernel.scope import (
@@ -151,7 +151,60 @@ def sensitivity(terms):
     return Term("sensitivity", (terms.over("lam", S.domain, (), 2), *terms.pick((), (k,))), 1)
 
 
+def dominated(terms, scope):
+    inner, x = scope.fix("x", terms.law())
+    size = b.absolute(terms.number((x,), 1))
+    return existence.dominated(inner, shown(inner, b.le(size, b.add(size, terms.leaf((x,))))), 1)
+
+
+def sizes(terms):
+    """A chain of two means of an absolute value."""
+    x, y = fresh("x", terms.law()), fresh("y", terms.law())
+    return b.averaged([x, y], b.absolute(terms.number((x, y), 1)))
+
+
+def some_range(terms):
+    return b.integers(terms.pick(0, 1, 2, k), terms.pick(m, k, b.sub(m, 1), b.add(m, 1)))
+
+
+def over_a_range(terms, op="sum"):
+    i = fresh("i", some_range(terms))
+    return bind(op, i, b.add(b.mul(terms.number(depth=1), b.app(phi, i)), terms.pick(i, terms.leaf(()))))
+
+
+def normal_range(terms, scope):
+    term = scope.admit(over_a_range(terms, terms.pick("sum", "prod")))
+    return restate(scope, b.eq(term, normal(term)), [])
+
+
+def induction(terms, scope):
+    i = fresh("i", some_range(terms))
+    return rules.induction(scope, bind("forall", i, b.le(b.app(phi, i), terms.pick(i, terms.leaf(())))))
+
+
+def antiderivative(terms, scope):
+    function = lam(b.REALS, lambda x: b.mul(terms.leaf(()), b.power(b.add(x, c), terms.pick(1, 2, 3))))
+    return existence.antiderivative(scope, function, terms.pick(*CONSTANTS), terms.pick(*CONSTANTS))
+
+
+def tower(terms, scope):
+    law, known = terms.pick((D, g), (S.domain, k), (S.domain, b.sub(k, 1)))
+    return existence.tower(scope, terms.over("mean", law, (), 2), known)
+
+
 USES = {
+    "normal form over a range": (normal_range, 25),
+    "defined": (lambda x, s: existence.defined(s, total(x)), 5),
+    "dominated": (dominated, 10),
+    "bounded_above": (lambda x, s: existence.bounded_above(*pointwise(x, s, x.members())[:2]), 15),
+    "tonelli": (lambda x, s: existence.tonelli(s, sizes(x)), 5),
+    "sections": (lambda x, s: existence.sections(s, sizes(x)), 5),
+    "as_sum": (lambda x, s: existence.as_sum(s, total(x)), 10),
+    "restricted": (lambda x, s: existence.restricted(s, over_a_range(x), some_range(x)), 15),
+    "antiderivative": (antiderivative, 10),
+    "tower": (tower, 15),
+    "conditioned": (lambda x, s: existence.conditioned(s, sizes(x), g), 10),
+    "induction": (induction, 15),
     "normal form": (normal_form, 250),
     "normal form of a claim": (normal_claim, 40),
     "assumption": (lambda x, s: assumption(s.assume(x.claim())[0]), 3),

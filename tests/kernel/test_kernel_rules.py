@@ -18,6 +18,7 @@ from kernel_support import (
     z,
 )
 from kernel_terms import INDICES, UNIT, D, F, S, X, c, e, g, m, over, phi, r, t, u
+from test_kernel_existence import RIGHT, WRONG
 
 from radproof.algebra.ledger import Derivation
 from radproof.kernel import Refused, rules
@@ -316,5 +317,6 @@ def test_a_false_use_is_refused(name):
 
 
 def test_every_rule_has_both():
-    """`instantiate` has its own file."""
-    assert RULES.keys() - {"instantiate"} == set(TRUE_USES) == {name.split(":")[0] for name in FALSE_USES}
+    """`instantiate` has its own file, and so have the rules on existence."""
+    refused = {name.split(":")[0] for name in (*FALSE_USES, *WRONG)}
+    assert RULES.keys() - {"instantiate"} == {*TRUE_USES, *RIGHT} == refused

@@ -146,7 +146,7 @@ def edited(tmp_path):
 
     def attempt(name, change):
         changed = entries | {name: change(entries)}
-        saved.write(saved.path_for(path), list(changed.values()), "", name_of, force=True)
+        saved.path_for(path).write_bytes(saved.contents(list(changed.values()), "", name_of))
         return Checker().attempt(statements[name])
 
     return attempt
