@@ -2,14 +2,14 @@
 of the reals, so each use here is written by hand."""
 
 import pytest
-from kernel_support import assumed, lam, mean, n, scope_with, shown
+from kernel_support import assumed, lam, mean, n, scope_with, shown, z
 from kernel_terms import INDICES, UNIT, D, S, V, X, c, g, m, over, phi, r, t
 
 from radproof.kernel import Refused, existence, rules
 from radproof.kernel.normal import normal
 from radproof.kernel.scope import restate
 from radproof.kernel.theorem import enter, instantiate, postulate
-from radproof.terms import Sequent, Term, build as b, var
+from radproof.terms import Sequent, build as b, carrier, var
 
 N, LINE, OPEN = b.NATURALS, b.REALS, b.interval(0, 1, True, True)
 f, h = (var(name, b.maps(X, LINE, data=b.ANY)) for name in "fh")
@@ -158,6 +158,7 @@ WRONG = {
     "sections: the same, under a notation": sections_of(written(OPEN)),
     "sections: a single mean": lambda: existence.sections(scope(), mean(D, size(f))),
     "as_sum: under any law": lambda: existence.as_sum(scope(), mean(D, of(g))),
+    "as_sum: no mean": lambda: existence.as_sum(scope(), over("sup", b.maps(INDICES, UNIT), lambda _: c)),
     "as_sum: over two numbers": lambda: existence.as_sum(scope(), mean(b.SIGN, of(phi))),
     "restricted: to a wider range": lambda: existence.restricted(scope(), SERIES, b.integers(1, n)),
     "restricted: from an integral": lambda: existence.restricted(
@@ -167,6 +168,7 @@ WRONG = {
     "antiderivative: backwards": integrating(lambda x: x, 1, 0),
     "antiderivative: across a pole": integrating(lambda x: b.div(1, x), -1, 1),
     "antiderivative: across a jump": integrating(b.floor, 0, 1),
+    "antiderivative: any map": integrating(of(phi), 0, 1),
     "antiderivative: across a corner": integrating(b.absolute, -1, 1),
     "antiderivative: with no slope at an end": integrating(b.sqrt, 0, 1),
     "tower: a heavy tail": lambda: existence.tower(scope(), EF, g),
@@ -219,49 +221,140 @@ def test_a_variable_of_a_statement_is_no_draw():
 APART = mean(D, lambda x: b.sub(b.app(f, x), b.app(h, x)))
 
 
-def of_vectors(x):
-    return over("vmean", b.given(D, g, b.app(g, x)), of(field))
+HALVES = lam(INDICES, lambda _: b.HALF)
+POLE, STEP = b.div(1, c), lam(N, lambda _: lam(LINE, of(phi)))
+SIGNS, READ = r.domain, lam(X, of(g))
 
 
-def along(w):
-    return mean(D, lambda x: b.absolute(b.dot(w, of_vectors(x))))
+def absolutely(op, domain, body=b.ONE):
+    return b.exists_absolutely(over(op, domain, lambda _: b.absolute(body)))
 
 
+def inner_mean(domain, body):
+    return mean(W, lambda x: mean(domain, lambda _: body(x)))
+
+
+def on_signs(sequence):
+    """A map on sequences of signs, at this sequence."""
+    return b.app(var("psi", b.maps(carrier(SIGNS), LINE)), sequence)
+
+
+# Each term, under the words of its refusal.
 UNDEFINED = {
-    "a mean less itself": (b.sub(EF, EF), ()),
-    "a difference whose parts have no mean": (APART, (exists(APART),)),
-    "a series of ones": (total(N, lambda _: b.ONE), ()),
-    "an integral up to a pole": (total(OPEN, lambda x: b.div(1, x)), ()),
-    "an integral backwards": (total(b.interval(1, 0, True, True), of(phi)), ()),
-    "a sum over a closed interval of reals": (total(UNIT, of(phi)), ()),
-    "an infinite product": (over("prod", N, lambda _: b.ONE), ()),
-    "a supremum over the line": (over("sup", LINE, of(phi)), ()),
-    "half a step": (b.iterate(c, lam(N, lambda _: lam(LINE, of(phi))), b.HALF), ()),
-    "a step that divides by zero": (b.iterate(c, lam(N, lambda _: lam(LINE, lambda x: b.div(1, x))), n), ()),
-    "a vector whose conditional mean alone has a mean": (
-        b.norm(over("vmean", D, of_vectors)),
-        (
-            over(
-                "forall",
-                D,
-                lambda x: over(
-                    "forall",
-                    V,
-                    lambda w: exists(mean(of_vectors(x).domain, lambda y: b.dot(w, b.app(field, y)))),
-                ),
-            ),
-            over("forall", V, lambda w: exists(along(w))),
-        ),
-    ),
+    "may not exist": [
+        b.sub(EF, EF),
+        total(N, lambda _: b.ONE),
+        over("sup", LINE, of(phi)),
+        b.sub_gaussian(D, lam(X, of(f)), 1),
+    ],
+    "close to zero": [total(OPEN, lambda x: b.div(1, x))],
+    "wrong way round": [total(b.interval(1, 0, True, True), of(phi))],
+    "no range": [
+        total(UNIT, of(phi)),
+        total(INDICES, of(phi)),
+        total(b.integers(c, n), of(phi)),
+        over("prod", b.integers(c, n), of(phi)),
+        absolutely("sum", UNIT),
+    ],
+    "infinitely many": [over("prod", N, lambda _: b.ONE)],
+    "whole number": [b.iterate(c, STEP, b.HALF), b.splice(r, r, b.HALF), b.rest(SIGNS, b.HALF, r)],
+    "may be zero": [
+        b.iterate(POLE, STEP, n),
+        b.iterate(c, lam(N, lambda _: lam(LINE, lambda x: b.div(1, x))), n),
+        absolutely("mean", D, POLE),
+        inner_mean(D, lambda x: b.mul(0, x, POLE)),
+        lam(b.bernoulli(b.mul(0, POLE)), lambda _: c),
+        b.sub_exponential(D, READ, 1, c),
+    ],
+    "may be empty": [b.some(b.interval(1, 0))],
+    "may lie outside": [
+        b.bernoulli(c),
+        b.binary_kl(c, b.HALF),
+        b.binary_kl(b.HALF, p),
+        b.rest(SIGNS, 1, HALVES),
+        on_signs(b.splice(HALVES, r, 1)),
+        on_signs(b.splice(r, HALVES, 1)),
+    ],
+    "mixes sorts": [
+        b.some(f.domain),
+        b.splice(g, g, 1),
+        b.splice(r, S, 1),
+        b.given(D, phi, c),
+        b.given(D, g, z),
+        b.rest(D, 1, r),
+        b.gaussian_vector(X),
+        b.iterate(c, lam(N, lambda _: lam(UNIT, lambda x: x)), n),
+        b.iterate(r, lam(N, lambda _: lam(b.maps(INDICES, LINE), lambda x: x)), n),
+        absolutely("mean", UNIT),
+        b.sub_gaussian(D, g, 1),
+        b.sub_gaussian(b.SIGN, lam(LINE, lambda x: x), 1),
+        b.total_variation(D, W),
+        inner_mean(UNIT, lambda x: x),
+        inner_mean(D, lambda x: b.tuple_of(x, x)),
+    ],
 }
 
 
-@pytest.mark.parametrize("name", UNDEFINED)
-def test_what_may_not_exist_is_not_admitted(name):
-    term, given = UNDEFINED[name]
-    own = scope(*given)
-    with pytest.raises(Refused):
+@pytest.mark.parametrize(
+    ("cause", "term"), [(cause, term) for cause, terms in UNDEFINED.items() for term in terms]
+)
+def test_what_may_be_undefined_is_not_admitted(cause, term):
+    own = scope(*(b.eq(x, x) for x in term.free if x.name == "psi"))
+    with pytest.raises(Refused, match=cause):
         own.admit(term)
+
+
+def test_a_difference_needs_each_part_to_exist():
+    own = scope(exists(APART))
+    with pytest.raises(Refused, match="may not exist"):
+        own.admit(APART)
+
+
+def test_nested_means_of_a_vector_must_exist_as_one():
+    """A conditional mean may have a mean where the vector has none."""
+
+    def inner(x):
+        return over("vmean", b.given(D, g, b.app(g, x)), of(field))
+
+    def there(x, w):
+        return exists(mean(inner(x).domain, lambda y: b.dot(w, b.app(field, y))))
+
+    own = scope(
+        over("forall", D, lambda x: over("forall", V, lambda w: there(x, w))),
+        over("forall", V, lambda w: exists(mean(D, lambda x: b.dot(w, inner(x))))),
+    )
+    with pytest.raises(Refused, match="may not exist"):
+        existence.defined(own, over("vmean", D, inner))
+
+
+def test_a_fact_from_elsewhere_makes_nothing_defined():
+    own = scope()
+    with pytest.raises(Refused):
+        restate(own, b.TRUE, [assumed(own.assume(b.lt(0, c))[0], b.implies(b.TRUE, b.le(0, POLE)))])
+    with pytest.raises(Refused):
+        own.admit(POLE)
+
+
+# The rule's own words: a later check would refuse these too, and say less.
+CAUSES = {
+    "defined: no mean": "is no mean",
+    "as_sum: no mean": "is no sum",
+    "antiderivative: backwards": "the ends {0} and {1}",
+    "tower: no mean": "is no mean",
+    "conditioned: no mean": "is no mean",
+}
+
+
+@pytest.mark.parametrize("name", CAUSES)
+def test_a_refusal_names_its_cause(name):
+    with pytest.raises(Refused) as refusal:
+        WRONG[name]()
+    assert CAUSES[name] in refusal.value.cause
+
+
+def test_a_jump_has_no_slope():
+    with pytest.raises(Refused):
+        existence.slope(b.floor(c), c)
 
 
 def test_a_difference_splits_once_each_part_exists():
@@ -308,11 +401,12 @@ def row(i):
     return total(N, lambda j: b.app(grid, b.tuple_of(i, j)))
 
 
-@pytest.mark.parametrize("powers", [N, b.finite(1, 3)], ids=["specialized", "written out"])
-def test_a_value_does_not_bring_two_sums_together(powers):
+def test_a_value_does_not_bring_two_sums_together():
     """The rows' sums may have a sum where the whole grid has none, and then the order matters."""
-    rows = over("forall", N, lambda i: exists(row(i)))
-    own = scope(rows, over("forall", N, lambda j: exists(by_rows(j))))
-    claim = over("forall", powers, lambda j: b.le(Term("sum", by_rows(j).args), 0))
+    own = scope(over("forall", N, lambda i: exists(row(i))), over("forall", N, lambda j: exists(by_rows(j))))
+    each = own.admit(over("forall", N, lambda j: b.le(by_rows(j), 0)))
     with pytest.raises(Refused, match="may not exist"):
-        rules.specialize(own, claim, b.ONE)
+        rules.specialize(own, each, b.ONE)
+    for written_out in (mean(b.uniform(b.finite(1, 3)), by_rows), total(b.integers(1, 1), by_rows)):
+        with pytest.raises(Refused, match="may not exist"):
+            own.admit(written_out)
