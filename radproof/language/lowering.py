@@ -345,9 +345,6 @@ class ValueNode(Carrier, sympy.Expr):  # type: ignore[misc]
     def __or__(self, other: object) -> NoReturn:
         raise IllFormed(f"write a conditional mean as E({self}, given=...)")
 
-    def __matmul__(self, other: object) -> NoReturn:
-        raise IllFormed(f"write the inner product as dot({self}, {other})")
-
 
 class ClaimNode(Carrier, Boolean):  # type: ignore[misc]
     """A claim that sympy has no class for."""

@@ -9,6 +9,7 @@ from radproof.models.batched import (  # noqa: F401 (the rules)
     arithmetic,
     binders,
     conditioning,
+    matrices,
     measures,
     ranges,
     samples,

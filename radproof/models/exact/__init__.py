@@ -7,7 +7,7 @@ disjunction with a true part is true, whether or not the other parts are defined
 
 from __future__ import annotations
 
-from radproof.models.exact import arithmetic, binders, conditioning, domains, ranges
+from radproof.models.exact import arithmetic, binders, conditioning, domains, matrices, ranges
 from radproof.models.exact.evaluator import BITS, MOST_STEPS, Evaluator
 from radproof.models.model import Model, Value
 from radproof.models.numbers import Truth
@@ -22,6 +22,7 @@ __all__ = [
     "domains",
     "evaluate",
     "holds",
+    "matrices",
     "ranges",
 ]
 
