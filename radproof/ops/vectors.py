@@ -161,12 +161,6 @@ def _check_order(t: Term, space: Term, count: int, need: Need) -> None:
         need.shown(le(1, p), "the order {0} may be less than 1", p)
 
 
-def _norm_form(t: Term) -> Form:
-    is_frobenius = t.data == 2 and not t.loose and vector_space(t.args[0]).op == "matrices"
-    index = r"\mathrm{op}" if t.data == "op" else r"\mathrm{F}" if is_frobenius else "#2"
-    return Form(rf"\lVert #1\rVert_{{{index}}}", tall=True)
-
-
 _length = NumberOp(
     "norm",
     'the p-norm; `data` is p: 1, 2, "oo", "op" for the spectral norm, or "p" if a second argument gives it',
@@ -175,7 +169,7 @@ _length = NumberOp(
     sign=Sign.NONNEGATIVE,
     whole=never,
     growth=lambda t, size: size.of(t.args[0]),
-    form=_norm_form,
+    form=Form(r"\lVert #1\rVert_{#2}", tall=True),
 )
 
 
@@ -220,7 +214,9 @@ _ball = SetOp(
     contains=check_inside,
     growth=lambda t, size: size.of(t.args[1]),
     member_growth=bounded,
-    form=lambda t: Form("#1", parts=[binder("subset", "v", t.args[0], lambda v: _in_ball(v, t))]),
+    form=lambda t: Form(
+        "#1", parts=[binder("subset", "vM"[t.args[0].op == "matrices"], t.args[0], lambda v: _in_ball(v, t))]
+    ),
 )
 
 

@@ -8,8 +8,9 @@ from contextlib import ExitStack, contextmanager
 from radproof.printing import regroup
 from radproof.printing.arithmetic import Laid
 from radproof.printing.boxes import COMMA, EMPTY, THIN, Box, bracketed, core, items, joined, row, script
-from radproof.printing.chance import APART, Chance, in_words, is_almost_sure
+from radproof.printing.chance import APART, in_words, is_almost_sure
 from radproof.printing.draws import Determined
+from radproof.printing.geometry import Geometry
 from radproof.printing.glossary import Glossary
 from radproof.printing.names import Names, point_space, subscripted, symbol
 from radproof.printing.render import to_text
@@ -32,6 +33,7 @@ from radproof.terms import (
 )
 
 _RELATIONS = {"le": (r"\le", r"\ge"), "lt": ("<", ">"), "eq": ("=", "=")}
+_SEQUENCES = b.maps(b.indices(1), b.REALS)
 _SHAPES = {"convex": "convex", "concave": "concave", "increasing": "non-decreasing"}
 
 
@@ -42,11 +44,8 @@ def closed(t: Term) -> Term:
     return t
 
 
-class Layout(Chance):
-    """Lays out terms under one set of names. `terms` are those whose free variables are named first.
-
-    `asides` are the phrases that the reader is still owed, on what a recursion or an O(·) stands for.
-    """
+class Layout(Geometry):
+    """Lays out terms under one set of names. `terms` are those whose free variables are named first."""
 
     def __init__(
         self,
@@ -60,8 +59,6 @@ class Layout(Chance):
             terms = (*terms.variables, *terms.given, terms.claim)
         super().__init__(Names(terms, spelling or {}, written), plain, shared)
         self.quantified: set[Term] = set()
-        self.asides: list[list[str | Box]] = []
-        self._recursions: dict[Term, Box] = {}
         self._orders: dict[str, str] = {}
 
     def text(self, t: Term) -> str:
@@ -71,9 +68,9 @@ class Layout(Chance):
         return to_text(self.explained(t))
 
     def explained(self, t: Term) -> Box:
-        """A term, followed by the definition of each recursion that it is the first to mention."""
-        told, recursions, box = len(self.asides), len(self._recursions), self.box(t)
-        if len(self._recursions) == recursions:
+        """A term, followed by the definition of each letter that it is the first to mention."""
+        told, letters, box = len(self.asides), len(self.defined), self.box(t)
+        if len(self.defined) == letters:
             return box
         new, self.asides = self.asides[told:], self.asides[:told]
         return in_words(box, " (where ", joined(words(", and "), (in_words(*aside) for aside in new)), ")")
@@ -111,6 +108,14 @@ class Layout(Chance):
                 return self.product(t) if Sum.of_terms(t) else self.expectation(t)
             case "sum" | "prod":
                 return self.ranged(t)
+            case "cover" | "packing":
+                return self.count(t)
+            case "norm":
+                return self.matrix_norm(t)
+            case "matrices":
+                return self.matrices(t)
+            case "entrywise":
+                return self.entrywise(t)
             case "iterate":
                 return self.recursion(t)
             case "sub_gaussian" | "sub_exponential":
@@ -223,19 +228,19 @@ class Layout(Chance):
         """xₙ, with the bound variables that it depends on as arguments. Its definition is an aside."""
         (start, step, count), names = t.args, self.names
         free = start.free | step.free
-        arguments = [names.of(x) for x in names.bound if x in free]
+        arguments = [self.small(part) for x in names.bound if x in free for part in _parts(x)]
         passing = [x for x in free if x in names.bound or names.draws.is_hidden(x)]
         as_read = substitute(
             Term("tuple", t.args[:2]), {x: var(to_text(names.of(x)), b.REALS) for x in passing}
         )
 
         def at(index: Term) -> Box:
-            value = subscripted(self._recursions[as_read], self.small(index))
+            value = subscripted(self.defined[as_read], self.small(index))
             return row(value, bracketed(joined(COMMA, arguments))) if arguments else value
 
-        if as_read not in self._recursions:
+        if as_read not in self.defined:
             wished = [step.args[1].name] * (symbol(step.args[1].name).kind == "letter")
-            self._recursions[as_read] = names.new_sequence([*wished, *"xuvw"[bool(names.samples) :]])
+            self.defined[as_read] = names.new_letter([*wished, *"xuvw"[bool(names.samples) :]], _SEQUENCES)
             with names.inside(step) as (k, function):
                 previous, body = function.open()
                 names.shown[previous] = at(b.sub(k, 1))
@@ -259,6 +264,10 @@ class Layout(Chance):
         if name in _SHAPES:
             said = words(f" is {_SHAPES[name]}{_in_last_argument(t.args[1])}")
             return Laid(row(self.box(t.args[1], Level.ATOM), said), Level.RELATION)
+        if name in ("coordinate", "entry", "row"):
+            return self.coordinate(t)
+        if name in ("vector", "matrix", "entrywise"):
+            return self.built(t.args[1])
         if name == "finite":
             return self.finite(t.args[1])
         return self.order(t) if name == "big_O" else super().notation(t)
@@ -394,6 +403,11 @@ def lipschitz(t: Term) -> str:
 
 def _in_last_argument(function: Term) -> str:
     return " in its last argument" * (space_of(function).args[0].op == "product")
+
+
+def _parts(x: Term) -> list[Term]:
+    space = space_of(x)
+    return [b.proj(x, k) for k in range(len(space.args))] if space.op == "product" else [x]
 
 
 def _is_array(x: Term) -> bool:

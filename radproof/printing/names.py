@@ -246,13 +246,13 @@ class Names:
         finally:
             self.bound.pop()
 
-    def new_sequence(self, wishes: list[str]) -> Box:
-        """A letter that takes an index, and that nothing else has or will have."""
-        sequence = fresh("x", b.maps(b.indices(1), b.REALS))
-        in_view, self.taken, self._claims[sequence] = self.taken, self.taken | self._free, []
-        box = self._claim(wishes, sequence)
+    def new_letter(self, wishes: list[str], domain: Term) -> Box:
+        """A name for a member of the domain, which nothing else has or will have."""
+        x = fresh("x", domain)
+        in_view, self.taken, self._claims[x] = self.taken, self.taken | self._free, []
+        box = self._claim(wishes, x)
         for names in (in_view, self._free, self._standing):
-            names.update(self._claims[sequence])
+            names.update(self._claims[x])
         self.taken = in_view
         return box
 

@@ -66,13 +66,19 @@ def _marks(box: Box) -> Iterator[Box]:
 
 
 class Notations(Arithmetic):
-    """`glossary` has the signs that are defined with the statement, and `shared` those of its document."""
+    """`glossary` has the signs that are defined with the statement, and `shared` those of its document.
+
+    `defined` has the letters that stand for a recursion or a function, and `asides` the phrases that the
+    reader is still owed, on what those and each O(·) stand for.
+    """
 
     def __init__(self, names: Names, plain: bool, shared: Glossary | None) -> None:
         super().__init__(names, plain)
         self.glossary = Glossary()
         self.shared = shared or self.glossary
         self.is_defining = False
+        self.defined: dict[Term, Box] = {}
+        self.asides: list[list[str | Box]] = []
 
     def label(self, t: Term) -> Box:
         name, latex = t.data

@@ -236,6 +236,8 @@ class _Hypotheses:
         """The standing hypothesis on a map or a class, unless it is idle."""
         if not standing.needs_bound(x):
             return []
+        if manner and envelope(x).op != "maps":
+            return [["bounded"]]
         domain = envelope(x if manner else x.domain).args[0]
         if not standing.is_unbounded(domain):
             return [[f"{manner}bounded"]]
@@ -461,6 +463,7 @@ def statement(layout: Layout, sequent: Sequent, legend: Legend | None = None) ->
         depends = [", in terms of ", *listing([[layout.small(y)] for y in allowed])] if allowed else []
         pieces += [" The constant ", layout.small(b.ge(x, 0)), " is to be derived", *depends, "."]
     pieces += (legend or Legend(layout))()
+    pieces += [" Each covering or packing number is taken to be finite."] * bool(sequent.covers)
     return pieces + [" Suprema are taken to be measurable."] * standing.averages_suprema(sequent)
 
 

@@ -14,6 +14,7 @@ from radproof.terms import (
     conjuncts,
     envelope,
     factors,
+    is_class,
     is_finite,
     space_of,
     subterms,
@@ -48,7 +49,7 @@ def _is_declared(functions: Term) -> bool:
     """Whether a class is made of declared classes, and so is bounded because they are."""
     if functions.op in ("subset", "hull", "notation"):
         return _is_declared(functions.args[0])
-    return all(map(_is_declared, functions.args)) if functions.op == "union" else functions.op == "var"
+    return all(map(_is_declared, functions.args)) if functions.op == "union" else is_class(functions)
 
 
 def needs_bound(x: Term) -> bool:
@@ -89,7 +90,7 @@ def averages_suprema(sequent: Sequent) -> bool:
     plain = sequent.unfolded
     means = (t for whole in (*plain.given, plain.claim) for t in subterms(whole) if t.op in ("mean", "vmean"))
     return any(
-        t.op in ("card", "covering", "sensitivity") or (t.op in _EXTREMES and not _is_countable(t))
+        t.op in ("card", "covering", *b.COVERS, "sensitivity") or (t.op in _EXTREMES and not _is_countable(t))
         for mean in means
         if not _is_finite(mean.domain)
         for t in subterms(mean.args[1])

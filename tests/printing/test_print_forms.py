@@ -45,6 +45,8 @@ k, z = rp.Point("k", rp.indices(m)), rp.Point("z", [X, Reals])
 first, second = rp.Random("U Y", Reals, Reals)
 Z, M = rp.Independent("Z", Reals, m), rp.Process("M", Reals, m)
 A = rp.Predictable("A", M, Reals)
+square, K = rp.Matrices(V, V), rp.Subset("K", V)
+W, v = rp.Point("W", square), rp.Point("v", V)
 
 FORMS = {
     "3√(ln(2/δ)/2m)": 3 * width,
@@ -114,6 +116,19 @@ FORMS = {
     ** 2,
     "TV(π, π) ≤ kl(δ ‖ 1/2)": rp.total_variation(prior, prior) <= rp.binary_kl(delta, 0.5),
     "ℓ is convex in its last argument": rp.convex(ell),
+    "tr(W^⊤W) + W_{1,k} ‖W‖_{op}": rp.trace(W.T @ W) + W[1, k] * rp.norm(W, "op"),
+    "‖W_{k,·}‖_L + (x₁)ₖ": rp.norm(W[k], L) + U(1)[k],
+    "‖I_V − vv^⊤‖_F": rp.norm(rp.identity(V) - rp.outer(v, v), "fro"),
+    "⟨σ(Wv), (j²)_{j≤n}⟩ (where σ(s) = max{s, 0} is applied to each coordinate)": rp.dot(
+        rp.entrywise(lambda s: Max(s, 0), W @ v), rp.vector(V, lambda j: j**2)
+    ),
+    "sup_{C∈{M∈ℝ^{n×n}:‖M‖_F≤L}} ⟨C, (ij)_{i≤n,j≤n}⟩": rp.sup(
+        rp.Ball(square, L, "fro"), lambda C: rp.dot(C, rp.matrix(square, lambda i, j: i * j))
+    ),
+    "N(δ, K, V, ‖·‖₁)": rp.covering_number(K, lambda a, c: rp.norm(a - c, 1), delta, centres=V),
+    "M(δ, K, (a, c) ↦ ⟨a, c⟩)": rp.packing_number(K, lambda a, c: rp.dot(a, c), delta),
+    "M₂(δ, F, S_X)": rp.packing_number(F, S.inputs, delta),
+    "dim(Y) + ‖0‖₂": (lambda Y: Y.dimension + rp.norm(Y.zero))(rp.Vectors("Y")),
 }
 MACHINE_MADE = [
     b.TRUE,
@@ -244,6 +259,9 @@ def test_a_confidence_bound_as_a_sentence():
 @pytest.mark.parametrize(
     ("claim", "given", "said"),
     [
+        (rp.sup(K, lambda w: rp.norm(w)) >= 0, [], "K ⊆ V be non-empty and bounded,"),
+        (rp.packing_number(K, lambda a, c: rp.norm(a - c), 1) >= 1, [], "number is taken to be finite"),
+        (v[1] >= sympy.Symbol("v_1"), [], "⟨v, e₁⟩ ≥ v₁"),
         (rp.card(H) >= 1, [], "H ⊆ {±1}^X be non-empty and finite"),
         (rp.vc_dimension(H) >= 1, [], "Suppose that VCdim(H) < ∞"),
         (rp.total(rp.indices(n), lambda j: j**2) + 1 >= n, [], "any integer n ≥ 1, 1 + Σ_{j≤n} j² ≥ n"),

@@ -26,8 +26,17 @@ _GLOSSARY = {
     "card": "is the number of restrictions of the class to the sample",
     "covering_number": (
         "is the covering number: the fewest members of the class that leave each member within the radius "
-        "of one of them, in the sample's mean norm"
+        "of one of them, in the sample's mean norm. A second class, if there is one, supplies the centres"
     ),
+    "packing_number": (
+        "is the packing number: the most members of the class that are pairwise more than the radius apart, "
+        "in the sample's mean norm"
+    ),
+    "cover": (
+        "is the covering number: the fewest centres that leave each member of the set within the radius of "
+        "one, in the distance given last. The centres are members, or lie in the second set if there is one"
+    ),
+    "packing": "is the packing number: the most members that are pairwise more than the radius apart",
     "sub_gaussian": (
         r"means that $\mathbb{E}\exp(\lambda(Z - \mathbb{E}Z)) \le \exp(\lambda^2 s^2/2)$ for every real "
         r"$\lambda$, where $Z$ is the random number and $s$ the parameter"
@@ -47,7 +56,19 @@ _GLOSSARY = {
 }
 _AND = leaf("relation", "and", r"\qquad\textup{and}\qquad")
 _ROOM = 38
-_KNOWN = ("cosh", "sinh", "tanh", "ceiling", "sign", "finite", "big_O", "convex", "concave", "increasing")
+_KNOWN: tuple[str, ...] = (
+    "cosh",
+    "sinh",
+    "tanh",
+    "ceiling",
+    "sign",
+    "finite",
+    "big_O",
+    "convex",
+    "concave",
+    "increasing",
+)
+_KNOWN += ("coordinate", "entry", "row", "trace")
 
 
 def _name(t: Term) -> str | None:
