@@ -5,7 +5,7 @@ from __future__ import annotations
 import itertools
 from collections.abc import Iterator, Sequence
 
-from radproof.kernel import evident
+from radproof.kernel import evident, means
 from radproof.kernel.defined import (
     check_inhabited,
     check_member,
@@ -84,8 +84,10 @@ def specialize(scope: Scope, claim: Term, member: Term) -> Fact:
         require(is_typical(scope, member, claim), "{0} may be an exception to {1}", member, claim)
     member = _member(scope, member, claim.domain)
     instance = unfold(b.implies(claim, claim.at(member)))
-    # A function may bring new pieces into a mean's normal form, and those must exist.
+    # The member may bring new pieces into a mean's normal form, and those must exist.
+    x, body = evident.opened(claim)
     is_plain = sort_of(member) in ("number", "point") or member.op == "var"
+    is_plain = is_plain and means.keeps_its_pieces(body, x, member)
     return scope.derive(instance) if is_plain else _axiom(scope, instance)
 
 
@@ -100,9 +102,10 @@ def is_typical(scope: Scope, t: Term, claim: Term) -> bool:
 def _first_draws(scope: Scope, t: Term, law: Term) -> Iterator[tuple[Term, ...]]:
     """The draw that a term of this law comes from, and what else may not be chosen with an eye on it."""
     x = t.args[0] if t.op == "app" and is_sample(t.args[0]) else t
-    if x.kind == "fixed" and normal(x.domain if x is t else x.domain.args[0]) == normal(law):
+    fixed = [inner.variable for inner in scope.chain()]
+    if x in fixed and normal(x.domain if x is t else x.domain.args[0]) == normal(law):
         yield (x,)
-    if t.op == "splice" and all(y.kind == "fixed" for y in t.args[:2]):
+    if t.op == "splice" and all(y in fixed for y in t.args[:2]):
         x, y, count = t.args
         if normal(x.domain) == normal(law) and normal(y.domain) == normal(b.rest(law, count, x)):
             yield from [(x, count)] * (y in _later(scope, x))
@@ -122,7 +125,7 @@ def _is_unseen(scope: Scope, x: Term, *terms: Term) -> bool:
 
 def _is_countable(scope: Scope, members: Term) -> bool:
     """A finite set that moves with a draw can follow it."""
-    is_still = all(y.kind != "fixed" for y in members.free)
+    is_still = members.free.isdisjoint(inner.variable for inner in scope.chain())
     return b.has_only_whole_numbers(members) or (is_still and is_finite(scope, members))
 
 
