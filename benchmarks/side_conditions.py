@@ -18,7 +18,7 @@ import pytest
 from _pytest.runner import runtestprotocol
 
 ROOT = Path(__file__).resolve().parent.parent
-TOPICS = ("rules", "defined", "theorems", "existence")
+TOPICS = ("rules", "defined", "theorems", "existence", "geometry")
 TESTS = [ROOT / "tests" / "kernel" / f"test_kernel_{name}.py" for name in TOPICS]
 CHECK = re.compile(
     r"(.+\.)?(require|demand|admit(_claim)?|_?check(_\w+)?|assume_all|enter|Refused)"

@@ -1,6 +1,8 @@
 """The rules on existence, ranges and almost sure claims. Finite models can't show a heavy tail or a null set
 of the reals, so each use here is written by hand."""
 
+from contextlib import nullcontext
+
 import pytest
 from kernel_support import assumed, lam, mean, n, scope_with, shown, z
 from kernel_terms import INDICES, UNIT, D, S, V, X, c, g, m, over, phi, r, t
@@ -208,6 +210,16 @@ def test_a_wrong_use_is_refused(name):
 def test_an_almost_sure_claim_holds_at_a_draw(later):
     fact = at_a_draw(W, later)
     assert fact.claim.args[1].op == "not"
+
+
+@pytest.mark.parametrize("is_rest", [True, False])
+def test_a_path_is_a_draw_only_if_it_goes_on_by_its_own_law(is_rest):
+    law = var("paths", b.laws(b.maps(INDICES, LINE), data=b.ANY))
+    inner, x = scope_with(also=(law,)).fix("x", law)
+    inner, y = inner.fix("y", b.rest(law, 1, x) if is_rest else law)
+    level = over("forall", law, lambda w: b.eq(b.app(w, b.ONE), b.app(w, m)))
+    with nullcontext() if is_rest else pytest.raises(Refused, match="exception"):
+        assert rules.specialize(inner, level, b.splice(x, y, 1)).claim.args[0] == level
 
 
 def test_a_variable_of_a_statement_is_no_draw():
