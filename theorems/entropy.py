@@ -263,14 +263,3 @@ dudley_to_infinity = Theorem(
     proof=cited("Dudley, 1967; Srebro, Sridharan and Tewari, 2010"),
     law=chained(),
 )
-
-parametric_rate = Theorem(
-    title="The average of a class that is Lipschitz in its parameters",
-    given=[
-        forall(T, lambda t: norm(place(t)) <= R),
-        forall(T, T, places, lambda t, u, i: abs(g(t, i) - g(u, i)) <= L * norm(place(t) - place(u))),
-    ],
-    claim=average <= 30 * L * R * sqrt(d / m),
-    proof=cited("Dudley, 1967, with the volume bound; Wainwright, 2019, Chapter 5"),
-    law=chained(detour=True),
-)

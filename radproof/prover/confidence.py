@@ -185,7 +185,7 @@ def at_level(scope: Scope, event: Event, level: Term) -> Term | None:
     failure = poly(event.total_failure)
     slope = poly(b.div(as_term(failure), event.share))
     if event.share not in as_term(slope).free:
-        return as_term(quotient(poly(level), slope))
+        return as_term(quotient(poly(level), slope)) if slope else None
     return _inverted(scope, event.total_failure, event.share, level)
 
 
