@@ -54,6 +54,11 @@ def _path(scope: Scope) -> tuple[tuple[Any, ...], ...]:
     return tuple(step(inner) for inner in scope.chain() if inner.parent is not None)[::-1]
 
 
+def _unnamed(kind: str, *args: Any) -> tuple[Any, ...]:
+    """What tells a step to a scope from another: a variable's domain and mark do, and its name does not."""
+    return kind, *args[kind == "fix" :]
+
+
 def _outermost(scope: Scope) -> Scope:
     return list(scope.chain())[-1]
 
@@ -82,10 +87,10 @@ class _Replay:
 
     def _is_at(self, k: int, scope: Scope) -> bool:
         """Whether a step's scope is this one or around it. That is told without making it."""
-        steps, path = [], [step[::2] if step[0] == "fix" else step for step in _path(scope)]
+        steps, path = [], [_unnamed(*step) for step in _path(scope)]
         while k:
             kind, outer, *args = self.transcript.steps[k]
-            steps.append((kind, args[kind == "fix"]))
+            steps.append(_unnamed(kind, *args))
             k = min(outer.step, k - 1)
         return steps[::-1] == path[: len(steps)]
 
@@ -175,7 +180,7 @@ class _Recorder:
     def _scope(self, scope: Scope) -> int:
         place = 0
         for kind, *args in _path(scope):
-            place = self._place((place, kind, *args[kind == "fix" :]), kind, Ref(place), *args)
+            place = self._place((place, *_unnamed(kind, *args)), kind, Ref(place), *args)
         return place
 
     def _moved(self, scope: Scope, to: Scope) -> Scope:
