@@ -303,6 +303,7 @@ def sharings(
     ways = [by_thresholds(chance, events, leaves)]
     if unknowns.isdisjoint(chance.level.free):
         is_tail = any(t.op == "exp" for t in subterms(chance.level))
+        is_tail |= all(edges(event.failure) for event in events)
         ways.insert(is_tail, by_levels(chance, events, leaves, is_false))
     for values in itertools.chain(*ways):
         total = b.le(b.add(*(event.total_failure for event in events)), chance.level)

@@ -28,23 +28,24 @@ class Inference:
     def __init__(self, premises: Sequence[Premise], complete: Completion) -> None:
         self.premises = [p for p in premises if p.sequent.unfolded.claim.op in b.TAIL_PROPERTIES]
         self.complete = complete
-        self._found: dict[tuple[Scope, Term], list[Known]] = {}
+        self._found: dict[tuple[Scope, Term, int], list[Known]] = {}
         self._depth = 0
 
-    def of(self, scope: Scope, claim: Term) -> list[Known]:
+    def of(self, scope: Scope, claim: Term, most: int = 1) -> list[Known]:
         """The claim with other parameters, which are those that follow. Its own are not looked at."""
         subject = normal(Term(claim.op, (*claim.args[:2], *[b.ONE] * len(claim.args[2:]))))
         scope = around(scope, subject)
-        if (scope, subject) not in self._found and self._depth < DEEPEST:
-            self._found[scope, subject] = []
+        key = scope, subject, most
+        if key not in self._found and self._depth < DEEPEST:
+            self._found[key] = []
             self._depth += 1
             try:
                 stated = [own for known in hypotheses(scope) for own in _stated(scope, known, subject)]
-                found = stated or itertools.islice(self._derived(scope, subject), MOST)
-                self._found[scope, subject] = list({normal(own.claim): own for own in found}.values())
+                found = stated or itertools.islice(self._derived(scope, subject), most)
+                self._found[key] = list({normal(own.claim): own for own in found}.values())
             finally:
                 self._depth -= 1
-        return self._found.get((scope, subject), [])
+        return self._found.get(key, [])
 
     def _derived(self, scope: Scope, subject: Term) -> Iterator[Known]:
         for premise in self.premises:
@@ -75,9 +76,10 @@ class Inference:
             return discharge(inner, self.prove(inner, claim.args[1]))
         if claim.op == "and":
             return in_turn(scope, claim, self.prove)
-        for known in self.of(scope, claim) if claim.op in b.TAIL_PROPERTIES else ():
-            with suppress(Refused):
-                return settle(scope, claim, known.prove())
+        for k in range(MOST) if claim.op in b.TAIL_PROPERTIES else ():
+            for known in self.of(scope, claim, k + 1)[k:] if not k or self.of(scope, claim, k) else ():
+                with suppress(Refused):
+                    return settle(scope, claim, known.prove())
         raise Refused("{0} is not shown", claim, duty=claim, scope=scope)
 
 

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from radproof import scalar
 from radproof.kernel import Scope
-from radproof.kernel.evident import is_parametric, listed, two_values
+from radproof.kernel.evident import is_parametric, listed, sign, two_values
 from radproof.kernel.normal import normal, poly, times
 from radproof.kernel.polynomial import Poly, as_term, grouped, minus
 from radproof.prover.differences import lipschitz_bound, sensitivity_bound
@@ -374,7 +374,8 @@ class Fitting:
             if not found:
                 raise Misfit
             for wanted, value in zip(claim.args[2:], found[0].claim.args[2:], strict=True):
-                self._assign(scope, wanted, self._plainer(scope, value))
+                # Only its square matters, so a negative factor may have left it negative.
+                self._assign(scope, wanted, self._plainer(scope, value if sign(value) else b.absolute(value)))
             return
         if claim.op not in ("le", "lt", "eq", "lipschitz") or parameter in claim.free:
             return
