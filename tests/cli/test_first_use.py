@@ -157,5 +157,5 @@ def test_minus_signs_that_the_prover_moved_in_come_out_again():
 
 def test_the_notes_name_a_result_from_elsewhere(cli):
     source = cli("latex", LECTURE, "--no-search", "--jobs", 1).stdout
-    assert "(Hoeffding's inequality, on both sides), with probability" in source
+    assert "(Hoeffding's inequality, on both sides) with $a=0$" in source
     assert r"&= B. && \qedhere" in source

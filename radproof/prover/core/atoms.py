@@ -42,6 +42,11 @@ from radproof.terms import (
 DIGITS = 10**6
 
 
+def _has_its_lambdas(t: Term) -> bool:
+    """The normal form of `lambda S: f(S)` is f, and a sensitivity's definition needs the S."""
+    return _has_its_lambdas(opened(t)[1]) if t.op == "lam" else sort_of(t) == "number"
+
+
 def defining(t: Term) -> Auxiliary:
     meaning = unfold(definition(t))
     is_claim = sort_of(t) == "claim"
@@ -80,7 +85,9 @@ def about(scope: Scope, t: Term, level: int, generation: int) -> Iterator[Auxili
         yield from map(_square, _mean_vectors(t))
     if is_expectation(t):
         yield from samples.symmetries(scope, t, level)
-    if t.op in ("growth", "sensitivity", "total_variation", "distance") or (t.op == "binary_kl" and level):
+    if t.op in ("growth", "total_variation", "distance") or (t.op == "binary_kl" and level):
+        yield defining(t)
+    if t.op == "sensitivity" and _has_its_lambdas(t.args[0]):
         yield defining(t)
     if t.op in ("sum", "prod", "iterate", "mean") and generation <= level:
         yield from ranges.peeled(t, level > 0 and not generation)
