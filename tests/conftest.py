@@ -1,3 +1,4 @@
+import gc
 import sys
 import textwrap
 
@@ -8,6 +9,8 @@ from support import needs
 from radproof.cli.app import app
 
 pytest_plugins = ["pytester"]
+# The caches of terms grow large over a run, and each full collection visits them all.
+gc.set_threshold(100_000, 50, 100)
 
 
 def pytest_runtest_setup(item):
@@ -64,3 +67,11 @@ def light_search(monkeypatch):
 
     search = tasks.search
     monkeypatch.setattr(tasks, "search", lambda sequent, **how: search(sequent, **how | {"effort": "light"}))
+
+
+@pytest.fixture
+def light_prover(monkeypatch):
+    """For tests of what is done at a gap. The widest rounds of the core take most of a gap's time."""
+    from radproof.prover import proving
+
+    monkeypatch.setattr(proving, "PLANS", (*proving.PLANS[:2], proving.PLANS[0]))

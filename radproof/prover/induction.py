@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 
 from radproof.kernel import Fact, Scope, rules
 from radproof.kernel.evident import is_whole, sign
+from radproof.kernel.normal import normal
 from radproof.kernel.scope import restate
 from radproof.prover.forms import is_average
 from radproof.terms import Term, bind, build as b, existence, fresh, subterms, variables
@@ -39,6 +40,8 @@ def generalizations(claim: Term, sums: bool) -> Iterator[tuple[Term, Term | None
         and claim.domain.args[0] != b.MINUS_INFINITY
     ):
         yield _with_existence(*claim.open()), None
+    # A sample's size is no place where a sum ends: its law changes with it.
+    sums &= not any(t.op == "mean" and t.domain.op == "power" for t in subterms(normal(claim)))
     counted = (
         t
         for t in subterms(claim)

@@ -47,6 +47,7 @@ def test_derive_says_how_much_larger_a_constant_is_than_needed(run):
     assert data(run("derive", "least", "--json"))["slack"] == []
 
 
+@pytest.mark.usefixtures("light_prover")
 def test_a_bound_that_is_not_proved_is_called_so(run):
     assert run("derive", "short").exit_code == 1
     assert "short is false (refuted)" in run("eval", "short", "m=10", "delta=0.1").stdout

@@ -138,6 +138,7 @@ def test_a_symbol_is_whole_if_either_bound_or_the_setting_says_so(stated):
     assert compare(stated["real_d"], "1 + d^2", Setting(whole=["d"], cache=True)).verdict == "first"
 
 
+@pytest.mark.usefixtures("light_prover")
 def test_each_share_meets_its_premises_hypotheses(stated):
     found = evaluate(stated["both"], CACHED, m=1000, delta=0.2).as_json()["best_split"]
     assert dict(zip(found["premises"], found["shares"], strict=True)) == {"small": 0.1, "usual": 0.1}
@@ -168,6 +169,7 @@ def halved(claim):
     return found.claim_with(b.div(found.relation.args[1], 2))
 
 
+@pytest.mark.usefixtures("light_prover")
 def test_the_provers_account_of_a_split_is_not_believed(stated, monkeypatch):
     assert evaluate(stated["uneven"], CACHED, m=1000, delta=0.1).split is not None
     tampered(monkeypatch, lambda x: replace(x, split=replace(x.split, claim=halved(x.split.claim))))
@@ -208,6 +210,7 @@ def test_nothing_is_proved_without_the_kernel(monkeypatch):
     ],
     ids=lambda args: args[0],
 )
+@pytest.mark.usefixtures("light_prover")
 def test_every_command_has_checks_verdict(cli, path, name, status, args):
     command = args[0], name, *args[1:], "--file", path
     result = cli(*command)

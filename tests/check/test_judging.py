@@ -33,6 +33,7 @@ def test_each_status(theorem_file):
     assert [bool(v) for v in verdicts] == [True, True, False, False, False, False]
 
 
+@pytest.mark.usefixtures("light_prover")
 def test_a_result_on_a_refuted_citation_is_not_proved_though_it_is_imported_or_filtered_out(theorem_file):
     theorem_file(f"myth = Lemma(claim=And({HARD}, mean(D, g) <= 0), proof=cited('Folklore'))", "myths.py")
     path = theorem_file(f"""

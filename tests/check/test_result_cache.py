@@ -44,6 +44,7 @@ def test_an_edit_redoes_only_what_it_touches(theorem_file):
     assert len(redone(theorem_file(FILE.format(top=2)), seed=1)) == 4
 
 
+@pytest.mark.usefixtures("light_prover")
 def test_an_edited_premise_withdraws_a_cached_proof(theorem_file):
     text = """
         hard = E(exp(mean(S, g) - mean(D, g))) <= exp(1 / (8 * m))

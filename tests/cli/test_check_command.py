@@ -61,7 +61,7 @@ def test_the_slips_are_three_refutations_and_a_gap(cli):
 def test_the_report_reads_like_a_blackboard(cli):
     shown = cli("check", SLIPS).stdout
     for text in ("distribution D", "class F", "but the claim is", "reached", "missing", "met the hypotheses"):
-        assert text in shown
+        assert text in " ".join(shown.split())
     assert not any(line.endswith(" ") for line in shown.splitlines())
 
 

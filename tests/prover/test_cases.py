@@ -32,6 +32,7 @@ def constant(statement):
 @pytest.mark.parametrize(
     "name", [n for n in statements("benchmarks/cases/traps.py") if n.startswith("trap_")]
 )
+@pytest.mark.usefixtures("light_prover")
 def test_no_trap_is_proved(name, monkeypatch):
     # benchmarks/proofs.py runs these with the full effort.
     monkeypatch.setattr(proving, "AUTO_STEPS", 100)

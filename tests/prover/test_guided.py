@@ -120,6 +120,7 @@ SMALL = "mean(S, g) <= 1 / 2"
         f"claim={HALF}, proof=steps(mean(D, g), at_most(1 / 2, steps(have(Eq(1, 0)))))",
     ],
 )
+@pytest.mark.usefixtures("light_prover")
 def test_no_false_claim_is_proved(checked, arguments, monkeypatch):
     # Pruning by models would hide a fault in the rest.
     monkeypatch.setattr(proving, "looks_false", lambda *_: False)

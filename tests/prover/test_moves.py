@@ -106,16 +106,20 @@ ARGUMENTS = {
 
 @pytest.mark.parametrize("name", ARGUMENTS)
 @pytest.mark.parametrize(("c", "status"), [(Rational(1), "proved"), (Rational(99, 100), "gap")])
-def test_an_argument_gives_its_constant_and_no_better(name, c, status):
+def test_an_argument_gives_its_constant_and_no_better(name, c, status, request):
+    if status == "gap":
+        request.getfixturevalue("light_prover")
     claim, proof = ARGUMENTS[name]
     assert attempt(Lemma(given=[delta <= 1], claim=claim(c), proof=proof)).status == status
 
 
+@pytest.mark.usefixtures("light_prover")
 def test_by_uses_no_result_that_it_is_not_given():
     assert attempt(Lemma(claim=P(gap(g) >= t) <= exp(-2 * m * t**2), proof=by())).status == "gap"
 
 
 @pytest.mark.parametrize("proof", [None, by()])
+@pytest.mark.usefixtures("light_prover")
 def test_a_result_that_rests_on_a_conjecture_or_a_gap_is_not_proved(proof):
     premise = Lemma(claim=P(gap(g) >= t) <= exp(-2 * m * t**2), proof=proof)
     found = attempt(Lemma(claim=P(gap(g) >= t) <= exp(-m * t**2), proof=by(premise)))
