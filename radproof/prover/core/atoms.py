@@ -87,7 +87,8 @@ def about(scope: Scope, t: Term, level: int, generation: int) -> Iterator[Auxili
         yield from samples.symmetries(scope, t, level)
     if t.op in ("growth", "total_variation", "distance") or (t.op == "binary_kl" and level):
         yield defining(t)
-    if t.op == "sensitivity" and _has_its_lambdas(t.args[0]):
+    is_sensitivity = t.op == "sensitivity" and _has_its_lambdas(t.args[0])
+    if is_sensitivity:
         yield defining(t)
     if t.op in ("sum", "prod", "iterate", "mean") and generation <= level:
         yield from ranges.peeled(t, level > 0 and not generation)
@@ -95,7 +96,7 @@ def about(scope: Scope, t: Term, level: int, generation: int) -> Iterator[Auxili
         yield from ranges.evaluated(t)
     if t.op == "sum" and level and sign(t) and b.has_only_whole_numbers(t.domain):
         yield ranges.terms_of_a_series(t)
-    if t.op == "sensitivity" and (found := differences.sensitivity_bound(scope, t)) is not None:
+    if is_sensitivity and (found := differences.sensitivity_bound(scope, t)) is not None:
         claim, reason = b.le(t, found.value), "replace one point, and bound the change"
         yield Auxiliary(claim, partial(differences.bounded, t=t), (), Step("rule", reason, claim))
     if t.op in ("pi", "exp", "log", "pow", "factorial", "binomial") and sort_of(t) == "number":

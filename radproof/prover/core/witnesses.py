@@ -121,7 +121,8 @@ def bounding_inside(t: Term, way: int) -> Iterator[Auxiliary]:
     """A mean with a member's value for a supremum in it: below it if `way` is 1, and above it if -1."""
     chain, body = chain_of(t)
     for u in outermost(body):
-        if u.op in ("sup", "inf") and direction(body, u) == (way if u.op == "sup" else -way):
+        is_extreme = u.op in ("sup", "inf") and u.domain.free.isdisjoint(chain)
+        if is_extreme and direction(body, u) == (way if u.op == "sup" else -way):
             y = local(u.name, u.domain, t, *chain)
             sides = (put(body, {u: u.at(y)}), body)[::way]
             claim = bind("forall", y, b.le(*(averaged(chain, side) for side in sides)))
@@ -130,8 +131,7 @@ def bounding_inside(t: Term, way: int) -> Iterator[Auxiliary]:
                 inner, own = scope.fix(y.name, y.domain)
                 return generalize(inner, inside_out(chain, pointwise, [substitute(each, {y: own})], inner))
 
-            if u.domain.free.isdisjoint(chain):
-                yield Auxiliary(claim, prove, conditions(t), Step("rule", "by Jensen's inequality"))
+            yield Auxiliary(claim, prove, conditions(t), Step("rule", "by Jensen's inequality"))
 
 
 def near(scope: Scope, literal: Literal, t: Term, extreme: Term) -> Auxiliary | None:
