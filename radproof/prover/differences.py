@@ -25,7 +25,19 @@ from radproof.prover.forms import (
 from radproof.prover.known import decided, extreme, holds, hypotheses, instances_at, per_scope, restate, sure
 from radproof.prover.lemmas import elementary
 from radproof.prover.ranges import Moving, magnitude, objects, span
-from radproof.terms import Term, bind, build as b, carrier, factors, replace, space_of, substitute, subterms
+from radproof.terms import (
+    Term,
+    bind,
+    build as b,
+    carrier,
+    factors,
+    opened,
+    replace,
+    sort_of,
+    space_of,
+    substitute,
+    subterms,
+)
 
 
 @dataclass(frozen=True)
@@ -129,9 +141,16 @@ class _Replacement:
         return Bound(value, lambda: sure(scope, self.claim(t, value), *(part.prove() for part in parts)))
 
 
+def has_its_lambdas(t: Term) -> bool:
+    """The normal form of `lambda S: f(S)` is f, and a sensitivity's definition needs the S."""
+    return has_its_lambdas(opened(t)[1]) if t.op == "lam" else sort_of(t) == "number"
+
+
 @per_scope
 def sensitivity_bound(scope: Scope, t: Term) -> Bound | None:
     """A bound on a `sensitivity`, with its proof."""
+    if not has_its_lambdas(t.args[0]):
+        return None
     meaning = definition(t)
     scopes, variables, body = fix_all(scope, meaning, lambda u: u.op == "sup")
     count = len(variables) - t.data - (len(t.args) == 1)

@@ -42,11 +42,6 @@ from radproof.terms import (
 DIGITS = 10**6
 
 
-def _has_its_lambdas(t: Term) -> bool:
-    """The normal form of `lambda S: f(S)` is f, and a sensitivity's definition needs the S."""
-    return _has_its_lambdas(opened(t)[1]) if t.op == "lam" else sort_of(t) == "number"
-
-
 def defining(t: Term) -> Auxiliary:
     meaning = unfold(definition(t))
     is_claim = sort_of(t) == "claim"
@@ -87,8 +82,7 @@ def about(scope: Scope, t: Term, level: int, generation: int) -> Iterator[Auxili
         yield from samples.symmetries(scope, t, level)
     if t.op in ("growth", "total_variation", "distance") or (t.op == "binary_kl" and level):
         yield defining(t)
-    is_sensitivity = t.op == "sensitivity" and _has_its_lambdas(t.args[0])
-    if is_sensitivity:
+    if t.op == "sensitivity" and differences.has_its_lambdas(t.args[0]):
         yield defining(t)
     if t.op in ("sum", "prod", "iterate", "mean") and generation <= level:
         yield from ranges.peeled(t, level > 0 and not generation)
@@ -96,7 +90,7 @@ def about(scope: Scope, t: Term, level: int, generation: int) -> Iterator[Auxili
         yield from ranges.evaluated(t)
     if t.op == "sum" and level and sign(t) and b.has_only_whole_numbers(t.domain):
         yield ranges.terms_of_a_series(t)
-    if is_sensitivity and (found := differences.sensitivity_bound(scope, t)) is not None:
+    if t.op == "sensitivity" and (found := differences.sensitivity_bound(scope, t)) is not None:
         claim, reason = b.le(t, found.value), "replace one point, and bound the change"
         yield Auxiliary(claim, partial(differences.bounded, t=t), (), Step("rule", reason, claim))
     if t.op in ("pi", "exp", "log", "pow", "factorial", "binomial") and sort_of(t) == "number":
