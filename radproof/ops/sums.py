@@ -10,7 +10,7 @@ from radproof.ops.base.entries import ClaimOp, NumberOp, Sign, ValueOp, always, 
 from radproof.ops.base.sorts import carrier, is_law, sign, sort_of, space_of, widened
 from radproof.ops.base.surface import Form, Level
 from radproof.ops.base.term import Term, bind, bind_all, fresh, opened
-from radproof.ops.functions import replaced
+from radproof.ops.functions import app, replaced
 from radproof.ops.laws import GAUSSIAN
 from radproof.ops.sets import check_range, growth_of_body
 from radproof.ops.vectors import norm
@@ -141,7 +141,20 @@ def _samples(function: Term) -> list[Term]:
     return [sample, *_samples(function.at(sample))]
 
 
+def as_lambdas(t: Term) -> Term:
+    """The normal form of `lambda S: f(S)` is f, and a sensitivity needs the S."""
+    if t.op == "lam":
+        x = fresh(t.name, t.domain)
+        body = t.at(x)
+        return t if as_lambdas(body) == body else bind("lam", x, as_lambdas(body))
+    if sort_of(t) != "function":
+        return t
+    x = fresh("S", space_of(t).args[0])
+    return bind("lam", x, app(t, x))
+
+
 def _sensitivity_definition(t: Term) -> Term:
+    t = t.with_args((as_lambdas(t.args[0]), *t.args[1:]))
     samples, before, after = _samples(t.args[0]), t.args[0], t.args[0]
     index = t.args[1] if len(t.args) > 1 else fresh("k", carrier(t.args[0].domain).args[0])
     points = [fresh("z", sample.domain.args[1]) for sample in samples[: t.data]]
@@ -154,7 +167,7 @@ def _sensitivity_definition(t: Term) -> Term:
 
 
 def _check_sensitivity(t: Term, need: Need) -> None:
-    places = [sample.domain.args[0] for sample in _samples(t.args[0])[: t.data]]
+    places = [sample.domain.args[0] for sample in _samples(as_lambdas(t.args[0]))[: t.data]]
     need.equal(places, "{0} has samples of two sizes", t)
     need.defined(_sensitivity_definition(t))
     for index in t.args[1:]:

@@ -31,9 +31,7 @@ from radproof.terms import (
     build as b,
     carrier,
     factors,
-    opened,
     replace,
-    sort_of,
     space_of,
     substitute,
     subterms,
@@ -141,23 +139,16 @@ class _Replacement:
         return Bound(value, lambda: sure(scope, self.claim(t, value), *(part.prove() for part in parts)))
 
 
-def has_its_lambdas(t: Term) -> bool:
-    """The normal form of `lambda S: f(S)` is f, and a sensitivity's definition needs the S."""
-    return has_its_lambdas(opened(t)[1]) if t.op == "lam" else sort_of(t) == "number"
-
-
 @per_scope
 def sensitivity_bound(scope: Scope, t: Term) -> Bound | None:
     """A bound on a `sensitivity`, with its proof."""
-    if not has_its_lambdas(t.args[0]):
-        return None
     meaning = definition(t)
     scopes, variables, body = fix_all(scope, meaning, lambda u: u.op == "sup")
     count = len(variables) - t.data - (len(t.args) == 1)
     samples, points = variables[:count], tuple(variables[-t.data :])
     index = t.args[1] if len(t.args) > 1 else variables[count]
     moved = {sample: replaced(sample, index, point) for sample, point in zip(samples, points, strict=False)}
-    before = t.args[0]
+    before = b.as_lambdas(t.args[0])
     for sample in samples:
         before = before.at(sample)
     found = _of_sum(scopes[-1], _Replacement(moved, index, points, frozenset(variables)), normal(before))

@@ -80,9 +80,7 @@ def about(scope: Scope, t: Term, level: int, generation: int) -> Iterator[Auxili
         yield from map(_square, _mean_vectors(t))
     if is_expectation(t):
         yield from samples.symmetries(scope, t, level)
-    if t.op in ("growth", "total_variation", "distance") or (t.op == "binary_kl" and level):
-        yield defining(t)
-    if t.op == "sensitivity" and differences.has_its_lambdas(t.args[0]):
+    if t.op in ("growth", "sensitivity", "total_variation", "distance") or (t.op == "binary_kl" and level):
         yield defining(t)
     if t.op in ("sum", "prod", "iterate", "mean") and generation <= level:
         yield from ranges.peeled(t, level > 0 and not generation)

@@ -20,7 +20,6 @@ from radproof.prover.core.instances import Pool
 from radproof.prover.core.laws import Law
 from radproof.prover.core.patterns import Match
 from radproof.prover.core.witnesses import Literal, is_deep
-from radproof.prover.differences import has_its_lambdas
 from radproof.prover.forms import CONNECTED, conjuncts, is_existence, is_relation, negated
 from radproof.prover.lemmas import Auxiliary, conditions, elementary
 from radproof.terms import Term, build as b, carrier, is_diffuse, sort_of, space_of, unfold
@@ -250,8 +249,7 @@ class Saturation:
             self._rewrite(literal, origin)
         is_replaced = False
         for t in literal.parts:
-            is_sensitivity = t.op == "sensitivity" and has_its_lambdas(t.args[0])
-            if is_sensitivity or t.op in ("distance", "growth", "total_variation"):
+            if t.op in ("distance", "growth", "sensitivity", "total_variation"):
                 self._note(literal.putting({t: unfold(definition(t))}), origin)
             if t.op == "mean" and origin.role > Role.LAW and (way := witnesses.direction(literal.value, t)):
                 for bound in witnesses.bounding_inside(t, -way):
