@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from functools import cache
+from graphlib import TopologicalSorter
 from importlib.resources import files
 from pathlib import Path
 
@@ -29,13 +30,29 @@ def topics() -> dict[str, Path]:
     return {module: paths[module] for module in dict.fromkeys((*ELEMENTARY, *sorted(paths)))}
 
 
+def check_is_checkout() -> None:
+    checkout = topics()[AXIOMS].resolve().parent.parent
+    if not ((checkout / "pyproject.toml").is_file() and Path.cwd().resolve().is_relative_to(checkout)):
+        raise InputError(
+            "name the files whose proofs to save: the library's are saved only from radproof's checkout"
+        )
+
+
+def _imported(text: str) -> list[str]:
+    return re.findall(rf"^from ({LIBRARY}\.\w+) import", text, re.MULTILINE)
+
+
+def reading_order() -> list[str]:
+    """Each module after those that it imports."""
+    texts = {module: path.read_text(encoding="utf-8") for module, path in sorted(topics().items())}
+    return list(TopologicalSorter({module: _imported(text) for module, text in texts.items()}).static_order())
+
+
 @cache
 def source_digest(module: str) -> str:
     """That of a module's file, and of those that it imports."""
     text = topics()[module].read_text(encoding="utf-8")
-    return digest(
-        text, *map(source_digest, re.findall(rf"^from ({LIBRARY}\.\w+) import", text, re.MULTILINE))
-    )
+    return digest(text, *map(source_digest, _imported(text)))
 
 
 @cache

@@ -37,10 +37,6 @@ class Transcript(NamedTuple):
     floors: tuple[tuple[Term, int, frozenset[Term], Term], ...]
     fact: int | None
 
-    @property
-    def premises(self) -> list[Name]:
-        return [step[1:] for step in self.steps if step[0] == "premise"]
-
 
 def _path(scope: Scope) -> tuple[tuple[Any, ...], ...]:
     """The steps that lead to a scope from the outermost one."""
@@ -129,8 +125,7 @@ class _Replay:
 
 class Replayed(NamedTuple):
     theorem: Theorem
-    scope: Scope
-    fact: Fact | None
+    proof: tuple[Scope, Fact | None] | None
 
 
 @patience(REPLAY_SECONDS)
@@ -146,9 +141,9 @@ def replay(
         scope = enter(sequent, prover)
         prover.made.setdefault(0, _outermost(scope))
         if transcript.fact is None:
-            return Replayed((postulate if is_axiom else cite)(sequent, scope), scope, None)
+            return Replayed((postulate if is_axiom else cite)(sequent, scope), (scope, None))
         fact = prover.step(transcript.fact)
-        return Replayed(conclude(sequent, scope, fact), scope, fact)
+        return Replayed(conclude(sequent, scope, fact), (scope, fact))
     except (*DAMAGE, Unsupported) as error:
         raise Refused(f"it is damaged ({type(error).__name__})") from None
 

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from radproof import files
 from radproof.algebra.ledger import Derivation
 from radproof.certificates.replay import Name, Ref, Transcript
-from radproof.codec import DAMAGE, Reader, Writer
+from radproof.codec import DAMAGE, Reader, Writer, digest
 from radproof.errors import InputError
 from radproof.terms import Sequent, Term
 
@@ -33,6 +33,10 @@ class Entry(NamedTuple):
     constants: Mapping[str, Term]
     transcript: Transcript | None
     about: Mapping[str, Any]
+
+    @property
+    def premise_names(self) -> list[Name]:
+        return [step[1:] for step in self.transcript.steps if step[0] == "premise"] if self.transcript else []
 
 
 def path_for(source: str | Path) -> Path:
@@ -68,8 +72,8 @@ def contents(entries: Sequence[Entry], source: str, refer: Callable[[Any], Name]
 class Saved:
     """One statement of a file. Its terms are built when they are asked for."""
 
-    def __init__(self, row: dict[str, Any], reader: Reader) -> None:
-        self._row, self._reader = row, reader
+    def __init__(self, row: dict[str, Any], reader: Reader, file_digest: str = "") -> None:
+        self._row, self._reader, self.file_digest = row, reader, file_digest
         self.name, self.status = str(row["name"]), str(row["status"])
 
     @cached_property
@@ -83,6 +87,12 @@ class Saved:
     @property
     def transcript(self) -> Transcript | None:
         return self._read("transcript")  # type: ignore[no-any-return]
+
+    @cached_property
+    def premise_names(self) -> list[Name]:
+        """Those of its transcript, for which no term need be built."""
+        steps = self._row["transcript"][1][1:] if self._row["transcript"] else ()
+        return [(step[2], step[3]) for step in steps if step[1] == "premise"]
 
     @property
     def premises(self) -> dict[Name, Sequent]:
@@ -133,8 +143,8 @@ def _read(path: Path, *stamp: int) -> SavedFile:
             version != VERSION or json.loads(_laid_out(source, rows, terms)) != document
         ):
             raise InputError(f"{path} is damaged: it is not as radproof wrote it")
-        reader = Reader(terms)
-        return SavedFile(source, {row["name"]: Saved(row, reader) for row in rows})
+        reader, body = Reader(terms), digest(text[text.index('"statements"') :])
+        return SavedFile(source, {row["name"]: Saved(row, reader, body) for row in rows})
     except InputError:
         raise
     except json.JSONDecodeError as error:

@@ -8,10 +8,21 @@ from functools import cache, cached_property
 from typing import Any
 
 from radproof.certificates import library
-from radproof.certificates.replay import Name, replay
+from radproof.certificates.replay import Name, Replayed, replay
 from radproof.certificates.saved import Entry, Saved
 from radproof.codec import DAMAGE
 from radproof.kernel import Refused, Theorem
+from radproof.terms import Sequent
+
+Premises = Callable[[Name], Theorem | None]
+
+
+def replayed(entry: Entry | Saved, sequent: Sequent, premise: Premises, is_axiom: bool) -> Replayed:
+    """What an entry's steps make of a sequent. Raises `Refused` unless that is what its status says."""
+    transcript = entry.transcript
+    if transcript is None or (transcript.fact is None) != (entry.status != "proved"):
+        raise Refused("it is damaged")
+    return replay(sequent, transcript, premise, is_axiom and entry.status == "axiom")
 
 
 @dataclass(eq=False)
@@ -23,11 +34,11 @@ class Certified:
     find: Callable[[Name], Certified | None]
     note: str = ""
     is_searched: bool = False  # no saved proof served
+    replayer: Callable[..., Replayed] = replayed
 
     @cached_property
     def premises(self) -> list[Certified]:
-        names = transcript.premises if (transcript := self.entry.transcript) else ()
-        return list(filter(None, map(self.find, names)))
+        return list(filter(None, map(self.find, self.entry.premise_names)))
 
     @cached_property
     def theorem(self) -> Theorem | None:
@@ -37,9 +48,9 @@ class Certified:
             return found.theorem if (found := self.find(name)) else None
 
         try:
-            if (transcript := entry.transcript) and (transcript.fact is None) == (entry.status != "proved"):
-                is_axiom = entry.status == "axiom" and self.name[0] == library.AXIOMS
-                return replay(entry.sequent.solved(entry.constants), transcript, premise, is_axiom).theorem
+            if entry.status:
+                sequent = entry.sequent.solved(entry.constants)
+                return self.replayer(entry, sequent, premise, self.name[0] == library.AXIOMS).theorem
         except (Refused, *DAMAGE):
             self.note = "its saved proof does not replay"
         return None
@@ -58,15 +69,16 @@ class Certified:
         return self.entry.status if self.theorem else "not proved"
 
 
-@cache
-def shipped() -> dict[Name, Certified]:
-    """Those of the library's modules that have not changed since they were saved."""
+def built(replayer: Callable[..., Replayed] = replayed) -> dict[Name, Certified]:
+    """Those of the library's modules that have not changed since they were saved, in reading order."""
     found: dict[Name, Certified] = {}
-    for module in library.topics():
-        found |= {
-            name: Certified(name, entry, found.get) for name, entry in (library.built(module) or {}).items()
-        }
+    for module in library.reading_order():
+        for name, entry in (library.built(module) or {}).items():
+            found[name] = Certified(name, entry, found.get, replayer=replayer)
     return found
+
+
+shipped = cache(built)
 
 
 def foundations(statements: Iterable[Certified]) -> list[Certified]:

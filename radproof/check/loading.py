@@ -9,7 +9,6 @@ import threading
 from collections.abc import Sequence
 from contextlib import redirect_stdout
 from dataclasses import dataclass
-from graphlib import TopologicalSorter
 from pathlib import Path
 from types import ModuleType
 from typing import Any, TextIO, cast
@@ -50,7 +49,7 @@ class _Diverted:
 @in_turn
 def load(paths: Paths = (), *, empty_ok: bool = False) -> list[TheoremFile]:
     """Run theorem files, each once. With no path, the library. What they print goes to standard error."""
-    topics = {path.resolve(): module for module, path in sorted(library.topics().items())}
+    topics = {library.topics()[module].resolve(): module for module in library.reading_order()}
     folders: dict[Path, Folder] = {}
     named = [Path(path) for path in ([paths] if isinstance(paths, str | Path) else paths)]
     modules: dict[Path, tuple[Path, ModuleType]] = {}
@@ -71,18 +70,7 @@ def load(paths: Paths = (), *, empty_ok: bool = False) -> list[TheoremFile]:
     if named and not empty_ok and not any(loaded.statements for loaded in files):
         empty = f"{named[0]} defines no statement: write one as `name = Lemma(claim=...)`"
         raise InputError("\n".join([*(str(slip) for loaded in files for slip in loaded.slips), empty]))
-    files = [loaded for loaded in files if loaded.statements or loaded.slips]
-    return files if named else _in_reading_order(files)
-
-
-def _in_reading_order(files: list[TheoremFile]) -> list[TheoremFile]:
-    """Each topic after those whose results it imports."""
-    topics = {file.module.__name__: file for file in files}
-    imported = {
-        name: sorted({s.module for s in vars(file.module).values() if isinstance(s, Statement)} - {name})
-        for name, file in topics.items()
-    }
-    return [topics[name] for name in TopologicalSorter(imported).static_order()]
+    return [loaded for loaded in files if loaded.statements or loaded.slips]
 
 
 def _check_exists(path: Path) -> None:

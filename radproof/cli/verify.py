@@ -20,6 +20,8 @@ if TYPE_CHECKING:
     from radproof.certificates.verifying import Certified
     from radproof.language import Statement
 
+_MEANT = None, "proved", "cited"
+
 
 def _of_the_library() -> dict[Certified, bool]:
     """Each statement and line, and whether it is meant to hold."""
@@ -31,37 +33,54 @@ def _of_the_library() -> dict[Certified, bool]:
     return {found: bool(found.entry.status) for found in shipped().values()}
 
 
-def _indexed(modules: Sequence[str]) -> dict[Certified, bool]:
-    """Replay the library's files as they now are, and write its index in this order."""
-    from radproof.certificates import index, library, verifying
+def _loaded(files: Sequence[Path]) -> list[Sequence[Statement]]:
+    from radproof.check import load
 
-    library.built.cache_clear()
-    verifying.shipped.cache_clear()
-    found = _of_the_library()
-    index.write(sorted(found, key=lambda s: modules.index(s.name[0])))
-    tell(f"saved {os.path.relpath(index.path())}")
-    return found
+    loaded = load(files)
+    slips = [slip for file in loaded for slip in file.slips]
+    if slips := slips + [
+        s.slip for file in loaded for s in file.statements if s.slip and s.expect != "error"
+    ]:
+        raise InputError("\n".join(map(str, slips)))
+    return [file.statements for file in loaded]
+
+
+def _tell_saved(*paths: Path) -> None:
+    for path in paths:
+        tell(f"saved {os.path.relpath(path)}")
+
+
+def _of_the_library_saved(afresh: bool, force: bool) -> dict[Certified, bool]:
+    """Save the files that have changed, then any whose proofs that has broken, and then the index."""
+    from radproof.certificates import index, library, verifying
+    from radproof.prover.saving import Certifier
+
+    library.check_is_checkout()
+    receipts, untouched = index.receipts(), library.reading_order()
+    certifier = Certifier(afresh, receipts)
+    is_all = afresh or not index.is_of_this_language()
+    stale = [module for module in untouched if is_all or not library.built(module)]
+    while True:
+        if stale:
+            _tell_saved(*certifier.save(_loaded([library.topics()[module] for module in stale]), force))
+        library.built.cache_clear()
+        found = verifying.built(receipts.replayed).values()
+        untouched = [module for module in untouched if module not in stale]
+        broken = {s.name[0] for s in found if s.entry.status and not s.theorem}
+        if not (stale := [module for module in untouched if module in broken]):
+            break
+    index.write(found, receipts)
+    _tell_saved(index.path())
+    return {s: s.about("expect") in _MEANT for s in found if ", step " not in s.name[1]}
 
 
 def _of_files(files: Sequence[Path], save: bool, afresh: bool, force: bool) -> dict[Certified, bool]:
-    from radproof.check import load
     from radproof.prover.saving import Certifier
 
-    loaded, certifier = load(files), Certifier(afresh)
-    wholes = [statement for file in loaded for statement in file.statements]
-    slips = [slip for file in loaded for slip in file.slips]
-    if slips := slips + [s.slip for s in wholes if s.slip and s.expect != "error"]:
-        raise InputError("\n".join(map(str, slips)))
-    for path in certifier.save([file.statements for file in loaded], force) if save else ():
-        tell(f"saved {os.path.relpath(path)}")
-    if save and not files:
-        replayed = {s.name: s for s in _indexed([file.module.__name__ for file in loaded])}
-        return {replayed[s.module, s.name]: _is_meant(s) for s in wholes if not s.slip}
-    return {certifier.certified(s): _is_meant(s) for s in wholes if not s.slip}
-
-
-def _is_meant(statement: Statement) -> bool:
-    return statement.expect in (None, "proved", "cited")
+    loaded, certifier = _loaded(files), Certifier(afresh)
+    if save:
+        _tell_saved(*certifier.save(loaded, force))
+    return {certifier.certified(s): s.expect in _MEANT for file in loaded for s in file if not s.slip}
 
 
 @click.command()
@@ -78,10 +97,13 @@ def verify(files: Sequence[Path], json: bool, save: bool, afresh: bool, force: b
     from radproof.certificates.verifying import foundations
 
     started = time.monotonic()
-    found = _of_files(files, save, afresh, force) if files or save or afresh else _of_the_library()
+    if save and not files:
+        found = _of_the_library_saved(afresh, force)
+    else:
+        found = _of_files(files, save, afresh, force) if files or afresh else _of_the_library()
     failed = [s for s, is_meant in found.items() if is_meant and not s.theorem]
     under = foundations(found)
-    if not (files or afresh) and (wrong := index.misstated(found)):
+    if not (files or save or afresh) and (wrong := index.misstated(found)):
         raise InputError(f"{index.path()} misstates {wrong[0].name[1]}: install radproof again")
     namesakes = Counter(s.name[1] for s in under)
     names = {s: ".".join(filter(None, s.name)) if namesakes[s.name[1]] > 1 else s.name[1] for s in under}

@@ -14,7 +14,8 @@ from typing import Any
 from radproof import printing, scalar
 from radproof.certificates import saved
 from radproof.certificates.library import AXIOMS, ELEMENTARY
-from radproof.certificates.replay import Name, replay
+from radproof.certificates.replay import Name, Replayed
+from radproof.certificates.verifying import replayed
 from radproof.codec import DAMAGE
 from radproof.errors import InputError
 from radproof.kernel import Fact, Refused, Scope, Theorem
@@ -46,7 +47,7 @@ class Outcome:
     uses: Sequence[Result] = ()
     tell: Callable[[], dict[str, Any]] = dict
     proof: tuple[Scope, Fact | None] | None = field(default=None, repr=False)
-    is_replayed: bool = False
+    replayed: saved.Saved | None = None
 
 
 def attempt(statement: Statement, *, distrusted: frozenset[Statement] = frozenset()) -> Attempt:
@@ -72,6 +73,7 @@ class Checker:
         self, distrusted: frozenset[Statement] = frozenset(), afresh: bool = False, replays: bool = False
     ) -> None:
         self.afresh, self.replays = afresh, replays or any(map(in_library, distrusted))
+        self.replayer: Callable[..., Replayed] = replayed
         self._results: dict[Statement, Result] = {}
         self._outcomes: dict[Result, Outcome] = {}
         self._premises: dict[tuple[Result, bool], Premise | None] = {}
@@ -154,34 +156,25 @@ class Checker:
             own = Attempt("proved", constants=result.constants(result.saved))
             return Outcome(own, theorem, uses, lambda: _told(result.proof, shelved().get))
         if (entry := result.proof) and not entry.status:
-            return Outcome(entry.about("attempt", [Attempt, Step], _shelved_statement), uses=uses)
+            return _failure(entry)
         with suppress(Refused):
             return self._replayed(result, entry, shelved().get) if entry else None
         return None
 
     def _replayed(self, result: Result, entry: saved.Saved, find: Callable[[Name], Result | None]) -> Outcome:
         try:
-            constants, transcript = result.constants(entry), entry.transcript
-            if transcript is None:
-                raise Refused("it is damaged")
+            constants = result.constants(entry)
             uses = [used for name in entry.about("uses") if (used := find(name))]
-            solved = result.sequent.solved(constants)
-            is_axiom = entry.status == "axiom" and result.name[0] == AXIOMS
-            found = replay(solved, transcript, lambda name: self.theorem(find(name)), is_axiom)
+            solved, is_axiom = result.sequent.solved(constants), result.name[0] == AXIOMS
+            theorem, proof = self.replayer(entry, solved, lambda name: self.theorem(find(name)), is_axiom)
         except DAMAGE:
             raise Refused("it is damaged") from None
-        if (found.fact is None) != (entry.status != "proved") or not self._is_as_declared(result, constants):
+        if not self._is_as_declared(result, constants):
             raise Refused("it is damaged")
-        uses = list(
-            dict.fromkeys([*uses, *(r for r in map(find, transcript.premises) if r and not r.is_elementary)])
-        )
+        others = (r for r in map(find, entry.premise_names) if r and not r.is_elementary)
+        own = Attempt("proved" if entry.status == "proved" else "cited", constants=constants)
         return Outcome(
-            Attempt("proved" if found.fact else "cited", constants=constants),
-            found.theorem,
-            uses,
-            partial(_told, entry, find),
-            found[1:],
-            is_replayed=True,
+            own, theorem, [*dict.fromkeys([*uses, *others])], partial(_told, entry, find), proof, entry
         )
 
     def _saved(self, statement: Statement) -> Outcome | str | None:
@@ -201,6 +194,9 @@ class Checker:
         except DAMAGE:
             return "its saved proof is damaged"
         namesake = file.statements.get(statement.name)
+        if namesake and (tried := self.failing(statement)) and namesake.about("tried") == tried:
+            with suppress(*DAMAGE):
+                return _failure(namesake)
         is_edited = namesake and namesake.status == "proved" and not is_cited
         return why or ("it has changed since its proof was saved" if is_edited else None)
 
@@ -266,6 +262,12 @@ class Checker:
             if is_own and (premise := self.premise(r, True)):
                 terms.append(b.implies(b.conjunction(*premise.sequent.given), premise.sequent.claim))
         return frozenset(map(unfold, terms))
+
+    def failing(self, statement: Statement) -> tuple[object, ...] | None:
+        """What a library proof that is meant to fail is given. Until that changes, it is not tried again."""
+        if in_library(statement) and statement.expect in ("gap", "refuted") and not statement.lines:
+            return statement.sequent.claims, self.offered(statement)
+        return None
 
     def premise(self, result: Result, named: bool) -> Premise | None:
         if (result, named) not in self._premises:
@@ -444,8 +446,9 @@ def _told(entry: saved.Saved | None, find: Callable[[Name], Result | None]) -> d
     return {}
 
 
-def _shelved_statement(name: Name) -> Statement:
-    return shelved()[name].statement
+def _failure(entry: saved.Saved) -> Outcome:
+    attempt = entry.about("attempt", [Attempt, Step], lambda name: shelved()[name].statement)
+    return Outcome(attempt, uses=[shelved()[name] for name in entry.about("uses")])
 
 
 def _theorems(fact: Fact) -> dict[Theorem, None]:

@@ -9,6 +9,7 @@ from typing import Any
 
 from radproof import files
 from radproof.certificates import library, saved
+from radproof.certificates.receipts import Receipts
 from radproof.certificates.replay import Name, record
 from radproof.certificates.saved import Entry
 from radproof.certificates.verifying import Certified, shipped
@@ -21,10 +22,12 @@ from radproof.prover.shelf import Result, in_library, source_of
 
 
 class Certifier:
-    """With `afresh`, every proof is searched again."""
+    """With `afresh`, every proof is searched again. With `receipts`, a saved one is kept as it is."""
 
-    def __init__(self, afresh: bool = False) -> None:
+    def __init__(self, afresh: bool = False, receipts: Receipts | None = None) -> None:
         self.checker = Checker(afresh=afresh, replays=True)
+        if receipts:
+            self.checker.replayer = receipts.replayed
         self._made: dict[Result, Certified] = {}
         self._names: dict[Result, Name] = {}
 
@@ -60,6 +63,8 @@ class Certifier:
         theorem, transcript = outcome.theorem, None
         if theorem and outcome.proof:
             transcript = record(theorem.sequent, *outcome.proof, name)
+        elif outcome.replayed:
+            transcript = outcome.replayed.transcript
         is_axiom = theorem is not None and outcome.attempt.status == "cited" and not theorem.cited
         status = "axiom" if is_axiom else outcome.attempt.status if transcript else ""
         about: dict[str, Any] = {"uses": list(map(self._name, outcome.uses)), "told": outcome.tell()}
@@ -69,6 +74,8 @@ class Certifier:
             about |= {"title": statement.title, "triggers": statement.triggers, "expect": statement.expect}
             about["is_usable"] = bool(statement.proof) and not isinstance(statement, StepLine)
             about["attempt"] = None if transcript else replace(outcome.attempt, warnings=())
+            if not transcript:
+                about["tried"] = self.checker.failing(statement)
         else:
             about["premises"] = {name: premise.sequent for name, premise in premises.items()}
             if statement.sequent.unknowns:
@@ -80,7 +87,7 @@ class Certifier:
             entry,
             lambda name: self._certified(premises[name]),
             "; ".join(filter(None, [outcome.attempt.message, *outcome.attempt.warnings])),
-            is_searched=status == "proved" and not all(own.is_replayed for own in outcomes),
+            is_searched=status == "proved" and not all(own.replayed for own in outcomes),
         )
         return self._made[result]
 
@@ -114,13 +121,8 @@ class Certifier:
 def _destination(statement: Statement, force: bool) -> Path:
     """Only a file of proofs that can be read is replaced unasked."""
     path = saved.path_for(source_of(statement))
-    checkout = path.resolve().parent.parent
-    if in_library(statement) and not (
-        (checkout / "pyproject.toml").is_file() and Path.cwd().resolve().is_relative_to(checkout)
-    ):
-        raise InputError(
-            "name the files whose proofs to save: the library's are saved only from radproof's checkout"
-        )
+    if in_library(statement):
+        library.check_is_checkout()
     files.check_writable(path, force=True)
     try:
         if not force:

@@ -19,6 +19,7 @@ COROLLARY = "radproof.theorems.rademacher", "corollary_4_4"
 def test_the_index_is_of_the_library_and_the_kernel_as_they_are():
     built = {name for module in library.topics() for name in library.built(module) or ()}
     assert built and index.verified().keys() == built, "run `radproof verify --save`"
+    assert index.is_of_this_language(), "run `radproof verify --save`"
 
 
 def test_the_seal_covers_all_the_code_that_a_replay_imports():
@@ -34,7 +35,7 @@ def test_the_seal_covers_all_the_code_that_a_replay_imports():
 def test_it_gives_the_attempt_that_a_replay_gives(monkeypatch):
     statement = find(COROLLARY[1])
     replayed = attempts.Checker(replays=True).attempt(statement)
-    monkeypatch.setattr(attempts, "replay", lambda *_: pytest.fail("it was replayed"))
+    monkeypatch.setattr(attempts, "replayed", lambda *_: pytest.fail("it was replayed"))
     assert attempts.Checker().attempt(statement) == replayed and replayed.status == "proved"
     assert index.verified()[COROLLARY].about("rests_on") == [cited.name for cited in replayed.rests_on]
 
