@@ -52,7 +52,10 @@ MOST_KNOWN, MOST_DOMINATORS = 100, 3
 
 def prove(scope: Scope, claim: Term, laws: Sequence[Law]) -> Fact | None:
     with suppress(Refused, Unsupported):
-        if claim.op == "forall" and is_diffuse(claim.domain) and claim.args[1].op == "exists_absolutely":
+        is_sure = (
+            claim.op == "forall" and is_diffuse(claim.domain) and claim.args[1].op == "exists_absolutely"
+        )
+        if is_sure and not any(map(_is_conditional_tail, hypotheses(scope))):
             with suppress(Refused):
                 return _almost_surely(scope, claim)
         if claim.op == "forall":
@@ -67,6 +70,10 @@ def prove(scope: Scope, claim: Term, laws: Sequence[Law]) -> Fact | None:
             with suppress(Refused, Unsupported):
                 return restate(scope, claim, [attempt()])
     return None
+
+
+def _is_conditional_tail(known: Known) -> bool:
+    return any(t.op in b.TAIL_PROPERTIES and t.args[0].op in ("given", "rest") for t in subterms(known.claim))
 
 
 def _almost_surely(scope: Scope, claim: Term) -> Fact:

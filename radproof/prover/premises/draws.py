@@ -6,15 +6,17 @@ import itertools
 from collections.abc import Iterator, Sequence
 from dataclasses import replace as changed
 
-from radproof.kernel.evident import is_parametric
-from radproof.kernel.normal import normal, poly
-from radproof.kernel.polynomial import as_term, product_term
+from radproof.kernel.evident import is_parametric, is_whole
+from radproof.kernel.normal import normal, poly, times
+from radproof.kernel.polynomial import Poly, as_term, minus, product_term
+from radproof.prover.confidence import at_level
 from radproof.prover.core.instances import Pool, joined
 from radproof.prover.core.patterns import Match, match
 from radproof.prover.core.witnesses import direction, outermost
-from radproof.prover.forms import atoms, closed_parts, difference, is_relation, mentioning, size
+from radproof.prover.forms import atoms, closed_parts, difference, is_relation, mentioning, quotient, size
 from radproof.prover.goals import Goal
-from radproof.prover.known import hypotheses
+from radproof.prover.known import hypotheses, sign_of
+from radproof.prover.premise import Event
 from radproof.prover.premises.rules import Rule
 from radproof.prover.premises.substitutions import Substitution
 from radproof.terms import Term, build as b, is_continuum, local, substitute, subterms
@@ -106,21 +108,69 @@ def _of_event(goal: Goal, rule: Rule, start: Match) -> Iterator[tuple[Match, Seq
     law = drawn[-1].domain
     for x in reversed(drawn[:-1]):
         law = b.pair(x.domain, law)
-    point, views = local("z", law, random), {}
+    point, views = local("z", law, goal.claim), {}
     view = point
     for x in drawn[:-1]:
         views[x], view = b.proj(view, 0), b.proj(view, 1)
-    target = substitute(random, views | {drawn[-1]: view})
+    views[drawn[-1]] = view
     value = drawn[-1]
     for x in reversed(drawn[:-1]):
         value = b.tuple_of(x, value)
     pattern = mentioning(rule.pattern, [draw])
+    for outer in match(start, draw.domain, law):
+        for m, time in _at_a_time(goal, rule, outer):
+            inside = changed(m.binding(draw, point), bound=(point,))
+            for own, other in _sides(goal, rule, pattern, time):
+                pair = substitute(own, {draw: point}), substitute(other, views)
+                for found in itertools.islice(match(inside, *pair), 2):
+                    whole = changed(found.binding(draw, value), bound=())
+                    yield _as_stated(goal, rule, whole) or whole, drawn
+
+
+def _at_a_time(goal: Goal, rule: Rule, m: Match) -> Iterator[tuple[Match, Term | None]]:
+    """A rule for all times is taken at the one that the proof has fixed, or else at the last."""
+    times = [k for k in rule.members if k.domain.op == "indices" and not m.is_open(k.domain)]
+    if len(times) != 1 or goal.chance is None:
+        yield m, None
+        return
+    fixed = (x for x in goal.claim.free - goal.chance.scope.variables if is_whole(x))
+    if time := min(fixed, key=lambda x: x.key, default=None):
+        yield m.binding(times[0], time), time
+    elif rule.is_rigid or rule.premise.named:
+        yield m.binding(times[0], last := m.put(times[0].domain).args[0]), last
+
+
+def _sides(goal: Goal, rule: Rule, pattern: Poly, time: Term | None) -> Iterator[tuple[Term, Term]]:
+    """Pairs of terms to match, from the random part of the rule's event and from the goal."""
+    residual, samples = difference(goal.claim), goal.chance.samples if goal.chance else ()
+    if rule.is_rigid:
+        yield from ((as_term(pattern), t) for t in _at_the_level(goal, rule, time))
+        return
+    random = mentioning(residual, samples)
+    yield as_term(pattern), as_term(random)
     # Where the rule has several random terms, the goal may show only one.
-    parts = itertools.product(pattern.items(), poly(target).items()) if len(pattern) > 1 else ()
-    pairs = [(product_term(own), product_term(other)) for (own, c), (other, d) in parts if c * d > 0]
-    for m in match(start, draw.domain, law):
-        inside = changed(m.binding(draw, point), bound=(point,))
-        for own, other in ((as_term(pattern), target), *pairs):
-            for found in itertools.islice(match(inside, substitute(own, {draw: point}), other), 2):
-                whole = changed(found.binding(draw, value), bound=())
-                yield _as_stated(goal, rule, whole) or whole, drawn
+    parts = itertools.product(pattern.items(), random.items()) if len(pattern) > 1 else ()
+    yield from ((product_term(own), product_term(other)) for (own, c), (other, d) in parts if c * d > 0)
+
+
+def _at_the_level(goal: Goal, rule: Rule, time: Term | None) -> Iterator[Term]:
+    """Multiples of the goal's relation, less the threshold at which a rigid rule spends the whole level.
+
+    This is the rate in Chernoff's method: it makes the goal's constant term that threshold.
+    """
+    likely, chance = rule.likely, goal.chance
+    if likely is None or chance is None or likely.parameter is None:
+        return
+    event = Event((), likely.good, likely.failure, likely.parameter, None, ())
+    if (value := at_level(chance.scope, event, chance.level)) is None:
+        return
+    residual = difference(goal.claim)
+    wanted = poly(
+        substitute(as_term(mentioning(rule.pattern, [likely.parameter])), {likely.parameter: value})
+    )
+    still = minus(residual, mentioning(residual, chance.samples))
+    steady = minus(still, mentioning(still, time.free if time else ()))
+    ratios = (quotient(wanted, part) for part in (steady, still) if part and wanted)
+    for rate in {normal(as_term(ratio)): ratio for ratio in ratios}.values():
+        if sign_of(goal.scope, rate) == 1:
+            yield as_term(minus(times(rate, residual), wanted))

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from functools import cache, cached_property, lru_cache
 from typing import NamedTuple
 
-from radproof.kernel.evident import is_parametric
+from radproof.kernel.evident import is_parametric, is_whole
 from radproof.kernel.normal import normal, poly
 from radproof.kernel.polynomial import Monomial, Poly, as_term, product_term
 from radproof.kernel.scope import is_trivial
@@ -72,20 +72,10 @@ def topics(*terms: Term) -> frozenset[str]:
 
 
 _TOPICS = {"card": "counts", "growth": "counts", "vc": "counts", "dot": "vectors", "norm": "vectors"}
-_TOPICS |= {"gaussian": "Gaussians", "covering": "covers", "kl": "divergences"}
-_TOPICS |= {"total_variation": "divergences", "binary_kl": "coins", "gaussian_vector": "Gaussians"}
-_MARKS = {"signs", "gaussian", "power", "sup", "max", "exp", "log", "ite", "dot", "norm"}
-_MARKS |= {
-    "card",
-    "growth",
-    "vc",
-    "covering",
-    "kl",
-    "sensitivity",
-    "total_variation",
-    "binary_kl",
-    "gaussian_vector",
-}
+_TOPICS |= {"gaussian": "Gaussians", "gaussian_vector": "Gaussians", "covering": "covers"}
+_TOPICS |= {"kl": "divergences", "total_variation": "divergences", "binary_kl": "coins"}
+_TOPICS |= {"given": "conditioning", "iterate": "recursions", "prod": "products"}
+_MARKS = {"signs", "power", "sup", "max", "exp", "log", "ite", "sensitivity", *_TOPICS}
 
 
 @dataclass(frozen=True)
@@ -120,6 +110,14 @@ class Rule:
     @cached_property
     def is_chance(self) -> bool:
         return self.likely is not None or chance_form(self.shown) is not None
+
+    @cached_property
+    def is_rigid(self) -> bool:
+        """Whether nothing in its bound on a chance adapts to the scale of the event's terms."""
+        if self.likely is None or self.likely.failure.free != {self.likely.parameter}:
+            return False
+        numbers = {x for x in self.relation.free if is_parametric(x) and not is_whole(x)}
+        return numbers == {self.likely.parameter} and self.premise.has_random_variables
 
     @cached_property
     def topics(self) -> frozenset[str]:
@@ -177,16 +175,18 @@ def _rules(
             yield from _rules(premise, c.args[1], members, (*conditions, unfold(c.args[0])), likely)
         elif is_relation(c):
             yield from (Rule(premise, c, side, members, conditions, likely) for side in sides(unfold(c)))
-            if likely is not None and (each := _for_each_member(unfold(c))):
+            if likely is not None and (each := _for_each_member(unfold(c), premise)):
                 yield from (replace(r, shown=c) for r in _rules(premise, each, members, conditions, likely))
             if likely is None and not members and (event := likely_event(c, premise.given)):
                 yield from _rules(premise, event.good, (), conditions, event)
 
 
-def _for_each_member(relation: Term) -> Term | None:
-    """A bound on a supremum of absolute values as one on each, which can then be used on one side."""
+def _for_each_member(relation: Term, premise: Premise) -> Term | None:
+    """A bound on a supremum as one on each member: at one time, say, or on one side of an absolute value."""
     supremum = relation.args[0]
-    if relation.op == "eq" or supremum.op != "sup" or supremum.args[1].op != "abs":
+    if relation.op == "eq" or supremum.op != "sup":
+        return None
+    if supremum.args[1].op != "abs" and not premise.has_random_variables:
         return None
     return binder(
         "forall",
