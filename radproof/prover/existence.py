@@ -9,13 +9,22 @@ from contextlib import suppress
 from functools import partial
 from typing import NamedTuple
 
+from radproof import scalar
 from radproof.kernel import Fact, Refused, Scope, existence, rules
 from radproof.kernel.defined import definition, is_finite
 from radproof.kernel.evident import READINGS, opened, sign
 from radproof.kernel.means import Unsupported, atoms_of, averaged
 from radproof.kernel.normal import normal, poly
 from radproof.kernel.polynomial import Monomial, as_term, partition, product_term
-from radproof.kernel.scope import algebra, discharge, generalize, is_trivial, restate, restates
+from radproof.kernel.scope import (
+    algebra,
+    discharge,
+    for_arithmetic,
+    generalize,
+    is_trivial,
+    restate,
+    restates,
+)
 from radproof.prover.core.instances import Pool, critical
 from radproof.prover.core.laws import Law
 from radproof.prover.core.patterns import Match, match
@@ -430,10 +439,10 @@ def _by_dominators(chain: _Chain, bodies: Sequence[Term]) -> Iterator[Callable[[
     for chosen in dict.fromkeys((tuple(bodies[:1]), tuple(bodies))) if bodies else ():
         still = dict.fromkeys(u for g in chosen for u in atoms(g) if u.free.isdisjoint(chain.variables))
         large = b.mul(64, b.power(b.add(1, *(b.power(u, 2) for u in still)), 2))
-        yield from (
-            partial(chain.dominated, b.mul(factor, b.add(one, *chosen)), None)
-            for factor in (1, normal(large))
-        )
+        options = [b.mul(factor, b.add(one, *chosen)) for factor in (1, normal(large))]
+        if scalar.plausible((), for_arithmetic(b.le(chain.body, options[1]))):
+            yield partial(chain.dominated, options[1], ())
+        yield from (partial(chain.dominated, larger, None) for larger in options)
 
 
 def _degree(t: Term, moving: Sequence[Term]) -> float:

@@ -41,7 +41,8 @@ def recurring(scope: Scope, claim: Term) -> list[Term]:
     found = []
     for known in hypotheses(scope):
         if known.claim.op == "forall" and b.has_only_whole_numbers(known.claim.domain):
-            terms = {t for t in subterms(known.claim) if t.op == "app" and t.args[1].loose}
+            k, body = known.claim.open()
+            terms = {t for t in subterms(body) if t.op == "app" and k in t.free and not t.loose}
             found += [t.args[0] for t in terms if any(u != t and u.args[0] == t.args[0] for u in terms)]
     return [t for t in subterms(claim) if t.op == "app" and t.args[0] in found]
 

@@ -17,7 +17,7 @@ from radproof.kernel.defined import definition, inside, is_finite, supersets
 from radproof.kernel.evident import READINGS, is_parametric, opened, sign
 from radproof.kernel.normal import normal, poly
 from radproof.kernel.scope import algebra, for_arithmetic, restate
-from radproof.prover import differences, samples
+from radproof.prover import differences, estimates, samples
 from radproof.prover.core import closed_forms, linear, ranges
 from radproof.prover.core.instances import Pool
 from radproof.prover.core.witnesses import Literal, direction
@@ -106,6 +106,17 @@ def about(scope: Scope, t: Term, level: int, generation: int) -> Iterator[Auxili
         yield Auxiliary(claim, partial(differences.bounded, t=t), (), Step("rule", reason, claim))
     if t.op in ("pi", "exp", "log", "pow", "factorial", "binomial") and sort_of(t) == "number":
         yield from _enclosure(t) if not t.free else _rewritten(scope, t)
+
+
+def by_hypotheses(scope: Scope, t: Term) -> Iterator[Auxiliary]:
+    """A mean's value or its bounds. The proofs are in this scope, so it must outlast the witnesses."""
+    if t.op in ("mean", "sum") and t.free <= scope.variables and normal(t) == t:
+        for way in (estimates.EQUAL, 1, -1):
+            if found := estimates.of_mean(scope, t, way):
+                claim = estimates.relation(t, found.value, way)
+                yield Auxiliary(claim, lambda _, found=found: found.prove())  # type: ignore[misc]
+                if way == estimates.EQUAL:
+                    return
 
 
 def _within(t: Term, end: Term, way: int, scope: Scope) -> Fact:

@@ -72,6 +72,7 @@ class Saturation:
         self, scope: Scope, plan: Plan, laws: Sequence[Law], source: Source | None, values: Sequence[Term]
     ) -> None:
         self.scope, self.plan, self.source, self.values = scope, plan, source, values
+        self.given = scope.parent or scope  # without the denial
         self.outer = frozenset(x for x in scope.variables if x.kind == "symbol")
         self.laws = [law for law in laws if law.level <= plan.level]
         self.is_hopeless: Callable[[Term], bool] = bool  # whether a claim can hold beside the hypotheses
@@ -466,6 +467,10 @@ class Saturation:
                     )
                     role = Role(t.op == "var" or lemma.claim.op == "forall")
                     self.add(lemma, Origin(role, generation + 1), look_inside=not is_definition)
+            if generation <= 1 and not self.is_full and self._once("estimate", t):
+                for lemma in atoms.by_hypotheses(self.given, t):
+                    self.add(lemma, Origin(Role.LAW, generation), look_inside=False)
+                    self.pool.add(lemma.claim, generation)
             if self.source and t.op in COUNTS and generation <= 1 and self._once("source", t):
                 for lemma in self.source(self.scope, b.le(t, 0)):
                     self.add(lemma, Origin(Role.GIVEN, generation + 1))
