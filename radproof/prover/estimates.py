@@ -127,7 +127,7 @@ def _by_conditioning(scope: Scope, t: Term, way: int) -> Iterator[Estimate]:
         return
     for known in dict.fromkeys(_conditions(scope, t)):
         staged = existence.in_two_stages(t, known)
-        if normal(staged) != t and (own := estimate(scope, normal(staged), way)):
+        if t not in subterms(normal(staged)) and (own := estimate(scope, normal(staged), way)):
 
             def prove(known: Term = known, own: Estimate = own) -> Fact:
                 facts = [existence.tower(scope, t, known), own.prove()]
