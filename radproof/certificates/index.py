@@ -28,6 +28,7 @@ if TYPE_CHECKING:
 REPLAYING = ("algebra/**/*.py", "certificates/*.py", "codec.py", "kernel/*.py", "ops/**/*.py", "terms/*.py")
 # What else decides the terms that a theorem file gives.
 LOWERING = ("language/*.py",)
+_COPIED = ("kind", "label", "title", "expect", "source", "position", "is_usable")
 
 
 class Trigger(NamedTuple):
@@ -78,6 +79,7 @@ def verified() -> dict[Name, Saved]:
         return {}
 
 
+@cache
 def is_of_this_language() -> bool:
     """Whether the code that turns a theorem file into terms is as it was when the index was written."""
     return _written()[0].endswith(_code(*LOWERING))
@@ -92,6 +94,7 @@ def write(statements: Iterable[Certified], receipts: Receipts) -> None:
     entries = [_entry(s, receipts.given.get(s.theorem)) for s in statements]
     files.replace(path(), saved.contents(entries, f"{seal()} {_code(*LOWERING)}", tuple))
     verified.cache_clear()
+    is_of_this_language.cache_clear()
 
 
 def misstated(statements: Iterable[Certified]) -> list[Certified]:
@@ -109,7 +112,7 @@ def misstated(statements: Iterable[Certified]) -> list[Certified]:
 
 def _entry(statement: Certified, receipt: str | None) -> Entry:
     entry, theorem = statement.entry, statement.theorem
-    about = {key: statement.about(key) for key in ("title", "expect", "is_usable")}
+    about = {key: statement.about(key) for key in _COPIED}
     about["triggers"] = statement.about("triggers", [Trigger])
     about["uses"] = [used.name for used in statement.uses]
     about["cited"], about["receipt"] = theorem and theorem.cited, receipt

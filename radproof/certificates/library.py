@@ -21,6 +21,8 @@ ELEMENTARY = tuple(
     for name in ("axioms", "laws", "series", "moments", "tails", "norms", "perturbations", "covers")
 )
 AXIOMS = ELEMENTARY[0]
+# Raised when more is saved about each statement, so that every file is saved again.
+_LAYOUT = "2"
 
 
 @cache
@@ -52,7 +54,7 @@ def reading_order() -> list[str]:
 def source_digest(module: str) -> str:
     """That of a module's file, and of those that it imports."""
     text = topics()[module].read_text(encoding="utf-8")
-    return digest(text, *map(source_digest, _imported(text)))
+    return digest(_LAYOUT, text, *map(source_digest, _imported(text)))
 
 
 @cache

@@ -62,7 +62,7 @@ class Certified:
         return list(dict.fromkeys([*filter(None, map(self.find, self.about("uses"))), *others]))
 
     def about(self, key: str, records: Iterable[type] = ()) -> Any:
-        return self.entry.about(key, records) if isinstance(self.entry, Saved) else self.entry.about[key]
+        return self.entry.about(key, records) if isinstance(self.entry, Saved) else self.entry.about.get(key)
 
     @property
     def status(self) -> str:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import importlib
 import io
 import json
 import pickle
@@ -14,7 +13,7 @@ from radproof.codec import Writer, digest
 from radproof.files import LIBRARY
 from radproof.language.proofs import Auto, By, Cited
 from radproof.language.statements import Statement, StepLine
-from radproof.prover.shelf import defined_in, in_library
+from radproof.prover.shelf import in_library, loaded
 
 
 def _premises(statement: Statement) -> list[Statement]:
@@ -78,8 +77,7 @@ class Catalogue:
         if isinstance(statement, StepLine):
             return f"{self.key(statement.parent)}/{statement.number}"
         if statement not in self._keys and in_library(statement):
-            position = defined_in(importlib.import_module(statement.module)).index(statement)
-            self._keys[statement] = f"{statement.module}:{position}"
+            self._keys[statement] = f"{statement.module}:{statement.name}"
         return self._keys[statement]
 
     def statement(self, key: str) -> Statement:
@@ -87,8 +85,8 @@ class Catalogue:
         if line:
             return self.statement(whole).lines[int(line) - 1]
         if key not in self._statements and key.startswith(LIBRARY):
-            module, _, position = key.partition(":")
-            self._statements[key] = defined_in(importlib.import_module(module))[int(position)]
+            module, _, name = key.partition(":")
+            self._statements[key] = loaded((module, name))
         return self._statements[key]
 
     def pack(self, value: object) -> bytes:

@@ -84,7 +84,7 @@ class Judge:
         doesn't, since a proof of a false claim would expose that citation."""
         if not isinstance(statement.proof, Auto):
             return None
-        if any(isinstance(other.proof, Cited) and not in_library(other) for other in statement.earlier):
+        if any(not in_library(other) and isinstance(other.proof, Cited) for other in statement.earlier):
             return None
         # Each is the very task that will be wanted later, if the statement turns out as it expects.
         effort = self._effort(statement.expect == "refuted")

@@ -88,7 +88,9 @@ def _check_exists(path: Path) -> None:
 def _run(file: Path, topics: dict[Path, str], folders: dict[Path, Folder]) -> ModuleType:
     try:
         if file in topics:
-            return importlib.import_module(topics[file])
+            module = importlib.import_module(topics[file])
+            defined_in(module)  # This runs it.
+            return module
         if any(file == topic.with_name("__init__.py") for topic in topics):
             return sys.modules[LIBRARY]
         root = next(

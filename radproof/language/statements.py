@@ -6,7 +6,7 @@ import itertools
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any, Self
 
 from radproof.display import Displayed
 from radproof.files import LIBRARY
@@ -32,6 +32,8 @@ from radproof.terms import Sequent, Term, build as b
 
 # The name under which a module holds every statement that it makes, with a variable or without.
 DEFINED = "__radproof_statements__"
+# While a library file runs: by position, the statements that stood in for its own, and that it fills in.
+STAND_INS = "__radproof_stand_ins__"
 _serials = itertools.count()
 
 
@@ -43,6 +45,20 @@ class Statement(Displayed):
     With `triggers` it is a law, which later proofs use unasked.
     `wording` and `argument` are its author's own text for it and for its proof, which the notes print.
     """
+
+    def __new__(cls, *_: Any, **__: Any) -> Self:
+        if sys._getframe(1) is not next(user_frames(), None):
+            return super().__new__(cls)
+        namespace = _running_module()
+        return namespace.get(STAND_INS, {}).get(len(namespace.get(DEFINED, ()))) or super().__new__(cls)
+
+    if not TYPE_CHECKING:  # It would pass any misspelt attribute.
+
+        def __getattr__(self, name):
+            """One that stands in for the library's gets the rest of its fields by running its file."""
+            if "_run_file" in vars(self) and not name.startswith("__"):
+                self._run_file()
+            return object.__getattribute__(self, name)
 
     def __init__(
         self,
@@ -63,9 +79,8 @@ class Statement(Displayed):
         listed = () if given is None else given
         self.given = tuple(listed) if isinstance(listed, list | tuple | Iterator) else (listed,)
         self.place: Place = here()
-        self.serial = next(_serials)
-        modules = (frame.f_globals for frame in user_frames() if frame.f_code.co_name == "<module>")
-        self.namespace: dict[str, Any] = next(modules, {})
+        self.serial: int = vars(self).get("serial") or next(_serials)
+        self.namespace = _running_module()
         self.module = str(self.namespace.get("__name__"))
         # Its `place` may be in a function from another file.
         self.file = str(self.namespace.get("__file__") or self.place.file)
@@ -95,6 +110,7 @@ class Statement(Displayed):
             self.slip = slip
         if sys._getframe(1) is next(user_frames(), None):
             self.namespace.setdefault(DEFINED, []).append(self)
+        vars(self).pop("_run_file", None)
 
     def _lines(self) -> tuple[StepLine, ...]:
         written = lines_of(*self._steps, Statement) if self._steps else ()
@@ -222,6 +238,10 @@ def inequality(claim: Term) -> Term:
     if (found := inequality_in(claim)) is None:
         raise ValueError("this claim is no inequality, so it has no bound")
     return found.relation
+
+
+def _running_module() -> dict[str, Any]:
+    return next((frame.f_globals for frame in user_frames() if frame.f_code.co_name == "<module>"), {})
 
 
 def _words(value: object) -> str | None:

@@ -116,11 +116,7 @@ class Checker:
         found: dict[Result, None] = {}
         for used in uses:
             if not used.is_elementary:
-                found |= (
-                    self._named(self.outcome(used).uses)
-                    if isinstance(used.statement, StepLine)
-                    else {used: None}
-                )
+                found |= self._named(self.outcome(used).uses) if used.is_line else {used: None}
         return found
 
     def _cited(self, result: Result, seen: set[Result]) -> Iterator[Result]:
@@ -240,7 +236,9 @@ class Checker:
         if not isinstance(statement.proof, Auto):
             return []
         whole = statement.parent if isinstance(statement, StepLine) else statement
-        earlier = (s for s in whole.earlier if s.proof or s.module == whole.module)
+        # A user has the whole library already, and asking for a proof of it would run its file.
+        earlier = (s for s in whole.earlier if in_library(whole) or not in_library(s))
+        earlier = (s for s in earlier if s.proof or s.module == whole.module)
         earlier = (s for s in earlier if s.slip or not (s.sequent.unknowns and isinstance(s.proof, Auto)))
         found = dict.fromkeys((*([] if in_library(whole) else shelf()), *map(self.result, earlier)))
         return [r for r in found if r.is_usable and not r.is_elementary]

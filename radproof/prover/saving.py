@@ -16,7 +16,7 @@ from radproof.certificates.verifying import Certified, shipped
 from radproof.errors import InputError
 from radproof.kernel import Theorem
 from radproof.language.proofs import Cited
-from radproof.language.statements import Statement, StepLine
+from radproof.language.statements import DEFINED, Statement, StepLine
 from radproof.prover.attempts import Checker
 from radproof.prover.shelf import Result, in_library, source_of
 
@@ -72,6 +72,9 @@ class Certifier:
             about["source"] = statement.proof.source
         if in_library(statement):
             about |= {"title": statement.title, "triggers": statement.triggers, "expect": statement.expect}
+            if not isinstance(statement, StepLine):
+                about |= {"kind": statement.kind, "label": statement.label}
+                about["position"] = statement.namespace[DEFINED].index(statement)
             about["is_usable"] = bool(statement.proof) and not isinstance(statement, StepLine)
             about["attempt"] = None if transcript else replace(outcome.attempt, warnings=())
             if not transcript:

@@ -76,6 +76,10 @@ class Result:
         return bool(self.name[0]) and self.name[1].startswith("_")
 
     @property
+    def is_line(self) -> bool:
+        return self.saved.about("position") is None if self.saved else isinstance(self.statement, StepLine)
+
+    @property
     def is_elementary(self) -> bool:
         return self.name[0] in ELEMENTARY
 
@@ -90,7 +94,7 @@ def name_of(statement: Statement) -> Name:
 
 def defined_in(module: ModuleType) -> tuple[Statement, ...]:
     """The statements that a module defines, in order."""
-    return tuple(vars(module).get(DEFINED, ()))
+    return tuple(getattr(module, DEFINED, ()))
 
 
 def _defined(module: str) -> dict[str, Statement]:
@@ -98,7 +102,7 @@ def _defined(module: str) -> dict[str, Statement]:
     return {part.name: part for statement in statements for part in (statement, *statement.lines)}
 
 
-def _loaded(name: Name) -> Statement:
+def loaded(name: Name) -> Statement:
     whole = getattr(importlib.import_module(name[0]), name[1], None)
     return whole if isinstance(whole, Statement) else _defined(name[0])[name[1]]
 
@@ -107,28 +111,25 @@ def _loaded(name: Name) -> Statement:
 def shelved() -> dict[Name, Result]:
     """The library's statements and their lines, in order."""
     found: dict[Name, Result] = {}
-    for module in library.topics():
-        indexed = {name: entry for name, entry in index.verified().items() if name[0] == module}
-        built = indexed or library.built(module) or dict.fromkeys((module, name) for name in _defined(module))
-        found |= {name: Result(name, partial(_loaded, name), saved) for name, saved in built.items()}
+    indexed: dict[str, dict[Name, Saved]] = {module: {} for module in library.topics()}
+    for name, entry in index.verified().items():
+        indexed[name[0]][name] = entry
+    for module, entries in indexed.items():
+        built = entries or library.built(module) or dict.fromkeys((module, name) for name in _defined(module))
+        found |= {name: Result(name, partial(loaded, name), saved) for name, saved in built.items()}
     return found
 
 
 def statements() -> list[Statement]:
     """Every whole statement that ships with radproof, file by file."""
-    found = (result.statement for result in shelved().values())
-    return [statement for statement in found if not isinstance(statement, StepLine)]
+    return [result.statement for result in shelved().values() if not result.is_line]
 
 
 @cache
 def shelf(module: str | None = None) -> list[Result]:
     """The whole statements of the library, or of one of its modules, that are meant to hold."""
     found = (result for name, result in shelved().items() if module in (None, name[0]))
-    return [
-        r
-        for r in found
-        if r.is_usable and (r.saved or (r.statement.proof and not isinstance(r.statement, StepLine)))
-    ]
+    return [r for r in found if r.is_usable and (r.saved or (r.statement.proof and not r.is_line))]
 
 
 def source_of(statement: Statement) -> Path:
