@@ -35,6 +35,8 @@ D = Adapted("D", H, Reals)
 inputs = Independent("U", Interval(0, 1), n)
 f = Map("f", inputs, Reals)
 deviation = abs(X - E(X))
+weighted = total(indices(n), lambda i: i * terms(i))
+centred_terms = forall(indices(n), lambda i: Eq(E(terms(i)), 0))
 
 
 def each(claim):
@@ -63,8 +65,18 @@ PROVED = {
         claim=each(lambda i: sub_gaussian(D(i), c, given=H.before(i))),
         proof=by(),
     ),
+    "a hypothesis on each term of a sum": Lemma(
+        given=[centred_terms, forall(indices(n), lambda i: E(terms(i) ** 2) <= c)],
+        claim=E(weighted**2) <= c * total(indices(n), lambda i: i**2),
+        proof=by(),
+    ),
 }
 UNPROVED = {
+    "a bound on the wrong side of each term": Lemma(
+        given=[centred_terms, forall(indices(n), lambda i: E(terms(i) ** 2) <= c)],
+        claim=E(weighted**2) >= c * total(indices(n), lambda i: i**2),
+        proof=by(),
+    ),
     "a mean that may not exist": Lemma(claim=Eq(E(X) - E(X), 0), proof=by()),
     "a moment from a lower one": Lemma(given=[finite(E(X**2))], claim=finite(E(X**4)), proof=by()),
     "a sensitivity of a named map": Lemma(
