@@ -16,11 +16,12 @@ from radproof import language, theorems
 from radproof.errors import InputError, suggestion
 from radproof.files import LIBRARY
 from radproof.language.errors import IllFormed, Place
+from radproof.language.statements import Statement
 
 # A name that the loader puts in each module that it runs.
 GUARD = "__radproof_guard__"
 
-STATEMENTS = ("Theorem", "Lemma", "Corollary", "Proposition")
+STATEMENTS = tuple(kind.__name__ for kind in Statement.__subclasses__() if kind.__name__ in language.__all__)
 LARGEST_FILE = 10_000_000
 
 # What Python or sympy says of a slip, and what we say.

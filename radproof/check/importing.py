@@ -20,6 +20,7 @@ from radproof.errors import InputError
 from radproof.language.decimals import HELPERS, Exactly
 from radproof.language.errors import IllFormed, deferred
 from radproof.language.lowering import defers_errors
+from radproof.language.typed import stating
 
 
 class _Guarding(ast.NodeTransformer):
@@ -44,11 +45,13 @@ class _Guarding(ast.NodeTransformer):
 
 @defers_errors
 def _guard(part: Callable[[], Any]) -> Any:
-    before = len(deferred.get() or [])
+    before, outside = len(deferred.get() or []), stating.set(True)
     try:
         value = part()
     except (TypeError, RecursionError, sympy.SympifyError) as error:
         value = as_slip(error)
+    finally:
+        stating.reset(outside)
     # The first slip is the cause of what follows, and sympy may have simplified its trace away.
     for slip in (*(deferred.get() or [])[before:], value):
         if isinstance(slip, IllFormed):

@@ -114,10 +114,12 @@ class Judge:
         tasks: list[Task] = []
         for part, attempt in zip((statement, *statement.lines), attempts, strict=True):
             effort = self._effort(attempt.status not in ("proved", "error"))
+            # The library does not change between a user's runs. `--budget` searches it harder.
             if effort == "heavy" and in_library(part) and part.expect != "refuted" and not self.budget:
-                effort = (
-                    "normal"  # These don't change between a user's runs. `--budget` searches them harder.
-                )
+                effort = "normal"
+            # A proved line's search only checks the kernel, as that of its statement does too.
+            if effort == "light" and part is not statement and attempts[0].status == "proved":
+                effort = "brief"
             budget = share and (share if part is statement else share / len(statement.lines))
             tasks.append(Search(part.sequent.solved(constants), effort, self.seed, budget, self.known(part)))
         if unknowns:

@@ -75,7 +75,7 @@ def _should_be_proved(statement: Statement) -> bool:
 
 
 def _is_quick(need: Need) -> bool:
-    return isinstance(need, Search) and need.effort == "light"
+    return isinstance(need, Search) and need.effort in ("brief", "light")
 
 
 class Run:

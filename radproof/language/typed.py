@@ -13,6 +13,7 @@ import ast
 import sys
 import sysconfig
 from collections.abc import Callable, Iterator
+from contextvars import ContextVar
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache, lru_cache, wraps
@@ -74,7 +75,7 @@ def _copy(result: Any, typed: Typed, operands: tuple[Any, ...] = ()) -> Any:
     result = plain(result)
     copy = object.__new__(type(result))
     for name in (*_slots(result.__class__), *getattr(result, "__dict__", ())):
-        if hasattr(result, name) and not isinstance(getattr(type(result), name, None), property | int):
+        if not isinstance(getattr(type(result), name, None), property | int) and hasattr(result, name):
             object.__setattr__(copy, name, getattr(result, name))
     # With these, a relation's `lhs` and `rhs` are as typed too.
     same = result.is_Relational and all(isinstance(x, Basic) for x in operands) and result.args == operands
@@ -248,14 +249,26 @@ _ASKS_FOR_SIGNS = (
 )
 
 
+# Whether the running code is an argument of a statement, so that its values serve nothing else.
+stating = ContextVar("stating", default=False)
+
+
 def _unevaluated(kind: Any, operands: tuple[Any, ...]) -> Any:
     """The operation as it stands, if sympy could only search it in vain. Otherwise None."""
+    if kind is Pow and stating.get() and _is_root_of_a_logarithm(*operands):
+        return Pow(*operands, evaluate=False)
     if kind not in _ASKS_FOR_SIGNS or not all(isinstance(x, sympy.Expr | Real) for x in operands):
         return None
     if kind is sympy.log and len(operands) > 1:  # Only evaluation makes it a quotient, which `diff` needs.
         return None
     opaque = any(isinstance(x, Basic) and x.has(Payload) for x in operands)
     return kind(*operands, evaluate=False) if opaque else None
+
+
+def _is_root_of_a_logarithm(base: Any = None, exponent: Any = None, *_: object) -> bool:
+    """To split one, sympy seeks the logarithm's sign. That is half the time of stating a typical bound."""
+    is_root = exponent is sympy.S.Half and isinstance(base, Mul)
+    return is_root and any(isinstance(x, sympy.log) and x.free_symbols for x in base.args)
 
 
 def _watched(method: Callable[..., Any], record: Callable[..., Any], way: int = 1) -> Callable[..., Any]:
@@ -269,7 +282,7 @@ def _watched(method: Callable[..., Any], record: Callable[..., Any], way: int = 
             return method(*args, **kwargs)
         given = _deep(plain, args)
         kind, operands = (given[0], given[1:]) if record is _constructed else (operation, given)
-        result = None if kwargs else _unevaluated(kind, operands)
+        result = None if any(x is not None for x in kwargs.values()) else _unevaluated(kind, operands)
         if result is None:
             result = method(*given, **kwargs)
         if not isinstance(result, sympy.Expr | Boolean | sympy.Set) or getattr(result, "is_Matrix", False):

@@ -58,7 +58,9 @@ def heading(verdict: Verdict) -> Text:
 def details(verdict: Verdict, full: bool = False) -> Iterator[RenderableType]:
     """Why the verdict is what it is."""
     attempt, status, proof = verdict.attempt, verdict.status, verdict.statement.proof
-    layout = Layout(() if verdict.statement.slip else verdict.sequent, plain=True)
+    # Naming a statement's objects is most of the cost of a report, and one that is proved seldom needs it.
+    is_shown = (full or status != "proved" or attempt.constants) and not verdict.statement.slip
+    layout = Layout(verdict.sequent if is_shown else (), plain=True)
     if full and not verdict.statement.slip:
         yield labelled("says", sentences.as_text(sentences.statement(layout, verdict.stated)))
     if status == "error":

@@ -23,7 +23,12 @@ if TYPE_CHECKING:
 
 # A unit of work is about a nanosecond on one core.
 SECOND = 10**9
-WORK: dict[SearchEffort, int] = {"light": SECOND // 20, "normal": SECOND // 4, "heavy": SECOND}
+WORK: dict[SearchEffort, int] = {
+    "brief": SECOND // 80,
+    "light": SECOND // 20,
+    "normal": SECOND // 4,
+    "heavy": SECOND,
+}
 _ELITE, _LARGEST_BATCH, _FIRST_BATCH = 6, 512, 256
 # The share of a round that goes to new shapes.
 _EXPLORING = 0.45

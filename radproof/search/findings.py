@@ -9,7 +9,7 @@ from typing import Any, Literal
 from radproof.display import Displayed
 from radproof.terms import Term
 
-SearchEffort = Literal["light", "normal", "heavy"]
+SearchEffort = Literal["brief", "light", "normal", "heavy"]
 
 FORMAT, VERSION = "radproof counterexample", 2
 # A bracket this narrow is called sharp.

@@ -32,7 +32,12 @@ from radproof.search.special import affine, alike, by_parameters, quadratic, spe
 from radproof.terms import Sequent, Term, build as b, is_continuum, subterms
 
 # What the exact evaluator may spend on one model, and the work that one of its steps is worth.
-STEPS: dict[SearchEffort, int] = {"light": 1_000_000, "normal": 4_000_000, "heavy": 8_000_000}
+STEPS: dict[SearchEffort, int] = {
+    "brief": 250_000,
+    "light": 1_000_000,
+    "normal": 4_000_000,
+    "heavy": 8_000_000,
+}
 _STEP_WORK = 2_500
 _SHRINKING = SECOND // 3
 # A model this many times too large to certify may still shrink to one that isn't.
