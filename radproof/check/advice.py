@@ -15,8 +15,11 @@ import sympy
 from radproof import language, theorems
 from radproof.errors import InputError, suggestion
 from radproof.files import LIBRARY
+from radproof.language.advice import OF_MATRICES
 from radproof.language.errors import IllFormed, Place
+from radproof.language.lowering import ValueNode, lower
 from radproof.language.statements import Statement
+from radproof.terms import build as b
 
 # A name that the loader puts in each module that it runs.
 GUARD = "__radproof_guard__"
@@ -52,6 +55,7 @@ _ADVICE = {
     r"'(int|float|Symbol|Integer|Rational|Half|Add|Mul|Pow)' object is not callable": (
         "a number can't be applied: to multiply, write `*`"
     ),
+    r"(not|should be) a matrix": f"sympy's functions of matrices don't apply here: {OF_MATRICES}",
     r"'Auto' object is not callable": "write proof=auto, with no brackets",
     r"has no len\(\)": "write S.size for a sample's size, and card(F) for a class's",
     r"Invalid (NaN comparison|comparison of non-real)": (
@@ -88,6 +92,9 @@ def _cause(error: BaseException, names: list[str]) -> str:
         return "this is nested too deeply, or a function here calls itself without end"
     if isinstance(error, NameError) and error.name:
         return f"{said}.{_for_unknown_name(error.name, names)}"
+    if isinstance(error, AttributeError) and isinstance(error.obj, sympy.Expr) and error.obj.has(ValueNode):
+        advice = OF_MATRICES if _is_matrix(error.obj) else "operations are functions, as in norm(v)"
+        return f"{error.obj} has no `.{error.name}`: {advice}"
     if isinstance(error, AttributeError) and error.name:
         return f"{said}.{suggestion(error.name, dir(error.obj))}"
     if isinstance(error, ImportError) and (wanted := re.match(r"cannot import name '(\w+)'", str(error))):
@@ -96,6 +103,12 @@ def _cause(error: BaseException, names: list[str]) -> str:
     if advice is None or not isinstance(error, TypeError):
         return said
     return f"{advice} ({error})".replace("Statement.__init__() ", "") if "keyword" in said else advice
+
+
+def _is_matrix(value: sympy.Expr) -> bool:
+    with suppress(IllFormed):
+        return b.is_matrix(lower(value))
+    return False
 
 
 def library_folder() -> Path:

@@ -48,7 +48,7 @@ def _guard(part: Callable[[], Any]) -> Any:
     before, outside = len(deferred.get() or []), stating.set(True)
     try:
         value = part()
-    except (TypeError, RecursionError, sympy.SympifyError) as error:
+    except (AttributeError, TypeError, RecursionError, sympy.SympifyError) as error:
         value = as_slip(error)
     finally:
         stating.reset(outside)

@@ -14,6 +14,15 @@ from radproof.terms import Term, build as b, same_sort, sort_of, space_of
 
 # The domain of a lambda's parameter before its uses have shown what it is.
 UNDECIDED = Term("interval", b.REALS.args, (True, True, None))
+OF_MATRICES = (
+    "write A @ B, A.T, trace(A) or norm(A), with radproof's trace and norm. There is no power, inverse or "
+    "determinant: for an inverse, declare B and assume Eq(A @ B, identity(V))"
+)
+_INSTEAD = {
+    "matrix": f"; {OF_MATRICES}",
+    "vector": "; use dot(u, v) or norm(v)",
+    "point": "; apply a Map or a member of a class to it",
+}
 
 
 def no_term(value: Any) -> str:
@@ -48,6 +57,8 @@ def inexact(value: Any) -> IllFormed:
 def not_in_the_language(kind: Any) -> str:
     if kind is sympy.Integral:
         return "write an integral as integral(Interval(a, b), lambda t: ...)"
+    if kind in (sympy.transpose, sympy.adjoint):
+        return "write a transpose as A.T"
     if isinstance(kind, sympy.core.function.UndefinedFunction):
         return f'{kind} is sympy\'s Function: declare it as Map("{kind}", domain, codomain)'
     return (
@@ -77,13 +88,8 @@ def like(term: Term, space: Term) -> Term:
         raise IllFormed(f"{text(term)} is a claim, not {_describe(space)}; for 1 or 0 write indicator(...)")
     actual = space_of(term)
     if UNDECIDED not in (actual, space) and not same_sort(actual, space):
-        advice = {
-            "vector": "; use dot(u, v) or norm(v)",
-            "point": "; apply a Map or a member of a class to it",
-        }
-        raise IllFormed(
-            f"{text(term)} is {_describe(actual)}, not {_describe(space)}{advice.get(sort_of(term), '')}"
-        )
+        advice = _INSTEAD.get("matrix" if b.is_matrix(term) else sort_of(term), "")
+        raise IllFormed(f"{text(term)} is {_describe(actual)}, not {_describe(space)}{advice}")
     return term
 
 

@@ -9,6 +9,8 @@ from contextlib import suppress
 from functools import cached_property
 from typing import Any, NoReturn
 
+import sympy
+
 from radproof.language.advice import UNDECIDED, like
 from radproof.language.errors import IllFormed, deferred
 from radproof.language.lambdas import applied, default_names, parameter_names
@@ -25,6 +27,7 @@ from radproof.terms import (
     envelope,
     fresh,
     same_sort,
+    sort_of,
     space_of,
     subterms,
     variables,
@@ -101,7 +104,7 @@ class Union(Class):
     @cached_property
     def term(self) -> Term:  # type: ignore[override]
         first, second = (envelope(part.term) for part in self.parts)
-        if first.args[0] != second.args[0] or not same_sort(first, second):
+        if not same_sort(first, second) or (first.op == "maps" and first.args[0] != second.args[0]):
             raise IllFormed("the classes of a union must have one domain, and values of one sort")
         return b.union(*(part.term for part in self.parts))
 
@@ -115,9 +118,9 @@ class Union(Class):
 
 
 class Image(Class):
-    """The functions that `build` makes from each choice of members.
+    """The functions, vectors or numbers that `build` makes from each choice of members.
 
-    Their domain is rarely declared, so a binder hands its lambda the built Python function itself.
+    The functions' domain is rarely declared, so a binder hands its lambda the built Python function itself.
     Only `term`, for counting and for print, has to infer a domain.
     """
 
@@ -127,8 +130,10 @@ class Image(Class):
 
     def member(self, chosen: Sequence[Any]) -> Any:
         function = self.build(*chosen)
-        if not callable(function) or hasattr(function, "is_Atom"):
-            raise IllFormed("the lambda of image returns a function: write `lambda f: lambda x: ...`")
+        if not _is_function(function):
+            if sort_of(value := lower(function)) == "claim":
+                raise IllFormed("the lambda of image returns a claim: to select members, use subclass")
+            return node(value)
 
         def checked(*points: Any) -> Any:
             parameter_names(function, default_names(len(points)), "image's member")
@@ -149,9 +154,15 @@ class Image(Class):
     @cached_property
     def term(self) -> Term:  # type: ignore[override]
         choice, function = self.choose()
+        if not _is_function(function):
+            return bind("image", choice, lower(function))
         known = [x for x in variables([choice]) if b.is_vector_space(x)]
         point, value = applied(function, self.domain or _inferred_domain(function, known), "image's member")
         return bind("image", choice, bind("lam", point, value))
+
+
+def _is_function(value: Any) -> bool:
+    return callable(value) and not isinstance(value, sympy.Basic)
 
 
 def _inferred_domain(function: Any, known: Sequence[Term]) -> Term:
@@ -223,18 +234,18 @@ class LinearClass(Image):
 
 def hull(functions: Class) -> Class:
     """The convex hull: every weighted average of finitely many members."""
-    members = as_class(functions).term
-    if not same_sort(envelope(members).args[1], b.REALS):
-        raise IllFormed(f"the functions of {functions} do not take numbers as values, so they have no hull")
+    members = as_set(functions)
+    if envelope(members).op != "maps" or not same_sort(envelope(members).args[1], b.REALS):
+        raise IllFormed(f"a hull is of functions with numbers as values, and {functions} holds no such")
     return Derived(b.hull(members))
 
 
-def subclass(functions: Class, condition: Any) -> Class:
-    """The members that meet a condition. A supremum over it is defined only if there is one."""
+def subclass(functions: Any, condition: Any) -> Class:
+    """The members of a class or a space that meet a condition. A supremum over them needs there to be one."""
+    if isinstance(functions, Points) and not isinstance(functions, Indices):
+        raise IllFormed(f"a sample may repeat a point: choose among indices({functions}.size)")
     (name,) = parameter_names(condition, ["f"], "subclass")
-    return Derived(
-        binder("subset", name, as_class(functions).term, lambda f: as_claim(condition(surface(f))))
-    )
+    return Derived(binder("subset", name, as_set(functions), lambda f: as_claim(condition(surface(f)))))
 
 
 class Posteriors(Declared):

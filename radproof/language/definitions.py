@@ -179,6 +179,6 @@ def _variance(source: Law | Points, function: Any) -> Any:
     return variance(source, lambda *z: function(*z))
 
 
-def minimisers(functions: Class, objective: Any) -> Class:
+def minimisers(functions: Any, objective: Any) -> Class:
     """Every member at which the objective is least. There may be several, or none."""
     return subclass(functions, lambda f: objective(f) <= inf(functions, lambda g: objective(g)))

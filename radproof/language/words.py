@@ -15,7 +15,7 @@ from radproof.language.lowering import as_claim, as_number, defers_errors, lower
 from radproof.language.objects import as_law
 from radproof.language.spaces import as_size, as_space, norm_order
 from radproof.printing import text
-from radproof.terms import WORDS, Misuse, Term, sort_of, space_of
+from radproof.terms import WORDS, Misuse, Term, envelope, sort_of, space_of
 
 
 def _as_vector(value: Any) -> Term:
@@ -25,13 +25,19 @@ def _as_vector(value: Any) -> Term:
     return term
 
 
+def _as_functions(functions: Any) -> Term:
+    if envelope(term := as_class(functions).term).op != "maps":
+        raise IllFormed(f"the members of {functions} are not functions")
+    return term
+
+
 # By the annotations of `ops/base/surface.py`.
 _READERS: dict[str, Callable[[Any], Any]] = {
     "Number": as_number,
     "Vector": _as_vector,
     "Claim": as_claim,
     "Space": as_space,
-    "Class": lambda functions: as_class(functions).term,
+    "Class": _as_functions,
     "Law": as_law,
     "Count": as_size,
     "Order": norm_order,

@@ -49,9 +49,11 @@ def show_model(model: Counterexample, layout: Layout | None = None) -> Renderabl
         parts.append(Text(values(model, layout)))
     if model.tables:
         parts.append(Columns([_table(table, layout) for table in model.tables], padding=(0, 3)))
+    if not parts and not (model.failure and model.failure.where):
+        parts.append(Text("every value: the claim has no variable"))
     if model.failure is not None:
         parts += _sides(model.failure, layout)
-    return Group(*parts or [Text("every value: the claim has no variable")])
+    return Group(*parts)
 
 
 def abridged(table: findings.ModelTable) -> tuple[list[list[str]], str]:
@@ -101,7 +103,7 @@ def _sides(failure: findings.FailedRelation, layout: Layout) -> list[RenderableT
     ):
         shown = layout.text(term)
         joint = " " if value[0] in "≈≤≥<>" else " = "
-        said = FormulaText(value if shown == value else shown + joint + value)
+        said = FormulaText(shown if shown.replace("−", "-") == value else shown + joint + value)
         lines.append(labelled(side, said, margin=7))
     sign = _SIGNS.get(failure.relation, failure.relation)
     return [*lines, Text(f"but the claim is left {sign} right", "red")]

@@ -103,6 +103,6 @@ def brackets(
             least = partial(
                 largest_refuted, constant=unknown, seed=seed, budget=Budget.of("light", None), effort="light"
             )
-            growth = growth_of(alone, least, HIGHEST) if value is None else None
+            growth = growth_of(alone, bracket, least, HIGHEST) if value is None else None
             found[name] = Bracket(bracket.at_least, bracket.counterexample, factor, growth)
     return found

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from fractions import Fraction
 
 from radproof.models.exact import Evaluator
@@ -35,7 +36,17 @@ def _along(
         last = found.at_least
 
 
-def growth_of(sequent: Sequent, least: Callable[[Sequent], Bracket | None], highest: float) -> Growth | None:
+def _leads_to(best: Bracket, x: Term, way: int, last: tuple[Fraction, Bracket]) -> bool:
+    """Whether the best model of all is no better than the last on this line, or is further along it."""
+    with suppress(KeyError, ValueError):
+        if way * (Fraction(dict(best.counterexample.symbols)[x]) - last[0]) > 0:
+            return True
+    return best.at_least < _RISES * last[1].at_least
+
+
+def growth_of(
+    sequent: Sequent, best: Bracket, least: Callable[[Sequent], Bracket | None], highest: float
+) -> Growth | None:
     """Along the symbol on which it grows fastest. `least` brackets the constant, up to `highest`."""
     found = []
     for x in [x for x in sequent.variables if is_scalar(x) and x.kind != "unknown"][:_MOST_SYMBOLS]:
@@ -47,7 +58,7 @@ def growth_of(sequent: Sequent, least: Callable[[Sequent], Bracket | None], high
             rises = [
                 float(c.at_least - a.at_least) for (_, a), (_, c) in zip(points, points[1:], strict=False)
             ]
-            if len(rises) >= 2 and rises[-1] >= 0.7 * rises[-2]:
+            if len(rises) >= 2 and rises[-1] >= 0.9 * rises[-2] and _leads_to(best, x, way, points[-1]):
                 power = math.log(points[-1][1].at_least / points[-2][1].at_least, _STRIDE)
                 is_power = rises[-1] > 1.25 * rises[-2]
                 found.append(

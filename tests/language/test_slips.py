@@ -11,7 +11,8 @@ from radproof import Distribution, IllFormed, Lemma, Map, Sample, Space, check, 
 MORE = (
     "import math, sympy; n = Symbol('n', integer=True, positive=True); T = Sample('T', D, n); "
     "r = Signs('r', m); F = FunctionClass('F', X, Reals); Z = Sample('Z', Distribution('Q', X, Reals), m); "
-    "W = Distribution('W', Vectors('V')); before = Lemma(claim=x <= 1)"
+    "W = Distribution('W', Vectors('V')); before = Lemma(claim=x <= 1); "
+    "V = Vectors('U'); A = Point('A', Matrices(V, V))"
 )
 SLIPS = {
     "claim=mean(D, g) == mean(S, g)": "Eq(a, b) for `==`",
@@ -38,6 +39,12 @@ SLIPS = {
     "claim=x <= beta * m": "as Symbols",
     "claim=x <= math.exp(-900) * m": "may have been rounded",
     "claim=x <= 1 / (x - x)": "divides by zero",
+    "claim=norm(A**-1) >= 0": "assume Eq(A @ B, identity(V))",
+    "claim=sympy.det(A) >= 0": "no power, inverse or determinant",
+    "claim=A.det() >= 0": "no power, inverse or determinant",
+    "claim=card(image(F, lambda f: mean(D, f) >= 0)) >= 1": "use subclass",
+    "claim=growth(image(V, lambda v: v), m) >= 1": "are not functions",
+    "claim=card(subclass(S, lambda z: g(z) >= 0)) >= 0": "indices(S.size)",
     "claim=x <= sin(x)": "whose functions are",
     "claim=x <= Function('f')(x)": 'Map("f"',
     "claim=mean(S, g) <= E(mean(r, S, lambda r, x: r * g(x)))": "write E(..., r)",

@@ -175,3 +175,8 @@ def test_hypothesis_seeds_even_a_light_search():
 @given(st.just(0))
 def test_a_search_runs_inside_a_users_own_property_test(seed):
     assert search(ALL["popoviciu"].sequent, seed=seed, effort="light").qualified
+
+
+@pytest.mark.parametrize("name", ["variance_factor", "fast_rate", "sample_size"])
+def test_a_constant_that_exists_is_not_said_to_grow(name):
+    assert bracket(cases("fresh_constants")[name].sequent)["C"].growth is None
