@@ -93,8 +93,8 @@ def _cause(error: BaseException, names: list[str]) -> str:
     if isinstance(error, NameError) and error.name:
         return f"{said}.{_for_unknown_name(error.name, names)}"
     if isinstance(error, AttributeError) and isinstance(error.obj, sympy.Expr) and error.obj.has(ValueNode):
-        advice = OF_MATRICES if _is_matrix(error.obj) else "operations are functions, as in norm(v)"
-        return f"{error.obj} has no `.{error.name}`: {advice}"
+        instead = OF_MATRICES if _is_matrix(error.obj) else "operations are functions, as in norm(v)"
+        return f"{error.obj} has no `.{error.name}`: {instead}"
     if isinstance(error, AttributeError) and error.name:
         return f"{said}.{suggestion(error.name, dir(error.obj))}"
     if isinstance(error, ImportError) and (wanted := re.match(r"cannot import name '(\w+)'", str(error))):
