@@ -258,3 +258,38 @@ def chain_of(t: Term) -> tuple[list[Term], Term]:
         x, t = opened(t, whole, *chain)
         chain.append(x)
     return chain, t
+
+
+@lru_cache(maxsize=1 << 12)
+def has_chance(claim: Term) -> bool:
+    return any(is_draw(t) and b.is_indicator(t.args[1]) for t in subterms(claim))
+
+
+@lru_cache(maxsize=1 << 12)
+def marks(term: Term) -> frozenset[str]:
+    """The operations in a term that no instantiation removes. A goal must have all of a key's."""
+    found = {"signs" if t == b.SIGN else t.op for t in subterms(term)}
+    return frozenset(found & _MARKS | {"sup" for op in found if op == "norm"})
+
+
+def topics(*terms: Term) -> frozenset[str]:
+    """The special quantities in these terms. A bound in one that a goal never mentions is seldom of use."""
+    return frozenset(_TOPICS[mark] for term in terms for mark in marks(term) if mark in _TOPICS)
+
+
+def traits(*terms: Term) -> frozenset[str]:
+    """What makes two statements alike. A tail and its inverse are."""
+    return frozenset().union(*map(_traits, terms))
+
+
+@lru_cache(maxsize=1 << 12)
+def _traits(term: Term) -> frozenset[str]:
+    others = {t.op for t in subterms(term) if t.op in ("rest", *b.TAIL_PROPERTIES)}
+    return frozenset("exp" if mark == "log" else mark for mark in marks(term) | others)
+
+
+_TOPICS = {"card": "counts", "growth": "counts", "vc": "counts", "dot": "vectors", "norm": "vectors"}
+_TOPICS |= {"gaussian": "Gaussians", "gaussian_vector": "Gaussians", "covering": "covers"}
+_TOPICS |= {"kl": "divergences", "total_variation": "divergences", "binary_kl": "coins"}
+_TOPICS |= {"given": "conditioning", "iterate": "recursions", "prod": "products"}
+_MARKS = {"signs", "power", "sup", "max", "exp", "log", "ite", "sensitivity", *_TOPICS}

@@ -13,18 +13,20 @@ from radproof.kernel.means import averaged
 from radproof.kernel.normal import normal, poly, times
 from radproof.kernel.polynomial import Poly, as_term, atom, constant, minus, plus, scaled
 from radproof.kernel.scope import discharge, generalize
-from radproof.prover import samples
+from radproof.prover import estimates, samples
 from radproof.prover.core.patterns import operations
 from radproof.prover.core.witnesses import outermost
 from radproof.prover.forms import (
     CONNECTED,
     as_supremum,
+    atoms,
     chain_of,
     closed_parts,
     conjuncts,
     difference,
     fixed_in,
     is_average,
+    is_draw,
     is_existence,
     is_expectation,
     is_relation,
@@ -40,8 +42,9 @@ from radproof.prover.forms import (
     sole,
 )
 from radproof.prover.goals import Goal, Move, Replay, bounded_by, by_rule
-from radproof.prover.known import decided, hypotheses, instances_at, restate, sign_of
+from radproof.prover.known import decided, holds, hypotheses, instances_at, restate, sign_of
 from radproof.prover.lemmas import Auxiliary, guarded
+from radproof.prover.ranges import objects, span
 from radproof.prover.screening import looks_false
 from radproof.prover.settle import settle
 from radproof.terms import (
@@ -141,6 +144,12 @@ def forced(goal: Goal) -> Iterator[Move]:
             return
     if goal.claim.op == "eq":
         return
+    for t in atoms(as_term(residual)) if goal.origin is not None else ():
+        known = is_draw(t) and t.free <= scope.variables and estimates.of_mean(scope, t, estimates.EQUAL)
+        if known and not any(map(is_draw, subterms(known.value))):
+            rest = poly(replace(as_term(residual), {t: known.value}))
+            yield Move((goal.leaving(rest),), partial(_at_its_value, goal, t))
+            return
     if (simpler := decided(scope, residual)) != residual and quantities(residual):
         yield Move((goal.leaving(simpler),), lambda r, inner: settle(inner, r.put(goal.claim), r.next(inner)))
         return
@@ -151,6 +160,11 @@ def forced(goal: Goal) -> Iterator[Move]:
             if move := next(by_lemma(goal, lemma, 0.0), None):
                 yield move
                 return
+
+
+def _at_its_value(goal: Goal, t: Term, replay: Replay, scope: Scope) -> Fact:
+    known = estimates.of_mean(scope, t, estimates.EQUAL)
+    return settle(scope, replay.put(goal.claim), *([known.prove()] if known else []), replay.next(scope))
 
 
 def _proved(lemma: Auxiliary, replay: Replay, scope: Scope) -> Fact:
@@ -365,6 +379,19 @@ def surrogates(goal: Goal) -> Iterator[Move]:
         claim = b.le(as_term(excess), 0)
         if quantities(excess).keys() - quantities(true).keys() and not looks_false(goal.scope, claim):
             yield from by_rule(goal, claim, partial(settled, claim), -1.0, "pointwise", factor=constant(1))
+            yield from _clipped(goal, sample, true, seen)
+
+
+def _clipped(goal: Goal, sample: Term, true: Poly, seen: Poly) -> Iterator[Move]:
+    """Cut the larger function off at the most that the smaller one is, which narrows its range."""
+    most = span(goal.scope, as_term(true), objects(goal.scope))[1]
+    (average, c), *others = means_in(scaled(seen, -1))
+    top = span(goal.scope, average, objects(goal.scope))[1]
+    if most and not others and not (top and holds(goal.scope, b.le(b.mul(as_term(c), top), most))):
+        i, body = average.open()
+        lower = bind("mean", i, b.minimum(most, b.mul(as_term(c), body)))
+        claim = b.le(b.add(as_term(true), as_term(seen)), b.sub(averaged([sample], lower), lower))
+        yield from by_rule(goal, claim, partial(settled, claim), -1.5, "pointwise", factor=constant(1))
 
 
 def _in_expectation(goal: Goal, relation: Term) -> Poly | None:

@@ -19,7 +19,7 @@ from radproof.prover.core.chains.proving import Chains
 from radproof.prover.core.laws import Law
 from radproof.prover.core.proving import PLANS, Core
 from radproof.prover.core.saturation import Plan
-from radproof.prover.forms import has_tail_property, is_draw, is_scalar
+from radproof.prover.forms import has_chance, has_tail_property, is_scalar
 from radproof.prover.goals import Goal, Replay
 from radproof.prover.guiding import Guidance, instances_as_facts, lines_as_facts
 from radproof.prover.known import FULL, NORMAL, restate
@@ -34,6 +34,7 @@ from radproof.terms import Sequent, Term, build as b, existence, subterms
 # The most steps that a search over premises takes.
 BY_STEPS, AUTO_STEPS = 300, 800
 FIRST_SHARE = 0.25  # of those, before the core has its next turn
+GLANCE = 0.05  # and before its first, where a premise on a chance is named
 MOST_BOUNDS = 4  # premises that may show one term to exist
 
 
@@ -77,18 +78,20 @@ class Prover:
             return None
         if is_scalar(claim) and not self.sequent.duties and (found := closed(self.scope, claim, (), FULL, 0)):
             return Proof(conclude(self.sequent, self.scope, found.fact), self.scope, found.fact, {}, [])
-        is_supplied = self.guidance.premises or any(map(_has_chance, self.sequent.unfolded.given))
-        draws = bool(is_supplied) and _has_chance(claim)
-        stages: list[Callable[[bool], Proof | None]] = [lambda lines: self._by_core(PLANS[:1], lines)]
-        stages += [lambda lines: self._by_core(PLANS[1:2], lines)]
-        stages.insert(2 - draws, partial(self._searched, share=FIRST_SHARE))
-        later = [lambda lines: self._by_core(PLANS[1:2], lines, True)] * self.guidance.is_auto
-        stages += [self._searched, *later] if draws else [*later, self._searched]
-        # The widest plans are slow on a uniform bound, and it is the premises that give one.
+        is_supplied = self.guidance.premises or any(map(has_chance, self.sequent.unfolded.given))
+        draws = bool(is_supplied) and has_chance(claim)
+        # The core is slow on a uniform bound, and it is the premises that give one.
         has_premises = self.guidance.is_auto or any(premise.named for premise in self.guidance.premises)
         is_uniform = draws and has_premises and not has_lines and any(t.op == "sup" for t in subterms(claim))
+        stages: list[Callable[[bool], Proof | None]] = [lambda lines: self._by_core(PLANS[:1], lines)]
+        stages += [lambda lines: self._by_core(PLANS[1:2], lines)]
+        stages.insert(2 - draws, partial(self._searched, share=FIRST_SHARE * (1 + is_uniform)))
+        later = [lambda lines: self._by_core(PLANS[1:2], lines, True)] * self.guidance.is_auto
+        stages += [self._searched, *later] if draws else [*later, self._searched]
         stages += [lambda lines: self._by_core(PLANS[2:], lines)] * (not is_uniform)
         stages = stages[: 3 if quickly else None]
+        if draws and not has_lines and any(premise.named for premise in self.guidance.premises):
+            stages.insert(0, partial(self._searched, share=GLANCE))
         is_stepwise = any(t.op in ("iterate", "prod") for t in subterms(claim))
         is_stepwise |= bool(induction.recurring(self.scope, claim))
         stages.insert(
@@ -312,10 +315,6 @@ class Prover:
             "split": account.split(),
             "reached": account.reached()[0],
         }
-
-
-def _has_chance(claim: Term) -> bool:
-    return any(is_draw(t) and b.is_indicator(t.args[1]) for t in subterms(claim))
 
 
 def _discharged(inner: Scope, known: Sequence[Fact], fact: Fact) -> Fact:

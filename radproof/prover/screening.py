@@ -6,10 +6,18 @@ from collections.abc import Sequence
 
 from radproof.kernel import Fact, Scope
 from radproof.kernel.normal import normal
-from radproof.prover.forms import difference, is_existence, is_expectation, is_relation
+from radproof.kernel.polynomial import as_term, minus
+from radproof.prover.forms import (
+    difference,
+    is_average,
+    is_existence,
+    is_expectation,
+    is_relation,
+    mentioning,
+)
 from radproof.prover.known import hypotheses, per_scope
 from radproof.search import looks_false as fails_in_a_model
-from radproof.terms import BINDERS, Sequent, Term, build as b, is_sample, subterms
+from radproof.terms import BINDERS, Sequent, Term, bind, build as b, fresh, is_sample, replace, subterms
 
 COPIES = 200
 
@@ -40,6 +48,37 @@ def fails_for_long_samples(scope: Scope, claim: Term) -> bool:
         return False
     *given, longer = (_repeated(normal(t), sizes) for t in (*_given(scope), claim))
     return fails_in_a_model(Sequent(tuple(given), longer))
+
+
+@per_scope
+def is_atypical(scope: Scope, claim: Term, samples: tuple[Term, ...]) -> bool:
+    """Whether an inequality fails for long samples whose means are the true ones, with its shares at 0."""
+    if claim.op not in ("le", "lt") or not all(map(is_sample, samples)):
+        return False
+    widths = mentioning(difference(claim), (x for x in claim.free if x.kind == "share"))
+    rest = minus(difference(claim), widths)
+    small = (u for monomial, c in rest.items() if c > 0 for t, _ in monomial for u in subterms(t))
+    if any(c < 0 for c in widths.values()) or any(map(is_expectation, small)):
+        return False
+    sizes = frozenset(x.domain.args[1] for x in samples if x.domain.args[1].op == "var")
+    claims = (*_given(scope), b.le(as_term(rest), 0))
+    *given, typical = (_repeated(_typical(normal(t), samples), sizes) for t in claims)
+    is_drawn = any(not t.free.isdisjoint(samples) for t in (*given, typical))
+    return bool(sizes) and not is_drawn and fails_in_a_model(Sequent(tuple(given), typical))
+
+
+def _typical(t: Term, samples: Sequence[Term]) -> Term:
+    if t.op == "var" or t.free.isdisjoint(samples):
+        return t
+    if t.op not in BINDERS:
+        return t.with_args([_typical(arg, samples) for arg in t.args])
+    i, body = t.open()
+    body = _typical(body, samples)
+    for sample in (x for x in samples if is_average(t) and x in body.free):
+        z = fresh("z", sample.domain.args[0])
+        if i not in (drawn := replace(body, {b.app(sample, i): z})).free:
+            return bind("mean", z, drawn)
+    return bind(t.op, i, body)
 
 
 def _repeated(t: Term, sizes: frozenset[Term]) -> Term:

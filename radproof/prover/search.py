@@ -43,8 +43,9 @@ from radproof.prover.goals import Goal, Move, Replay
 from radproof.prover.known import FULL, NORMAL, holds, hypotheses
 from radproof.prover.lemmas import conditions
 from radproof.prover.premise import Instance, Premise
-from radproof.prover.premises.applying import Applier, inner_quantities, is_share
-from radproof.prover.screening import fails_for_long_samples, looks_false
+from radproof.prover.premises.applying import BACKWARD, FORWARD, REMOTE, Applier, inner_quantities, is_share
+from radproof.prover.premises.rules import Rule
+from radproof.prover.screening import fails_for_long_samples, is_atypical, looks_false
 from radproof.prover.unknowns import Unknowns, cancelling, context
 from radproof.terms import Term, build as b, opened, substitute, subterms
 
@@ -54,6 +55,7 @@ MOST_MOVES = 120
 POINTS = 64  # at which a claim on numbers is tested
 # How long each turn at closing a goal waits.
 TURNS = (0.0, 1.5, 5.0)
+NEXT_TURN = 0.06  # And each further few premises.
 LARGE = b.num(10**9)
 Found = TypeVar("Found")
 
@@ -63,6 +65,7 @@ class Node:
     goals: tuple[Goal, ...]
     moves: tuple[Move, ...]
     cost: float
+    is_weighed: bool = False  # Its cost has the search's doubts in it.
 
     @property
     def uses(self) -> list[Instance]:
@@ -145,6 +148,8 @@ class Search:
                 self._extend(node, later, priority)
             elif node.moves and (check := node.moves[-1].check) and not self._passes(check):
                 continue
+            elif node.goals and not node.is_weighed and (doubts := self._doubts(node)):
+                self._push(priority + doubts, replace(node, cost=node.cost + doubts, is_weighed=True))
             elif node.goals:
                 self._expand(node, priority)
             else:
@@ -209,12 +214,19 @@ class Search:
             self._spare.append((key, node))
             return
         self._reached.add(key)
-        if any(use.event and use.premise and not use.premise.named for use in node.moves[-1].uses):
-            node = replace(node, cost=node.cost + self._doubts(node))
         first, *waiting = map(_distance, node.goals)
         self._push(node.cost + first + 0.3 * sum(waiting), node)
 
     def _doubts(self, node: Node) -> float:
+        goal, uses = node.goals[0], node.moves[-1].uses if node.moves else ()
+        with suppress(Refused, Unsupported):
+            if goal.chance and goal.origin and is_atypical(goal.scope, goal.claim, goal.chance.samples):
+                return 4.0
+            if any(use.event and use.premise and not use.premise.named for use in uses):
+                return self._doubts_on_events(node)
+        return 0.0
+
+    def _doubts_on_events(self, node: Node) -> float:
         """A cost for an event that gives what another did."""
         goal = next((goal for goal in node.goals if goal.chance and goal.origin), None)
         if goal is None or goal.chance is None or not self.unknowns.isdisjoint(goal.chance.level.free):
@@ -321,15 +333,28 @@ class Search:
             add(moves.anticipated, -0.01)
             add(moves.surrogates, -0.01)
             add(moves.lifts)
-            add(self.applier.moves, 2.0 * is_chance)
-            add(self.applier.backward_moves, 1.0 + 2.0 * is_chance)
-            add(self.applier.remote_moves, 3.0 + 2.0 * is_chance)
+            add(self.applier.evident_moves, 2.0 * is_chance)
+            for way, delay in ((FORWARD, 0.0), (BACKWARD, 1.0), (REMOTE, 3.0)):
+                later = replace(node, cost=node.cost + delay + 2.0 * is_chance)
+                due = priority + later.cost - node.cost
+                self._push(due, later, partial(self._in_turns, later, due, way))
             add(self.applier.curved_moves, 0.3 + 2.7 * is_chance)
         if is_chance and has_premises:
             add(moves.others, 6.0)
         else:
             add(moves.lossless, 0.1)
             add(moves.others, 0.1 + max(wait, 0) / 2)
+
+    def _in_turns(
+        self, node: Node, due: float, way: int, turns: Sequence[Sequence[Rule]] | None = None
+    ) -> Iterator[Move]:
+        """Some premises' moves. Where those lead on, the other premises are never fitted."""
+        goal = node.goals[0]
+        first, *rest = (self.applier.turns(goal, way) if turns is None else turns) or [()]
+        self.spent += (0.2 + size(goal.claim) / 200) * (turns is None)
+        if rest:
+            self._push(due + NEXT_TURN, node, partial(self._in_turns, node, due + NEXT_TURN, way, rest))
+        return _until_refused(self.applier.moves(goal, first, way))
 
     def _patience(self, node: Node) -> None:
         """Once the premises named have led to numbers alone, the proof that was meant has been found."""

@@ -225,6 +225,12 @@ def members(x: Term, domain: Term, pool: Pool, oldest: int) -> list[Term]:
     ]
 
 
+def on_the_sphere(ball: Term, vectors: Sequence[Term]) -> Iterator[Term]:
+    """The ends of the ball's diameter along each of a statement's own vectors."""
+    own = [t for t in vectors if t.kind == "named"][:2]
+    return (b.scale(b.div(b.mul(way, ball.args[1]), b.norm(t, 2)), t) for t in own for way in (1, -1))
+
+
 def exponents(pool: Pool) -> list[Term]:
     """The positive numbers that the claims' own terms are raised to, also under a mean."""
     powers = (u for t in pool.having("le", 0) + pool.having("lt", 0) for u in subterms(t) if u.op == "pow")

@@ -16,7 +16,7 @@ from radproof.prover.core import closed_forms
 from radproof.prover.core.instances import MOST_MATCHES, Pattern, Pool, joined
 from radproof.prover.core.patterns import Match, match
 from radproof.prover.core.witnesses import is_deep
-from radproof.prover.forms import conjuncts, is_scalar
+from radproof.prover.forms import conjuncts, has_chance, is_scalar, marks
 from radproof.prover.known import around
 from radproof.prover.lemmas import Auxiliary, all_conditions, membership
 from radproof.prover.premise import Premise
@@ -103,6 +103,8 @@ class Law:
     def _saying_the_goal(self, pool: Pool) -> Iterator[Match]:
         """Values at which a conclusion is the goal as written, and the hypotheses are some that are there."""
         for (supposed, conclusion), goal in itertools.product(self._conclusions, pool.goals):
+            if not (self.premise.named or _is_like(conclusion, goal)):
+                continue
             found = []
             for m in itertools.islice(match(Match.of(self.pattern.variables), conclusion, goal), 16):
                 absent = 0
@@ -162,6 +164,12 @@ class Law:
             premise,
             premise.law is not None and is_scalar(self.pattern.body),
         )
+
+
+def _is_like(conclusion: Term, goal: Term) -> bool:
+    """Whether the goal has what no values would take out of the conclusion."""
+    is_marked = marks(conclusion) - {"log", "exp", "max"} <= marks(goal) | marks(normal(goal))
+    return is_marked and has_chance(conclusion) == has_chance(goal)
 
 
 def _is_absent(m: Match, hypothesis: Term, pool: Pool) -> bool:

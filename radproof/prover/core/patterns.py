@@ -280,6 +280,8 @@ def _fillings(m: Match, slot: Term, slots: Sequence[Term], target: Term) -> list
     """The parts that a slot may stand for. That of an open map must hold all that only it may depend on."""
     parts = [t for t in subterms(target) if not t.loose]
     alike = [t for t in parts if t.op == slot.op]
+    if slot.op == "app" and slot.args[0] in m.open and target.op == "app" and len(slots) == 1:
+        alike.append(target.args[1])
     own = slot.free.intersection(m.bound).difference(*(other.free for other in slots if other != slot))
     if slot.op != "app" or slot.args[0] not in m.open or len(slots) < 2 or not own:
         return alike

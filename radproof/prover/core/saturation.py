@@ -403,6 +403,8 @@ class Saturation:
                         for t in mean.claim.args:
                             for lemma in (own for m in poly(t) for u, _ in m for own in ranges.collapsed(u)):
                                 self.add(lemma, Origin(Role.LAW, origin.generation + 1))
+            for lemma in witnesses.against(claim) if origin.role == Role.GOAL else ():
+                self._witness(lemma, origin)
             pattern = instances.opened_up(claim)
             is_dual = self._bounds.get(claim, claim).op == "norm" and not self.plan.wide
             found = [] if is_dual else pattern.matches(self.pool, self.plan.generations - 1)
@@ -432,6 +434,8 @@ class Saturation:
         """Values for a variable that no pattern shows."""
         yield from (t for t in self.values if sort_of(t) == sort_of(x))
         found, members = instances.members(x, domain, self.pool, self.plan.generations), carrier(domain)
+        if members.op == "ball" and members.data == 2 and role == Role.GOAL:
+            yield from instances.on_the_sphere(members, found)
         yield from found[:8]
         if members.op == "interval" and not is_diffuse(domain):
             if any(t.op == "pow" and t.args[1] == x for t in subterms(body)):

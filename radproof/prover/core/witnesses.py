@@ -22,6 +22,7 @@ from radproof.prover.forms import (
     difference,
     is_relation,
     is_scalar,
+    mentioning,
     quotient,
     rotations,
 )
@@ -143,6 +144,17 @@ def bounding_inside(t: Term, way: int) -> Iterator[Auxiliary]:
                 return generalize(inner, inside_out(chain, pointwise, [substitute(each, {y: own})], inner))
 
             yield Auxiliary(claim, prove, conditions(t), Step("rule", "by Jensen's inequality"))
+
+
+def against(claim: Term) -> Iterator[Auxiliary]:
+    """A member near a supremum, for a claim that bounds each member by that very supremum."""
+    x, body = opened(claim)
+    if body.op in ("le", "lt"):
+        own = as_term(mentioning(difference(body), [x]))
+        for t in (t for t in atoms(body) if t.op in ("sup", "inf") and x not in t.free):
+            way = 1 if t.op == "sup" else -1
+            if normal(t) == normal(bind(t.op, x, b.mul(way, own))):
+                yield within(t, normal(b.add(b.mul(way, t), b.sub(b.sub(*body.args), own))))
 
 
 def near(scope: Scope, literal: Literal, t: Term, extreme: Term) -> Auxiliary | None:

@@ -30,12 +30,15 @@ from radproof.prover.forms import (
     is_parameter,
     is_relation,
     is_scalar,
+    marks,
     mentioning,
     part,
     quantities,
     sides,
     size,
     sole,
+    topics,
+    traits,
 )
 from radproof.prover.goals import Chance, Goal, Move, Replay, bounded_by, with_uses
 from radproof.prover.inference import Inference, may_hold
@@ -46,14 +49,15 @@ from radproof.prover.premise import Event, Instance, Premise, hypothesis
 from radproof.prover.premises import draws
 from radproof.prover.premises.fitting import Fitting, Misfit
 from radproof.prover.premises.matching import match_key, match_others
-from radproof.prover.premises.rules import Key, Rule, marks, rules_of, topics, written_rules
+from radproof.prover.premises.rules import Key, Rule, rules_of, written_rules
 from radproof.prover.premises.stated import stated_events
 from radproof.prover.premises.substitutions import Substitution, pair_sample
 from radproof.prover.settle import laws_in, settle
 from radproof.terms import Term, build as b, is_law, is_sample, replace, substitute, subterms, unfold, var
 
-MOST_GUESSES = 4
-BACKWARD, REMOTE = 1, 2
+MOST_GUESSES, IN_A_TURN = 4, 5
+# A rule may start from what the goal has on its larger side, or be on another topic.
+FORWARD, BACKWARD, REMOTE = range(3)
 
 # An instance, the relation that it gives, and the conditions under which it does.
 Found = tuple[Instance, Term, list[Term]]
@@ -61,10 +65,6 @@ Found = tuple[Instance, Term, list[Term]]
 
 def is_share(x: Term) -> bool:
     return x.kind == "share"
-
-
-def _is_exponential(claim: Term) -> bool:
-    return any(t.op in ("exp", "log") for t in subterms(claim))
 
 
 class Applier:
@@ -77,11 +77,13 @@ class Applier:
         self._matches: dict[object, list[Substitution]] = {}
         stated = b.conjunction(*(fact.claim for fact in hypotheses(root.scope)))
         is_unknown = any(x.kind == "unknown" for x in root.claim.free)
-        self.is_exponential = _is_exponential(b.conjunction(root.claim, stated)) or (
+        self.is_exponential = "exp" in traits(root.claim, stated) or (
             is_unknown and has_tail_property(stated)
         )
         self._pools: dict[Goal, Pool] = {}
-        self.premises = [premise for premise in premises if premise.named or not premise.is_step]
+        # Of two results that give the same, the one with the plainer hypotheses makes the plainer proof.
+        usable = (premise for premise in premises if premise.named or not premise.is_step)
+        self.premises = sorted(usable, key=lambda premise: sum(map(size, premise.given)))
         self.unmet: dict[Premise, Term] = {}
         self.events: dict[Term, Event] = {}  # by their shares
         self.work = 0.0
@@ -102,34 +104,28 @@ class Applier:
             fitting.settle()
             yield from fitting.completions({})
 
-    def backward_moves(self, goal: Goal) -> Iterator[Move]:
-        """Start from what the goal has on its larger side."""
-        return self.moves(goal, BACKWARD)
+    def turns(self, goal: Goal, backward: int) -> list[Sequence[Rule]]:
+        """The rules that may bear on the goal, a few at a time, and those most like it first."""
+        stated = (known.claim for known in hypotheses(goal.scope))
+        own = traits(goal.claim, goal.chance.level if goal.chance else b.ZERO, *stated)
+        rules = [rule for rule in self._rules(goal) if self._is_apt(goal, rule, backward)]
+        rules.sort(key=lambda r: (not r.premise.named, 2 * len(r.traits - own) + len(own - r.traits)))
+        return [rules[k : k + IN_A_TURN] for k in range(0, len(rules), IN_A_TURN)]
 
-    def remote_moves(self, goal: Goal) -> Iterator[Move]:
-        """Use a premise on another topic."""
-        return self.moves(goal, REMOTE)
-
-    def moves(self, goal: Goal, backward: int = 0) -> Iterator[Move]:
+    def moves(self, goal: Goal, rules: Sequence[Rule], backward: int) -> Iterator[Move]:
         # Goals that differ in their numbers alone have the same instances.
-        key = (
-            goal.scope,
-            goal.chance,
-            backward,
-            as_term(part(difference(goal.claim), lambda t: not is_parameter(t))),
-        )
-        if key not in self._found:
-            self._found[key] = [
-                found for rule in self._rules(goal) for found in self._of_rule(goal, rule, backward)
-            ]
-        seen, alike = set(), [] if backward else self._alike(goal)
-        for instance, relation, conditions in (*alike, *self._found[key]):
-            if (instance.key, normal(relation)) not in seen:
-                seen.add((instance.key, normal(relation)))
-                yield from _applied(
-                    goal, instance, relation, conditions, any(instance is own[0] for own in alike)
-                )
-        if goal.chance is not None and not backward:
+        shape = as_term(part(difference(goal.claim), lambda t: not is_parameter(t)))
+        for rule in rules:
+            if (key := (goal.scope, goal.chance, backward, shape, id(rule))) not in self._found:
+                self._found[key] = self._of_rule(goal, rule, backward)
+            for found in self._found[key]:
+                yield from _applied(goal, *found, is_alike=False)
+
+    def evident_moves(self, goal: Goal) -> Iterator[Move]:
+        """Use a premise just as it is written, or a hypothesis on a chance."""
+        for found in self._alike(goal):
+            yield from _applied(goal, *found, is_alike=True)
+        if goal.chance is not None:
             yield from self._likely_hypotheses(goal, goal.chance)
 
     def _likely_hypotheses(self, goal: Goal, chance: Chance) -> Iterator[Move]:
@@ -154,29 +150,32 @@ class Applier:
     def _rules(self, goal: Goal) -> Iterator[Rule]:
         """The rules of the premises that speak of something in the goal."""
         is_random = goal.chance is not None and not goal.claim.free.isdisjoint(goal.chance.samples)
-        # Of two results that give the same, the one with the plainer hypotheses makes the plainer proof.
-        for premise in sorted(self.premises, key=lambda premise: sum(map(size, premise.given))):
+        for premise in self.premises:
             yield from (
                 r for r in rules_of(premise) if not r.likely or is_random or (goal.chance and r.conditions)
             )
 
-    def _of_rule(self, goal: Goal, rule: Rule, backward: int) -> list[Found]:
-        present = marks(normal(goal.claim))
-        if rule.premise.has_random_variables:
-            # An exponential tail is seldom what a polynomial bound rests on, or the other way round.
-            is_unlike = _is_exponential(rule.premise.sequent.claim) != self.is_exponential and rule.is_chance
-            turn = REMOTE * (not rule.premise.named and (is_unlike or not rule.topics <= self.topics))
-            is_wanted = backward == turn and (rule.premise.named or rule.topics - self.topics <= {"counts"})
-            guesses = draws.guesses(goal, rule, self._pool(goal)) if is_wanted else iter(())
-            return [found for guess in guesses for found in self._instances(goal, rule, guess)]
+    def _is_apt(self, goal: Goal, rule: Rule, backward: int) -> bool:
+        if not rule.premise.has_random_variables:
+            return bool(self._keys(goal, rule, backward))
+        # An exponential tail is seldom what a polynomial bound rests on, or the other way round.
+        is_unlike = rule.is_exponential != self.is_exponential and rule.is_chance
+        turn = REMOTE * (not rule.premise.named and (is_unlike or not rule.topics <= self.topics))
+        return backward == turn and (rule.premise.named or rule.topics - self.topics <= {"counts"})
+
+    def _keys(self, goal: Goal, rule: Rule, backward: int) -> list[Key]:
         is_remote = not rule.premise.named and not rule.topics <= self.topics
-        if is_remote and "divergences" in rule.topics - self.topics:
+        if is_remote and (backward != REMOTE or "divergences" in rule.topics - self.topics):
             return []  # Nothing else bounds a divergence.
-        keys = [
-            key
-            for key in rule.keys
-            if (REMOTE if is_remote else key.is_backward) == backward and key.marks <= present
-        ]
+        present = marks(normal(goal.claim))
+        return [k for k in rule.keys if (is_remote or k.is_backward == backward) and k.marks <= present]
+
+    def _of_rule(self, goal: Goal, rule: Rule, backward: int) -> list[Found]:
+        if rule.premise.has_random_variables:
+            is_apt = self._is_apt(goal, rule, backward)
+            guesses = draws.guesses(goal, rule, self._pool(goal)) if is_apt else iter(())
+            return [found for guess in guesses for found in self._instances(goal, rule, guess)]
+        keys = self._keys(goal, rule, backward)
         for by_index in (False, True) if keys and rule.is_for_each_sample else (False,):
             guesses = self._guesses(goal, rule, keys, by_index)
             if found := [found for guess in guesses for found in self._instances(goal, rule, guess)]:

@@ -49,7 +49,7 @@ def from_moments(goal: Goal, rule: Rule) -> Iterator[Substitution]:
 
 
 def _is_curved(mean: Term) -> bool:
-    return any(t.op in ("pow", "exp") for t in subterms(mean.args[1]))
+    return any(t.op in ("pow", "exp", "abs", "max") for t in subterms(mean.args[1]))
 
 
 def _completed(

@@ -11,12 +11,14 @@ from radproof.kernel.evident import is_parametric, listed, sign, two_values
 from radproof.kernel.normal import normal, poly, times
 from radproof.kernel.polynomial import Poly, as_term, grouped, minus
 from radproof.prover.differences import lipschitz_bound, sensitivity_bound
+from radproof.prover.estimates import estimate
 from radproof.prover.forms import (
     atoms,
     closed_parts,
     conjuncts,
     difference,
     is_average,
+    is_draw,
     is_relation,
     quantities,
     quotient,
@@ -41,6 +43,7 @@ from radproof.terms import (
     sort_of,
     space_of,
     substitute,
+    subterms,
     unfold,
     widened,
 )
@@ -436,6 +439,9 @@ class Fitting:
                         fact.claim.op == "eq" or sign_of(scope, ratio) == 2 * above - 1
                     ):
                         yield as_term(rest)
+        way = (1 if above else -1) * (claim.op != "eq")
+        if known.free <= scope.variables and (found := estimate(scope, normal(known), way)):
+            yield from [found.value] * (not any(map(is_draw, subterms(found.value))))
         if known.free <= self.scope.variables and quantities(poly(known)):
             yield known
         moving = (scope.variables - self.scope.variables) - wanted.free

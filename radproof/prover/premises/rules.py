@@ -5,7 +5,7 @@ from __future__ import annotations
 import itertools
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cache, cached_property, lru_cache
+from functools import cache, cached_property
 from typing import NamedTuple
 
 from radproof.kernel.evident import is_parametric, is_whole
@@ -21,10 +21,13 @@ from radproof.prover.forms import (
     is_existence,
     is_relation,
     is_scalar,
+    marks,
     mentioning,
     negated,
     quantities,
     sides,
+    topics,
+    traits,
 )
 from radproof.prover.premise import Premise
 from radproof.terms import Term, bind, binder, build as b, is_sample, substitute, subterms, unfold, var
@@ -57,25 +60,6 @@ class Key(NamedTuple):
     way: int
     marks: frozenset[str]
     is_backward: bool
-
-
-@lru_cache(maxsize=1 << 12)
-def marks(term: Term) -> frozenset[str]:
-    """The operations in a term that no instantiation removes. A goal must have all of a key's."""
-    found = {"signs" if t == b.SIGN else t.op for t in subterms(term)}
-    return frozenset(found & _MARKS | {"sup" for op in found if op == "norm"})
-
-
-def topics(*terms: Term) -> frozenset[str]:
-    """The special quantities in these terms. A bound in one that a goal never mentions is seldom of use."""
-    return frozenset(_TOPICS[mark] for term in terms for mark in marks(term) if mark in _TOPICS)
-
-
-_TOPICS = {"card": "counts", "growth": "counts", "vc": "counts", "dot": "vectors", "norm": "vectors"}
-_TOPICS |= {"gaussian": "Gaussians", "gaussian_vector": "Gaussians", "covering": "covers"}
-_TOPICS |= {"kl": "divergences", "total_variation": "divergences", "binary_kl": "coins"}
-_TOPICS |= {"given": "conditioning", "iterate": "recursions", "prod": "products"}
-_MARKS = {"signs", "power", "sup", "max", "exp", "log", "ite", "sensitivity", *_TOPICS}
 
 
 @dataclass(frozen=True)
@@ -122,6 +106,14 @@ class Rule:
     @cached_property
     def topics(self) -> frozenset[str]:
         return topics(self.relation, *self.premise.given)
+
+    @cached_property
+    def traits(self) -> frozenset[str]:
+        return traits(self.relation, self.likely.failure if self.likely else b.ZERO, *self.premise.given)
+
+    @cached_property
+    def is_exponential(self) -> bool:
+        return "exp" in traits(self.premise.sequent.claim)
 
     @cached_property
     def is_for_each_sample(self) -> bool:
