@@ -14,9 +14,13 @@ from radproof.kernel.theorem import instantiate
 from radproof.language.statements import Statement
 from radproof.prover.blocks import Joined
 from radproof.prover.forms import (
+    chain_of,
+    chance_form,
     closed_parts,
     conjuncts,
     is_existence,
+    topics,
+    traits,
 )
 from radproof.prover.known import remember
 from radproof.prover.lemmas import elementary
@@ -99,6 +103,28 @@ class Premise:
         given = {normal(c) for t in guarded.given for c in conjuncts(t)}
         found = (c for c in conjuncts(guarded.claim) if is_existence(c) and normal(c) not in given)
         return [substitute(c, self.metas) for c in found]
+
+    @cached_property
+    def _written(self) -> tuple[Term, ...]:
+        plain = self.sequent.unfolded
+        return plain.claim, *(t for t in plain.given if not is_existence(t))
+
+    @cached_property
+    def traits(self) -> frozenset[str]:
+        """Within its event, if it bounds a chance."""
+        claim, *given = self._written
+        form = chance_form(claim)
+        return traits(*given, *((chain_of(form[0])[1].args[0], form[2]) if form else (claim,)))
+
+    @cached_property
+    def topics(self) -> frozenset[str]:
+        """Those that each part of its claim has."""
+        claim, *given = self._written
+        return frozenset.intersection(*(topics(part, *given) for part in conjuncts(claim)))
+
+    @cached_property
+    def is_on_a_chance(self) -> bool:
+        return all(map(chance_form, conjuncts(self._written[0])))
 
     @cached_property
     def needs_existence(self) -> bool:

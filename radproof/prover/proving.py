@@ -261,9 +261,9 @@ class Prover:
                 if best is not None and not unknowns.may_improve(goals, best.constants):
                     continue
                 constants = unknowns.solve(goals, dict(self.sequent.unknowns))
-                if constants is None or (
-                    best is not None and unknowns.are_equal(root, constants, best.constants)
-                ):
+                if constants is None or search.fails_at(node, constants):
+                    continue
+                if best is not None and unknowns.are_equal(root, constants, best.constants):
                     continue
             proof = self._replayed(search, node, constants or {}, lines)
             if proof is not None and not constants:
@@ -272,9 +272,7 @@ class Prover:
             if proof is not None:
                 if best is None:
                     # Look on for a sharper constant, for about as long again.
-                    search.steps = min(
-                        search.steps, int(2 * search.effort) + steps // (4 if guidance.is_auto else 10)
-                    )
+                    search.steps = min(search.steps, int(2 * search.effort) + steps // 10)
                     search.full_efforts = 0
                 best, self.search = proof, search
         self.limit_hit = f"{steps} steps" if search.effort >= steps else self.limit_hit

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import heapq
 import itertools
+import math
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -16,7 +18,6 @@ from radproof.kernel.evident import is_parametric
 from radproof.kernel.means import Unsupported
 from radproof.kernel.normal import normal
 from radproof.kernel.polynomial import as_term, minus, product_term
-from radproof.kernel.scope import for_arithmetic
 from radproof.prover import chaining, confidence, moves, settle
 from radproof.prover.core.chains.proving import Chains
 from radproof.prover.core.laws import Law
@@ -46,7 +47,7 @@ from radproof.prover.premise import Instance, Premise
 from radproof.prover.premises.applying import BACKWARD, FORWARD, REMOTE, Applier, inner_quantities, is_share
 from radproof.prover.premises.rules import Rule
 from radproof.prover.screening import fails_for_long_samples, is_atypical, looks_false
-from radproof.prover.unknowns import Unknowns, cancelling, context
+from radproof.prover.unknowns import Unknowns, bearing_on, cancelling, is_plausible
 from radproof.terms import Term, build as b, opened, substitute, subterms
 
 # What each costs, in steps of the search.
@@ -56,7 +57,10 @@ POINTS = 64  # at which a claim on numbers is tested
 # How long each turn at closing a goal waits.
 TURNS = (0.0, 1.5, 5.0)
 NEXT_TURN = 0.06  # And each further few premises.
+# All that rests on a guessed premise waits by a toll each time that the effort spent on it doubles.
+TOLL, DRAIN = 0.5, 15
 LARGE = b.num(10**9)
+STRONG = b.num(1000), b.div(1, 1000)  # At one of these, an unknown in a hypothesis asks much.
 Found = TypeVar("Found")
 
 
@@ -130,7 +134,8 @@ class Search:
         self.spent = 0.0
         self.full_efforts = 1
         self.largest = 400 + 6 * size(root.claim)
-        self._queue: list[tuple[float, int, Node, Callable[[], Iterator[Move]] | None]] = []
+        self._queue: list[tuple[float, int, Node, Callable[[], Iterator[Move]] | None, float]] = []
+        self._drain: defaultdict[int, float] = defaultdict(float)  # the effort spent below each guess
         self._order = itertools.count()
         self._leaves_closed: dict[tuple[Scope, Term], settle.Closed | None] = {}
         self._seen: set[tuple[object, ...]] = set()
@@ -141,19 +146,27 @@ class Search:
 
     def until(self, effort: float) -> Iterator[Node]:
         while self._queue and self.effort < min(effort, self.steps) and not is_spent(self.root.scope):
-            priority, _, node, later = heapq.heappop(self._queue)
+            priority, _, node, later, paid = heapq.heappop(self._queue)
             if self._is_banned(node):
                 continue
+            drained = [id(move) for move in node.moves if any(map(_is_guessed, move.uses))]
+            toll = TOLL * math.log2(1 + max(map(self._drain.__getitem__, drained), default=0) / DRAIN)
+            if toll > paid + TOLL / 2:
+                heapq.heappush(self._queue, (priority + toll - paid, next(self._order), node, later, toll))
+                continue
+            before, priority = self.effort, priority - paid
             if later is not None:
                 self._extend(node, later, priority)
             elif node.moves and (check := node.moves[-1].check) and not self._passes(check):
-                continue
+                pass
             elif node.goals and not node.is_weighed and (doubts := self._doubts(node)):
                 self._push(priority + doubts, replace(node, cost=node.cost + doubts, is_weighed=True))
             elif node.goals:
                 self._expand(node, priority)
             else:
                 yield node
+            for move in drained:
+                self._drain[move] += self.effort - before
 
     @property
     def effort(self) -> float:
@@ -182,7 +195,7 @@ class Search:
         return False
 
     def _push(self, priority: float, node: Node, later: Callable[[], Iterator[Move]] | None = None) -> None:
-        heapq.heappush(self._queue, (priority, next(self._order), node, later))
+        heapq.heappush(self._queue, (priority, next(self._order), node, later, 0.0))
 
     def _extend(self, node: Node, make: Callable[[], Iterator[Move]], priority: float) -> None:
         used = {use.key for use in node.uses}
@@ -222,7 +235,7 @@ class Search:
         with suppress(Refused, Unsupported):
             if goal.chance and goal.origin and is_atypical(goal.scope, goal.claim, goal.chance.samples):
                 return 4.0
-            if any(use.event and use.premise and not use.premise.named for use in uses):
+            if any(use.event and _is_guessed(use) for use in uses):
                 return self._doubts_on_events(node)
         return 0.0
 
@@ -323,7 +336,7 @@ class Search:
             return
         if goal.origin is not None and node.uses and is_scalar(goal.claim) and not self.unknowns:
             self._patience(node)
-        if is_drawn_on and any(use.premise and not use.premise.named for use in node.moves[-1].uses):
+        if is_drawn_on and any(map(_is_guessed, node.moves[-1].uses)):
             add(self.applier.curved_moves, 2.0)
             return  # Any other move could have come first.
         add(self.chains, 2.0 * is_chance)
@@ -336,8 +349,8 @@ class Search:
             add(self.applier.evident_moves, 2.0 * is_chance)
             for way, delay in ((FORWARD, 0.0), (BACKWARD, 1.0), (REMOTE, 3.0)):
                 later = replace(node, cost=node.cost + delay + 2.0 * is_chance)
-                due = priority + later.cost - node.cost
-                self._push(due, later, partial(self._in_turns, later, due, way))
+                due, turns = priority + later.cost - node.cost, self.applier.turns(goal, way)
+                self._push(due, later, partial(self._in_turns, later, due, way, turns))
             add(self.applier.curved_moves, 0.3 + 2.7 * is_chance)
         if is_chance and has_premises:
             add(moves.others, 6.0)
@@ -345,16 +358,12 @@ class Search:
             add(moves.lossless, 0.1)
             add(moves.others, 0.1 + max(wait, 0) / 2)
 
-    def _in_turns(
-        self, node: Node, due: float, way: int, turns: Sequence[Sequence[Rule]] | None = None
-    ) -> Iterator[Move]:
+    def _in_turns(self, node: Node, due: float, way: int, turns: Iterator[Sequence[Rule]]) -> Iterator[Move]:
         """Some premises' moves. Where those lead on, the other premises are never fitted."""
-        goal = node.goals[0]
-        first, *rest = (self.applier.turns(goal, way) if turns is None else turns) or [()]
-        self.spent += (0.2 + size(goal.claim) / 200) * (turns is None)
-        if rest:
-            self._push(due + NEXT_TURN, node, partial(self._in_turns, node, due + NEXT_TURN, way, rest))
-        return _until_refused(self.applier.moves(goal, first, way))
+        self.spent += 0.1
+        if rules := next(_until_refused(turns), None):
+            self._push(due + NEXT_TURN, node, partial(self._in_turns, node, due + NEXT_TURN, way, turns))
+        return _until_refused(self.applier.moves(node.goals[0], rules or (), way))
 
     def _patience(self, node: Node) -> None:
         """Once the premises named have led to numbers alone, the proof that was meant has been found."""
@@ -379,11 +388,12 @@ class Search:
 
         left = _distance(goal) / 8 if is_relation(goal.claim) else 0.0
         is_stated = normal(goal.claim) in (normal(fact.claim) for fact in hypotheses(goal.scope))
-        if any(is_share(x) or x in self.unknowns for x in goal.claim.free):
+        if any(map(is_share, goal.claim.free)) or self._is_open(goal):
             if goal.claim.op not in ("and", "forall") or is_scalar(goal.claim):
                 yield Move((), build, left, check=partial(self._is_hopeful, goal, True), deferred=(goal,))
                 is_sure = goal.chance is not None and goal.claim.free.isdisjoint(goal.chance.samples)
-                wait = 4.0 if _is_plain(goal.claim) else 0.5 if is_sure else 2.5
+                failures = (b.le(self.applier.events[x].failure, 0) for x in goal.claim.free if is_share(x))
+                wait = 4.0 if all(map(_is_plain, (goal.claim, *failures))) else 0.5 if is_sure else 2.5
                 yield Move((), build, left + wait, check=partial(self._is_doubtful, goal), deferred=(goal,))
         elif is_stated or is_scalar(goal.claim):
             yield from _tries(Move((), build, left), partial(self._all_hold, [goal]))
@@ -411,12 +421,19 @@ class Search:
         return self._by_premises(goal) is not None
 
     def _is_false(self, goal: Goal) -> bool:
-        if is_scalar(goal.claim):
+        if is_scalar(goal.claim) or (self.unknowns and bearing_on(goal) - goal.claim.free):
             return self._is_beyond_arithmetic(goal)
         return looks_false(goal.scope, goal.claim)
 
     def _is_beyond_arithmetic(self, goal: Goal) -> bool:
-        return not scalar.plausible(context(goal), for_arithmetic(goal.claim), tries=POINTS)
+        assumed = bearing_on(goal) - goal.claim.free if self.unknowns else ()
+        options = [dict.fromkeys(assumed, value) for value in STRONG[: 2 if assumed else 1]]
+        return not any(is_plausible(goal, values, tries=POINTS) for values in options)
+
+    def _is_open(self, goal: Goal) -> bool:
+        """Whether it waits for the unknowns."""
+        is_assumed = bool(self.unknowns and bearing_on(goal)) and not holds(goal.scope, goal.claim)
+        return is_assumed or not self.unknowns.isdisjoint(goal.claim.free)
 
     def _is_unlikely(self, goal: Goal) -> bool:
         return _is_plain(goal.claim) and self._is_beyond_arithmetic(goal)
@@ -473,7 +490,7 @@ class Search:
             confidence.sharings(chance, inside, self.unknowns, lambda goal: not self._may_hold(goal))
         )
         for k, (values, needs, goals) in enumerate(sharings):
-            now = [g for g in goals if self.unknowns.isdisjoint(g.claim.free)]
+            now = [g for g in goals if not self._is_open(g)]
             later = tuple(g for g in goals if g not in now)
             *others, total = goals
             build = partial(moves.settled, total.claim)
@@ -508,6 +525,15 @@ class Search:
         """The claims that a finished node leaves to the unknowns."""
         goals = (goal for move in node.moves for goal in move.deferred)
         return [goal for goal in goals if not any(map(is_share, goal.claim.free))]
+
+    def fails_at(self, node: Node, values: dict[Term, Term]) -> bool:
+        """Whether a model fails one of those claims at these values."""
+        goals = (g.then(substitute(g.claim, values)) for g in self.deferred(node) if not is_scalar(g.claim))
+        return any(looks_false(g.scope, g.claim) for g in goals)
+
+
+def _is_guessed(use: Instance) -> bool:
+    return use.premise is not None and not use.premise.named
 
 
 def _is_plain(claim: Term) -> bool:

@@ -12,10 +12,10 @@ from radproof.kernel.polynomial import Monomial, as_term
 from radproof.kernel.scope import for_arithmetic
 from radproof.prover import settle
 from radproof.prover.core.instances import critical
-from radproof.prover.forms import difference, is_relation, quantities
+from radproof.prover.forms import atoms, difference, is_relation, quantities
 from radproof.prover.goals import Goal
-from radproof.prover.known import FULL, NORMAL
-from radproof.terms import Term, build as b, substitute
+from radproof.prover.known import FULL, NORMAL, hypotheses
+from radproof.terms import BINDERS, Term, build as b, substitute
 
 Unknowns = Mapping[Term, tuple[Term, ...]]
 # What is tried where no proof leaves an inequality to solve.
@@ -29,6 +29,23 @@ ROUND_VALUES = (
 def context(goal: Goal) -> list[Term]:
     # The search assumes an unknown large enough for the claim to be defined. Its value may not rest on that.
     return [t for t in settle.context(goal.scope, goal.claim) if not _is_floor(t)]
+
+
+def bearing_on(goal: Goal) -> frozenset[Term]:
+    """The unknowns in a claim, or in a hypothesis that a claim on numbers may need, such as a sample size."""
+    stated = (known.claim for known in hypotheses(goal.scope) if not _is_floor(known.claim))
+    near = (t for t in stated if not t.free.isdisjoint(goal.claim.free) and _is_numeric(goal.claim, t))
+    return frozenset(x for t in (goal.claim, *near) for x in t.free if x.kind == "unknown")
+
+
+def _is_numeric(*claims: Term) -> bool:
+    return all(t.op not in BINDERS for claim in claims for t in atoms(claim))
+
+
+def is_plausible(goal: Goal, values: Mapping[Term, Term], **options: int) -> bool:
+    """Whether no sampled point fails the goal, as arithmetic, at these values of the unknowns."""
+    *known, claim = (substitute(t, values) for t in (*context(goal), for_arithmetic(goal.claim)))
+    return scalar.plausible(known, claim, **options)
 
 
 def _is_floor(claim: Term) -> bool:
@@ -72,7 +89,7 @@ def solve(goals: Sequence[Goal], unknowns: Unknowns) -> dict[Term, Term] | None:
         options = []
         for goal in goals:
             claim = _own_part(substitute(goal.claim, values), unknown, unknowns)
-            if unknown in claim.free:
+            if unknown in bearing_on(goal.then(claim)):
                 value = scalar.sharpest(context(goal.then(claim)), for_arithmetic(claim), unknown, allowed)
                 value = value or cancelling(claim, unknown, allowed)
                 if value is None:
@@ -90,14 +107,18 @@ def solve(goals: Sequence[Goal], unknowns: Unknowns) -> dict[Term, Term] | None:
 
 
 def _all_hold(goals: Sequence[Goal], values: Mapping[Term, Term]) -> bool:
-    return all(settle.closed(goal.scope, substitute(goal.claim, values), (), FULL, 2) for goal in goals)
+    def holds(goal: Goal) -> bool:
+        stated = (known.claim for known in hypotheses(goal.scope))
+        given = [substitute(t, values) for t in stated if not t.free.isdisjoint(values) and not _is_floor(t)]
+        scope = goal.scope.assume(b.conjunction(*given))[0] if given else goal.scope
+        return settle.closed(scope, substitute(goal.claim, values), (), FULL, 2) is not None
+
+    return all(map(holds, goals))
 
 
 def may_improve(goals: Sequence[Goal], best: Mapping[Term, Term]) -> bool:
     """Whether a proof that leaves these goals would give the best values so far too."""
-    return all(
-        scalar.plausible(context(g), for_arithmetic(substitute(g.claim, best))) for g in goals
-    ) and _all_hold(goals, best)
+    return all(is_plausible(goal, best) for goal in goals) and _all_hold(goals, best)
 
 
 def are_equal(root: Goal, values: Mapping[Term, Term], best: Mapping[Term, Term]) -> bool:

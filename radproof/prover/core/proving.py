@@ -204,15 +204,31 @@ class _Attempt:
         state, fact = self.state, None
         if is_spent(self.scope):
             return None
-        for _ in range(ROUNDS):
-            if not state.round() and _ and not self._pursue() and not self._relate_events():
+        for k in range(ROUNDS):
+            if not state.round() and k and not self._pursue() and not self._relate_events():
                 break
-            if fact := self._decide():
+            if fact := self._decide() or (not k and self._by_own_quantities()):
                 break
         fact = fact or self._decide(curved=True) or self._multiply() or self._analyse()
         self.core.applied |= {lemma.source for lemma in state.lemmas.values()}
         spend(self.scope, 0 if fact else len(state.lemmas) * (1 + self.plan.level))
         return fact
+
+    def _by_own_quantities(self) -> Fact | None:
+        """The premises may have given enough already, for a claim that is not linear."""
+        if self.core.source is None or not _is_curved(self.claim):
+            return None
+        own = set(atoms(normal(self.claim)))
+        far = {
+            lemma
+            for lemma in self.state.lemmas.values()
+            if not all(t in own or is_parametric(t) for t in atoms(normal(lemma.claim)))
+        }
+        self.refused |= (far := far - self.refused)
+        try:
+            return self._decide(curved=True)
+        finally:
+            self.refused -= far
 
     def _pursue(self) -> bool:
         """Premises that can't hold beside the lemmas become goals."""

@@ -23,6 +23,7 @@ from radproof.prover.core.laws import with_ranges
 from radproof.prover.core.saturation import COUNTS
 from radproof.prover.forms import (
     atoms,
+    chance_form,
     conjuncts,
     difference,
     fixed_in,
@@ -104,13 +105,12 @@ class Applier:
             fitting.settle()
             yield from fitting.completions({})
 
-    def turns(self, goal: Goal, backward: int) -> list[Sequence[Rule]]:
+    def turns(self, goal: Goal, backward: int) -> Iterator[Sequence[Rule]]:
         """The rules that may bear on the goal, a few at a time, and those most like it first."""
-        stated = (known.claim for known in hypotheses(goal.scope))
-        own = traits(goal.claim, goal.chance.level if goal.chance else b.ZERO, *stated)
-        rules = [rule for rule in self._rules(goal) if self._is_apt(goal, rule, backward)]
-        rules.sort(key=lambda r: (not r.premise.named, 2 * len(r.traits - own) + len(own - r.traits)))
-        return [rules[k : k + IN_A_TURN] for k in range(0, len(rules), IN_A_TURN)]
+        rules = (rule for rule in self._rules(goal, backward) if self._is_apt(goal, rule, backward))
+        if goal.chance is None and chance_form(goal.claim):  # Any bound on a mean would fit a probability.
+            rules = (rule for rule in rules if rule.premise.named or "ite" in marks(rule.relation))
+        return iter(lambda: list(itertools.islice(rules, IN_A_TURN)), [])
 
     def moves(self, goal: Goal, rules: Sequence[Rule], backward: int) -> Iterator[Move]:
         # Goals that differ in their numbers alone have the same instances.
@@ -147,10 +147,23 @@ class Applier:
                 move = _on_event(goal, instance, good)
                 yield changed(move, cost=move.cost + 2.5 * (bool(linear) or goal.origin is not None))
 
-    def _rules(self, goal: Goal) -> Iterator[Rule]:
-        """The rules of the premises that speak of something in the goal."""
+    def _ranked(self, goal: Goal, backward: int = FORWARD, most_unlike: int = 99) -> list[Premise]:
+        """The premises by their likeness to a goal. To take one apart costs far more than this."""
+        stated = (known.claim for known in hypotheses(goal.scope))
+        own = traits(goal.claim, goal.chance.level if goal.chance else b.ZERO, *stated)
+        has_chances = goal.chance is not None or "ite" in own
+
+        def is_near(premise: Premise) -> bool:
+            is_on_topic = backward == REMOTE or premise.topics <= self.topics
+            is_like = len(premise.traits - own) <= most_unlike
+            return is_on_topic and is_like and (has_chances or not premise.is_on_a_chance)
+
+        near = (premise for premise in self.premises if premise.named or is_near(premise))
+        return sorted(near, key=lambda p: (not p.named, 2 * len(p.traits - own) + len(own - p.traits)))
+
+    def _rules(self, goal: Goal, backward: int = FORWARD) -> Iterator[Rule]:
         is_random = goal.chance is not None and not goal.claim.free.isdisjoint(goal.chance.samples)
-        for premise in self.premises:
+        for premise in self._ranked(goal, backward):
             yield from (
                 r for r in rules_of(premise) if not r.likely or is_random or (goal.chance and r.conditions)
             )
@@ -195,7 +208,8 @@ class Applier:
             pool, random = self._pool(goal), goal.chance.samples if goal.chance else ()
             present = marks(b.conjunction(*map(normal, pool.having("le", 0)), normal(goal.claim)))
             found: list[Found] = []
-            rules = (r for p in self.premises if not p.has_random_variables for r in written_rules(p))
+            near = self._ranked(goal, most_unlike=2)
+            rules = (r for p in near if not p.has_random_variables for r in written_rules(p))
             for rule in (rule for rule in rules if random or not rule.likely):
                 is_marked = any(key.marks and key.marks <= present for key in rule.keys)
                 is_specific = is_marked and rule.topics <= self.topics
@@ -351,14 +365,14 @@ class Applier:
             if claim.free <= scope.variables
             else ()
         ):
-            for rule in (r for premise in self.premises for r in rules_of(premise) if not r.likely):
+            for rule in (rule for rule in self._rules(Goal(scope, t)) if not rule.likely):
                 for backward in (False, True) if rule.premise.named else (False,):
                     found = self._of_rule(Goal(scope, t), rule, backward)
                     yield from (_as_lemma(*own) for own in found if own[0].may_hold())
 
     def bounding(self, goal: Goal) -> Iterator[Instance]:
         """The instances that bound what an inequality wants bounded."""
-        for rule in (r for premise in self.premises for r in rules_of(premise) if not r.likely):
+        for rule in (rule for rule in self._rules(goal) if not rule.likely):
             yield from (own[0] for own in self._of_rule(goal, rule, 0) if own[0].may_hold())
 
     def curved_moves(self, goal: Goal) -> Iterator[Move]:
@@ -397,9 +411,8 @@ def _curved_parts(claim: Term, samples: Sequence[Term]) -> list[Term]:
 def inner_quantities(claim: Term) -> list[Term]:
     """Those that an inequality is not linear in."""
     linear = {sole(m) for m in quantities(difference(claim))} if is_relation(claim) else set()
-    return [
-        t for t in atoms(claim) if t not in linear and t.op in ("mean", "sup", "card", "growth", "covering")
-    ]
+    bounded = ("mean", "sup", "card", "total_variation", *COUNTS)
+    return [t for t in atoms(claim) if t not in linear and t.op in bounded]
 
 
 def _as_lemma(instance: Instance, relation: Term, conditions: Sequence[Term]) -> Auxiliary:
@@ -508,6 +521,8 @@ def _applied(
     detours = bool(instance.blocks) + bool(event and event.over)
     detours += 2 * bool(event and not is_scalar(event.failure))
     cost = 0.5 + len(instance.needs) + 0.3 * detours - is_alike
+    if instance.premise and not instance.premise.named:  # No model shows that a strict condition fails.
+        cost += 1.5 * any(c.op == "lt" and not holds(goal.scope, c) for t in conditions for c in conjuncts(t))
     moves = bounded_by(
         goal, relation, prove, cost, tell, conditions=tuple(Goal(goal.scope, c) for c in conditions)
     )
@@ -529,4 +544,11 @@ def _on_event(goal: Goal, instance: Instance, good: Term) -> Move:
     else:
         rest = Goal(goal.scope.assume(good)[0], goal.claim, goal.chance, goal.origin)
     is_asked_for = instance.premise is None or instance.premise.named
-    return Move((rest,), build, is_open - 1.0 if is_asked_for else 0.5, (instance,), instance.may_hold)
+    cost = is_open - 1.0 if is_asked_for else 0.5
+    if goal.chance is not None and not is_asked_for:
+        wanted, given = (
+            {t for t in atoms(normal(claim)) if not t.free.isdisjoint(goal.chance.samples)}
+            for claim in (goal.claim, good)
+        )
+        cost -= 0.8 * len(quantities(difference(goal.claim))) * (wanted == given and len(wanted) > 0) - 0.8
+    return Move((rest,), build, min(cost, 0.5), (instance,), instance.may_hold)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import itertools
 from collections.abc import Iterator, Sequence
 from dataclasses import replace as changed
+from functools import lru_cache
 
 from radproof.kernel.evident import is_parametric, is_whole
 from radproof.kernel.normal import normal, poly, times
@@ -76,18 +77,20 @@ def _as_stated(goal: Goal, rule: Rule, m: Match) -> Match | None:
     return found
 
 
+@lru_cache(maxsize=1 << 12)
+def _directed(relation: Term) -> list[tuple[Term, int]]:
+    """Its quantities, each with the way in which it moves the excess of the smaller side."""
+    forms = dict.fromkeys((b.sub(*relation.args), as_term(difference(relation))))
+    found = ((t, direction(excess, t)) for excess in forms for t in outermost(excess) if not is_parametric(t))
+    return list(dict.fromkeys(found))
+
+
 def _of_terms(goal: Goal, rule: Rule, start: Match) -> Iterator[Match]:
     """A quantity that the rule bounds is one that the goal wants bounded on that side."""
-
-    def quantities(relation: Term) -> Iterator[tuple[Term, int]]:
-        for excess in dict.fromkeys((b.sub(*relation.args), as_term(difference(relation)))):
-            yield from ((t, direction(excess, t)) for t in outermost(excess) if not is_parametric(t))
-
-    wanted = list(quantities(goal.claim))
     is_demanding = any(t.op == "forall" and is_continuum(t.domain) for t in rule.premise.given)
-    for pattern, way in sorted(dict.fromkeys(quantities(rule.relation)), key=lambda pair: -len(pair[0].free)):
+    for pattern, way in sorted(_directed(rule.relation), key=lambda pair: -len(pair[0].free)):
         is_plain = pattern.op == "mean" and pattern.args[1].op == "app"
-        for target, own in wanted:
+        for target, own in _directed(goal.claim):
             fits = pattern.op == target.op and (rule.relation.op == "eq" or way * own >= 0)
             for m in itertools.islice(match(start, pattern, target), 2 * fits):
                 # Any mean fits a plain one, so something else must speak for the rule.

@@ -108,10 +108,6 @@ class Rule:
         return topics(self.relation, *self.premise.given)
 
     @cached_property
-    def traits(self) -> frozenset[str]:
-        return traits(self.relation, self.likely.failure if self.likely else b.ZERO, *self.premise.given)
-
-    @cached_property
     def is_exponential(self) -> bool:
         return "exp" in traits(self.premise.sequent.claim)
 
