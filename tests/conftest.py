@@ -6,7 +6,7 @@ import pytest
 from click.testing import CliRunner
 from support import needs
 
-from radproof.check import memory
+from radproof import memory
 from radproof.cli.app import app
 
 pytest_plugins = ["pytester"]

@@ -56,6 +56,7 @@ _ADVICE = {
         "a number can't be applied: to multiply, write `*`"
     ),
     r"(not|should be) a matrix": f"sympy's functions of matrices don't apply here: {OF_MATRICES}",
+    r"for @: .*'Pow'": f"a matrix can't be raised to a power: {OF_MATRICES}",
     r"'Auto' object is not callable": "write proof=auto, with no brackets",
     r"has no len\(\)": "write S.size for a sample's size, and card(F) for a class's",
     r"Invalid (NaN comparison|comparison of non-real)": (

@@ -31,6 +31,7 @@ class Judge:
     """`doubts` says whether a premise needs its own verdict before a result may rest on it. `known` gives
     the counterexamples that earlier runs found for a statement of that name."""
 
+    prove: bool
     search: bool
     seed: int
     budget: float | None
@@ -42,9 +43,10 @@ class Judge:
             return Verdict(statement, "error", Attempt("error"), message=str(statement.slip))
         if self.search and (refuted := (yield from self._refuted_first(statement))) is not None:
             return refuted
-        proofs, false_premises = yield from self._proofs(statement)
-        attempt = _attempt(proofs[-1], false_premises)
-        attempts = [attempt, *(attempt.lines or [Attempt("gap")] * len(statement.lines))]
+        proofs, false_premises = (yield from self._proofs(statement)) if self.prove else ([], ())
+        attempt = _attempt(proofs[-1], false_premises) if proofs else Attempt("open")
+        untried = Attempt("gap" if proofs else "open")
+        attempts = [attempt, *(attempt.lines or [untried] * len(statement.lines))]
         tasks = self._searches(statement, attempts) if self.search else []
         searches: list[Outcome] = yield tasks
         own, *lines = (
@@ -82,7 +84,7 @@ class Judge:
     def _refuted_first(self, statement: Statement) -> Asking[Verdict | None]:
         """`auto` is slowest on a false claim, so the search goes first. With a user's citation at hand it
         doesn't, since a proof of a false claim would expose that citation."""
-        if not isinstance(statement.proof, Auto):
+        if not (self.prove and isinstance(statement.proof, Auto)):
             return None
         if any(not in_library(other) and isinstance(other.proof, Cited) for other in statement.earlier):
             return None

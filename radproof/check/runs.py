@@ -29,6 +29,7 @@ MOST_SECONDS = 1e6
 class Choices(TypedDict, total=False):
     """The fields of `Options`, as keywords."""
 
+    prove: bool
     search: bool
     seed: int
     budget: float | None
@@ -49,6 +50,7 @@ class Options:
     scheduler: str | None = None
     timeout: float = 120
     cache: bool = False
+    prove: bool = True
 
     def __post_init__(self) -> None:
         for name, seconds in (("budget", self.budget), ("timeout", self.timeout)):
@@ -58,6 +60,8 @@ class Options:
                 )
         if self.jobs is not None and not 1 <= self.jobs <= MOST_JOBS:
             raise InputError(f"the number of jobs is {self.jobs}: give one from 1 to {MOST_JOBS}")
+        if not (self.prove or self.search):
+            raise InputError("with neither the proofs nor the search, there is nothing to do: keep one")
         if self.seed < 0:
             raise InputError(f"the seed is {self.seed}: give 0 or more")
 
@@ -91,7 +95,9 @@ class Run:
         self._asked, self._options = dict.fromkeys(statements), options
         self._catalogue = Catalogue(statements)
         self._cache = Cache(self._catalogue, enabled=options.cache)
-        self._judge = Judge(options.search, options.seed, options.budget, self._doubts, self._cache.known)
+        self._judge = Judge(
+            options.prove, options.search, options.seed, options.budget, self._doubts, self._cache.known
+        )
         self._results: dict[Need, Any] = {}
         self._waiting: dict[Need, list[_Pending]] = {}
         self._runnable: deque[_Pending] = deque()
@@ -200,8 +206,10 @@ def check_all(statements: Iterable[Statement], **options: Unpack[Choices]) -> li
 def check(statement: Statement, **options: Unpack[Choices]) -> Verdict:
     """Try a statement's proof, and search for a counterexample.
 
-    search=False skips the search, `seed` varies it, and `budget` gives it seconds in place of a fixed
-    effort. `jobs` (a number of processes), `scheduler` (a Dask address) or `timeout` moves the work to
+    prove=False skips the proof, so a statement that survives is `open`. search=False skips the search,
+    `seed` varies it, and `budget` gives it seconds in place of a fixed effort.
+
+    `jobs` (a number of processes), `scheduler` (a Dask address) or `timeout` moves the work to
     workers, which stop a task after `timeout` seconds. cache=True uses and keeps results across runs.
     """
     return check_all([statement], **options)[0]

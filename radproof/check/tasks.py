@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from radproof.check import memory
+from radproof import memory
 from radproof.language.statements import Statement
 from radproof.search import Bracket, Finding, SearchEffort, bracket, search
 from radproof.terms import Sequent, Term

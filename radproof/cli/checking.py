@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import os
 import sys
 import time
@@ -15,6 +16,7 @@ from typing import TYPE_CHECKING, Any
 import click
 from click import option
 
+from radproof import memory
 from radproof.cli import options
 from radproof.cli.output import INTERRUPTED, console, emit, tell
 from radproof.errors import InputError
@@ -110,12 +112,14 @@ def _check_once(
     force: bool,
     **choices: Any,
 ) -> int:
-    from radproof.check import load, select
-    from radproof.reports import json as json_report, terminal
+    with memory.seldom_collected():
+        from radproof.check import load, select
+        from radproof.reports import json as json_report, terminal
 
-    started = time.monotonic()
-    with loading:
-        loaded = load(files)
+        started = time.monotonic()
+        with loading:
+            loaded = load(files)
+        gc.freeze()  # All this lives to the end.
     statements, slips = select(loaded, match), [slip for file in loaded for slip in file.slips]
     titles = {
         s: str(file.path) if files else file.module.__name__ for file in loaded for s in file.statements
@@ -159,6 +163,7 @@ def _save(verdicts: Sequence[Verdict], folder: Path, force: bool) -> None:
 
 @click.command()
 @options.together(options.checking, options.json)
+@options.switch_off("proof", "Seek counterexamples, and try no proof.", "prove")
 @option("--scheduler", metavar="ADDRESS", help="Run on the Dask cluster at this address.")
 @option("--timeout", default=120.0, metavar="SECONDS", help="Stop a proof or a search that runs this long.")
 @option("--save", type=options.PATH, metavar="FOLDER", help="Save each counterexample here, for `replay`.")

@@ -24,9 +24,11 @@ def flag(*names: str, help: str) -> Decorator:
     return option(*names, is_flag=True, help=help)
 
 
-def switch_off(name: str, help: str) -> Decorator:
-    """`--no-NAME`, which reaches the command as NAME=False."""
-    return option(f"--no-{name}", name, is_flag=True, callback=lambda _, __, given: not given, help=help)
+def switch_off(name: str, help: str, keyword: str | None = None) -> Decorator:
+    """`--no-NAME`, which reaches the command as NAME=False, or under another keyword."""
+    return option(
+        f"--no-{name}", keyword or name, is_flag=True, callback=lambda _, __, given: not given, help=help
+    )
 
 
 def file_option(help: str) -> Decorator:

@@ -166,7 +166,7 @@ def resolved(proof: By, given: Sequence[Term], claim: Term, called: Mapping[Term
     instances = [premise for premise in proof.premises if isinstance(premise, Instance)]
     pins = [(own.statement, _pinned(own, variables([*given, claim]))) for own in instances]
     terms = [*proof.values, *(t for _, values in pins for t in values.values())]
-    named = sequent_of(given, claim, terms, called)[1]
+    named = sequent_of(given, claim, terms, called)[1] if terms else lambda t: t
     return By(
         tuple(premise.statement if isinstance(premise, Instance) else premise for premise in proof.premises),
         tuple(map(named, proof.values)),

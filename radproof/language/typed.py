@@ -261,7 +261,8 @@ def _unevaluated(kind: Any, operands: tuple[Any, ...]) -> Any:
         return None
     if kind is sympy.log and len(operands) > 1:  # Only evaluation makes it a quotient, which `diff` needs.
         return None
-    opaque = any(isinstance(x, Basic) and x.has(Payload) for x in operands)
+    atom = sympy.Symbol if kind is sympy.log and stating.get() else Payload
+    opaque = any(isinstance(x, Basic) and x.has(atom, Payload) for x in operands)
     return kind(*operands, evaluate=False) if opaque else None
 
 

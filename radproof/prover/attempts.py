@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import gc
 import itertools
 import re
 from collections.abc import Callable, Iterator, Sequence
@@ -11,7 +10,7 @@ from dataclasses import dataclass, field, replace
 from functools import cache, partial
 from typing import Any
 
-from radproof import printing, scalar
+from radproof import memory, printing, scalar
 from radproof.certificates import saved
 from radproof.certificates.library import AXIOMS, ELEMENTARY
 from radproof.certificates.replay import Name, Replayed
@@ -52,13 +51,8 @@ class Outcome:
 
 def attempt(statement: Statement, *, distrusted: frozenset[Statement] = frozenset()) -> Attempt:
     """Try the statement's proof, and those of its premises. No `distrusted` statement is used."""
-    # A search makes millions of small objects that live on in caches, so frequent collection is wasted.
-    thresholds = gc.get_threshold()
-    gc.set_threshold(200_000, 50, 100)
-    try:
+    with memory.seldom_collected():
         return _checker(distrusted).attempt(statement)
-    finally:
-        gc.set_threshold(*thresholds)
 
 
 @cache

@@ -1,7 +1,7 @@
 import pytest
 
-from radproof import InputError, check, check_files, find
-from radproof.check import Options, Run, load, memory, select
+from radproof import InputError, check, check_files, find, memory
+from radproof.check import Options, Run, load, select
 from radproof.check.tasks import Prove, Search
 from radproof.kernel.normal import normal
 from radproof.prover.outcome import Attempt
@@ -158,3 +158,16 @@ def test_the_caches_of_terms_are_emptied_once_memory_has_grown(theorem_file, mon
     monkeypatch.setattr(memory, "MOST_NEW_BLOCKS", -1)
     memory.trim()
     assert not normal.cache_info().currsize and shelved.cache_info().currsize
+
+
+def test_without_proofs_a_statement_is_only_searched(theorem_file, cli, monkeypatch):
+    path = theorem_file(
+        "true = Lemma(claim=mean(D, g) <= 3, proof=steps(mean(D, g), at_most(3)))\n"
+        "false = Lemma(claim=mean(D, g) <= mean(S, g), proof=auto)"
+    )
+    monkeypatch.delattr("radproof.prover.attempts.attempt")
+    true, false = check_files(path, prove=False, budget=0.2)
+    assert (true.status, false.status) == ("open", "refuted")
+    assert true.finding.tried and [line.status for line in true.lines] == ["open"]
+    assert "1 refuted" in cli("check", path, "-k", "false", "--no-proof").stdout
+    assert "nothing to do" in cli("check", path, "--no-proof", "--no-search").stderr

@@ -40,6 +40,7 @@ SLIPS = {
     "claim=x <= math.exp(-900) * m": "may have been rounded",
     "claim=x <= 1 / (x - x)": "divides by zero",
     "claim=norm(A**-1) >= 0": "assume Eq(A @ B, identity(V))",
+    "claim=norm(A**-1 @ V.zero) >= 0": "assume Eq(A @ B, identity(V))",
     "claim=sympy.det(A) >= 0": "no power, inverse or determinant",
     "claim=A.det() >= 0": "no power, inverse or determinant",
     "claim=card(image(F, lambda f: mean(D, f) >= 0)) >= 1": "use subclass",

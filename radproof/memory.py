@@ -1,9 +1,11 @@
-"""A limit on what the engine's caches of terms hold together. Each has its own, but there are many."""
+"""When garbage is collected, and a limit on what the engine's many caches of terms hold together."""
 
 from __future__ import annotations
 
 import gc
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 # About 100 MB of Python's small objects.
 MOST_NEW_BLOCKS = 1_000_000
@@ -12,6 +14,17 @@ _ROOMS = tuple(
     for room in ("ops", "terms", "algebra", "scalar", "kernel", "prover", "models", "search")
 )
 _least: int | None = None
+
+
+@contextmanager
+def seldom_collected() -> Iterator[None]:
+    """For work that makes many small objects that live on, so that frequent collection is wasted."""
+    thresholds = gc.get_threshold()
+    gc.set_threshold(1_000_000, 50, 100)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*thresholds)
 
 
 def trim() -> None:
