@@ -56,18 +56,18 @@ def offset(first: Term, second: Term) -> Fraction | None:
     return numbers[0] - numbers[1] if rests[0] == rests[1] else None
 
 
-def _is_at_most(index: Term, count: Term) -> bool:
+def is_at_most(index: Term, count: Term) -> bool:
     if (apart := offset(index, count)) is not None:
         return apart <= 0
     members = carrier(index.domain) if index.op == "var" else b.REALS
-    return b.has_only_whole_numbers(members) and _is_at_most(members.args[-1], count)
+    return b.has_only_whole_numbers(members) and is_at_most(members.args[-1], count)
 
 
 def _reads_only_first(t: Term, sequence: Term, count: Term) -> bool:
     if sequence not in t.free or t.op == "var":
         return t != sequence
     if (t.op == "app" or b.is_prefix(t)) and t.args[0] == sequence:
-        return _is_at_most(t.args[-1], count)
+        return is_at_most(t.args[-1], count)
     parts = (t.domain, t.open()[1]) if t.op in BINDERS else t.args
     return all(_reads_only_first(part, sequence, count) for part in parts)
 
@@ -115,7 +115,7 @@ class Conditional(NamedTuple):
             law, (draw, _, count) = t.domain, spliced.args
         else:
             law, count, draw = t.domain.args
-            draw = draw.args[0] if b.is_prefix(draw) and _is_at_most(count, draw.args[2]) else draw
+            draw = draw.args[0] if b.is_prefix(draw) and is_at_most(count, draw.args[2]) else draw
             spliced = b.splice(draw, again, count)
         whole = fresh(draw.name, law)
         body = replace(body, {spliced: whole})

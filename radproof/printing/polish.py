@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
+from radproof.printing.draws import is_at_most, own_law
 from radproof.printing.names import is_anonymous, visible
 from radproof.printing.regroup import is_negative, negated
 from radproof.terms import BINDERS, OPERATIONS, Term, bind, build as b, fresh, unfold
@@ -42,7 +43,18 @@ def _arithmetic(t: Term, parts: list[Term]) -> Term:
             return b.neg((b.minimum if t.op == "max" else b.maximum)(*map(negated, parts)))
         case "pow" if is_negative(parts[0]) and parts[1].op == "num" and parts[1].data % 2 == 0:
             return b.power(negated(parts[0]), parts[1])
+        case "pow" if parts[0].op == "pow" and _is_count(parts[0].args[1]) and _is_count(parts[1]):
+            return b.power(parts[0].args[0], parts[0].args[1].data * parts[1].data)
+        case "card" if parts[0].op == "indices":
+            return parts[0].args[0]
+        # What is read of a sequence's first points is read of the sequence.
+        case "app" | "splice" if parts[0].op == "splice" and is_at_most(parts[-1], parts[0].args[2]):
+            return t.with_args([parts[0].args[0], *parts[1:]])
     return t.with_args(parts)
+
+
+def _is_count(t: Term) -> bool:
+    return t.op == "num" and t.data.denominator == 1 and t.data > 0
 
 
 def _product(parts: list[Term]) -> Term:
@@ -64,7 +76,9 @@ def _binder(t: Term, known: dict[Term, Term]) -> Term:
     if source.op == "image" and (t.op == "image" or OPERATIONS[t.op].over_union):
         member, value = source.open()
         return _polished(bind(t.op, member, t.at(value)), known)
-    variable = fresh("i" if t.op == "lam" and source.op == "indices" else t.name, source)
+    # A premise's name for its hidden draw means nothing under a law that is shown.
+    name = "z" if t.name.startswith("omega_") and own_law(source) is None else t.name
+    variable = fresh("i" if t.op == "lam" and source.op == "indices" else name, source)
     body = _polished(t.at(variable), known)
     if t.op == "mean" and variable not in body.free:
         return body

@@ -10,7 +10,7 @@ from rich.text import Text
 
 from radproof import printing
 from radproof.check import Verdict
-from radproof.check.working import working
+from radproof.check.working import chance_of, working
 from radproof.language.proofs import Cited
 from radproof.language.statements import Statement, StepLine
 from radproof.printing import sentences
@@ -19,7 +19,6 @@ from radproof.prover.outcome import Step
 from radproof.reports.json import as_json
 from radproof.reports.layout import FormulaText, indented, labelled
 from radproof.reports.terminal import STEP_WORDS, STYLES, show
-from radproof.terms import build as b
 
 
 def titled(statement: Statement) -> Text:
@@ -43,7 +42,7 @@ def _words(step: Step, layout: Layout) -> str:
     words = sentences.as_text(sentences.reason(layout, step.reason, terms))
     words = words.replace("{premise}", step.premise.called if step.premise else "")
     if step.share is not None:
-        words += f", with probability at least {layout.text(b.sub(1, step.share))}"
+        words += f", with probability at least {layout.text(chance_of(step.share))}"
     if step.multiplier is not None:
         words += f" (it enters the sum times {layout.text(step.multiplier)})"
     return words[:1].upper() + words[1:]

@@ -7,8 +7,9 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from radproof.check import Verdict
-from radproof.check.working import working
+from radproof.check.working import chance_of, plain, terms_in, working
 from radproof.kernel.defined import is_kind
+from radproof.kernel.evident import is_parametric
 from radproof.language import Statement
 from radproof.language.lowering import is_parameter
 from radproof.language.proofs import By, Context
@@ -23,7 +24,7 @@ from radproof.printing.tex import tex
 from radproof.prover.outcome import Step
 from radproof.reports.notes.blocks import Chain, ChainLine, Paragraph, Reference, Styled
 from radproof.reports.notes.prose import ProseParser
-from radproof.terms import Level, Sequent, Term, build as b, carrier, is_diffuse, unfold, variables
+from radproof.terms import Level, Sequent, Term, build as b, carrier, is_diffuse, variables
 
 _SIGNS = {"=": "=", "<=": r"\le", ">=": r"\ge"}
 _OPENINGS = {
@@ -49,12 +50,7 @@ def terms_of(verdict: Verdict) -> Iterator[Term]:
         for line in verdict.statement.lines:
             yield from (line.sequent.claim, *(x for context in line.contexts for x in context.fixed))
         for step in verdict.attempt.steps if verdict.status == "proved" else ():
-            yield from (t for t in _terms(step) if not t.loose)
-
-
-def _terms(step: Step) -> list[Term]:
-    values = (value for _, value in step.values)
-    return [t for t in (step.claim, *step.terms, *values, step.share, step.multiplier) if t is not None]
+            yield from (t for t in terms_in(step) if not t.loose)
 
 
 def _cited_in(paragraph: Paragraph) -> Iterator[Reference]:
@@ -63,6 +59,11 @@ def _cited_in(paragraph: Paragraph) -> Iterator[Reference]:
             yield piece
         for line in piece.lines if isinstance(piece, Chain) else ():
             yield from _cited_in(line.reason)
+
+
+def _mentions(steps: Iterable[Step], x: Term) -> bool:
+    used = (t for step in steps if not step.reason.startswith(_INTRODUCING) for t in terms_in(step))
+    return any(x in t.free for t in used)
 
 
 def _stops_short(last: StepLine) -> bool:
@@ -96,6 +97,7 @@ class Proofs:
     ) -> None:
         self.layout, self.reader, self.cite, self.letters = layout, reader, cite, letters
         self._introduced: set[object] = set()
+        self._taken: set[str] = set()
         self._applied: dict[Statement, object] = {}
 
     def premises(self, verdict: Verdict) -> Paragraph:
@@ -133,33 +135,42 @@ class Proofs:
 
     def _argument(self, steps: Sequence[Step], verdict: Verdict) -> tuple[Paragraph, Paragraph]:
         """The steps that were found, and the sentence that concludes from them."""
-        goal, module = unfold(verdict.stated.claim), verdict.statement.module
+        goal, module = plain(verdict.stated.claim), verdict.statement.module
+        self._taken = {x.name for x in verdict.sequent.variables}
         told = []
-        for step in steps:
-            self.layout.names.introduce(_terms(step))
-            is_claim = step.claim is not None and step.share is None and unfold(step.claim) == goal
+        for k, step in enumerate(steps):
+            if step.reason.startswith(_INTRODUCING[0]) and not _mentions(steps[k + 1 :], step.terms[0]):
+                continue
+            self.layout.names.introduce(terms_in(step))
+            is_claim = step.claim is not None and step.share is None and plain(step.claim) == goal
             if not self._is_idle(step) and not (is_claim and step.kind == "arithmetic"):
                 told.append(replace(step, claim=None) if is_claim else step)
         paragraph: Paragraph = []
-        for step in told:
+        for before, step in zip([None, *told], told, strict=False):
             is_last = step is told[-1] and step.claim is None and step.reason.startswith("by ")
             if step.reason.startswith(_INTRODUCING):
                 self._introduced.add(step.terms[0].data)
-            paragraph += self._any(_terms(step))
+            paragraph += self._any(terms_in(step))
             if is_last:
                 reason = self._reason(step, module)
                 return paragraph, ["The claim follows " if paragraph else "This holds ", *reason, "."]
-            paragraph += [*sentences.capitalised(self._sentence(step, module)), ". "]
+            paragraph += [*sentences.capitalised(self._sentence(step, before, module)), ". "]
         is_several = sum(step.claim is not None for step in told) > 1 and told[-1].kind != "sum"
         return paragraph, ["Together, these give the claim." if is_several else "The claim follows."] * bool(
             told
         )
 
-    def _sentence(self, step: Step, module: str) -> Paragraph:
-        sentence = self._reason(step, module)
+    def _sentence(self, step: Step, before: Step | None, module: str) -> Paragraph:
+        if step.reason == "by induction":
+            return ["We argue by induction"]
+        is_twin = before and step.premise and step.share and replace(before, claim=step.claim) == step
+        sentence = ["Likewise, with the same probability"] if is_twin else self._reason(step, module)
+        if step.kind == "sum" and step.share is not None and step.claim is None:
+            level = self._small(chance_of(step.share))
+            sentence += [", these hold together with probability at least ", level]
         if step.claim is not None:
-            if step.share is not None:
-                sentence += [", with probability at least ", self._small(b.sub(1, step.share))]
+            if step.share is not None and not is_twin:
+                sentence += [", with probability at least ", self._small(chance_of(step.share))]
             link = ", " if step.reason.startswith("by ") or step.share is not None else ": "
             sentence += [link, *self.claim(step.claim)]
         if step.multiplier is not None:
@@ -167,13 +178,14 @@ class Proofs:
         return sentence
 
     def _is_idle(self, step: Step) -> bool:
-        """Whether the two sides of a step print alike."""
+        """Whether the two sides of a step print alike, or are numbers that differ by a single term."""
         if step.premise is not None or step.claim is None or step.claim.op not in ("le", "eq"):
             return False
-        return self.layout.hides(step.claim)
+        is_plain = step.kind == "arithmetic" and all(map(is_parametric, step.claim.args))
+        return self.layout.hides(step.claim) or (is_plain and plain(b.sub(*step.claim.args)).op != "add")
 
     def _reason(self, step: Step, module: str) -> Paragraph:
-        self.layout.names.introduce(_terms(step))
+        self.layout.names.introduce(terms_in(step))
         paragraph: Paragraph = []
         for k, part in enumerate(step.reason.split("{premise}")):
             if k and step.premise is not None:
@@ -200,12 +212,14 @@ class Proofs:
     def _values(self, step: Step, premise: Statement) -> Paragraph:
         """The numbers that a premise is applied to, where they are not its own letters."""
         own, letters = {x.name for x in premise.sequent.variables}, self.letters.get(premise, {})
-        pairs = [
-            (self.layout.names.spelt(letters.get(name, name)), self.layout.small(value))
-            for name, value in step.values
-            if name in own
-        ]
-        equations = [[tex("#1 = #2", *pair)] for pair in pairs if to_text(pair[0]) != to_text(pair[1])]
+        equations: list[Paragraph] = []
+        for name, value in (pair for pair in step.values if pair[0] in own):
+            letter, shown = self.layout.names.spelt(letters.get(name, name)), self.layout.small(value)
+            if to_text(letter) != to_text(shown):
+                # "t = 2t" would use one letter for two things.
+                is_taken = letters.get(name, name) in self._taken
+                equation = tex("#1 = #2", letter, shown)
+                equations.append([shown, " in place of ", letter] if is_taken else [equation])
         return [" with ", *sentences.listing(equations)] if equations else []
 
     def _link(self, line: Verdict, box: Box) -> ChainLine:
