@@ -18,7 +18,7 @@ from radproof.kernel.evident import READINGS, is_parametric, opened, sign
 from radproof.kernel.normal import normal, poly
 from radproof.kernel.scope import algebra, for_arithmetic, restate
 from radproof.prover import differences, samples
-from radproof.prover.core import closed_forms, linear, ranges
+from radproof.prover.core import closed_forms, equations, linear, ranges
 from radproof.prover.core.instances import Pool
 from radproof.prover.core.witnesses import Literal, direction
 from radproof.prover.forms import (
@@ -49,6 +49,7 @@ from radproof.terms import (
 )
 
 DIGITS = 10**6
+MOST_REWRITTEN = 200
 
 
 def defining(t: Term) -> Auxiliary:
@@ -207,14 +208,23 @@ def between(scope: Scope, pool: Pool, oldest: int, is_new: Callable[..., bool]) 
 
 
 def _along_vectors(pool: Pool, is_new: Callable[..., bool]) -> Iterator[Auxiliary]:
-    """Equal vectors have equal inner products."""
-    for equation in (t for t in pool.having("eq", 0)[:6] if sort_of(t.args[0]) == "vector"):
+    """Equal vectors have equal inner products and norms."""
+    stated = list({normal(t): t for t in pool.having("eq", 0)[::-1] if equations.is_equation(t)}.values())[-6:]
+    found = (t for op in ("dot", "norm", "mean") for t in pool.having(op, 1) if stated)
+    quantities = list(dict.fromkeys(u for t in found for m in poly(t) for u, _ in m))
+    for t in itertools.islice(quantities, MOST_REWRITTEN):
+        for equation in (own for own in stated if is_new("shortened", own, t)):
+            for lemma, value in equations.shortened(equation, linear.of_a_mean(t) or t):
+                quantities += (u for m in poly(value) for u, _ in m)
+                yield lemma
+    for equation in stated:
         found = (t for op in (*READINGS, "apply", "iterate") for t in pool.having(op, 0))
         vectors = sorted(dict.fromkeys(normal(t) for t in found if sort_of(t) == "vector"), key=size)
-        for function in itertools.islice(linear.along(equation, vectors[:6]), 9):
-            if is_new("along", equation, function):
-                claim = b.implies(equation, b.eq(*map(function.at, equation.args)))
-                yield by_rule(claim, rules.congruent, function, *equation.args)
+        x = fresh("x", b.vector_space(equation.args[0]))
+        sizes = [b.norm(x, "op")] * (b.is_matrix(x) and any(t.data == "op" for t in pool.having("norm", 0)))
+        for t in (*sizes, *itertools.islice(linear.along(x, vectors[:6]), 9)):
+            if is_new("along", equation, bind("lam", x, t)):
+                yield equations.congruence(equation, x, t)
 
 
 def _is_opaque(t: Term) -> bool:

@@ -13,7 +13,7 @@ from radproof.kernel.evident import READINGS, local
 from radproof.kernel.normal import normal
 from radproof.kernel.polynomial import Poly, as_term, grouped, scaled
 from radproof.kernel.scope import assumption, restate
-from radproof.prover.core.linear import stationary
+from radproof.prover.core.linear import of_a_mean, stationary
 from radproof.prover.core.patterns import Match, match, operations
 from radproof.prover.forms import conjuncts, difference, is_existence, is_relation, quotient, size
 from radproof.prover.lemmas import Auxiliary, all_conditions, membership
@@ -74,6 +74,8 @@ class Pool:
             self.generation[t] = generation
             if t.op in ("le", "lt", "eq") and is_relation(t):
                 self.add(as_term(difference(t)), generation)
+            if inner_product := of_a_mean(t):
+                self.add(inner_product, generation)
         for arg in () if t.op in ("var", "exists_absolutely") else t.args:
             self.add(arg, generation)
 
@@ -136,17 +138,33 @@ class Pattern:
         # Inner products fit two vectors in many useless ways, so the values of functions come first.
         is_paired = oldest < 2 and sum(sort_of(x) == "vector" for x in self.variables) > 1
         for trigger in sorted(self.triggers, key=lambda t: is_paired and t.op != "app"):
-            if is_paired and trigger.op != "app" and any(not m.open for m in found.values()):
-                break
+            if is_paired and trigger.op != "app":
+                found |= {tuple(m.values.values()): m for m in self._exchanged(list(found.values()))}
+                if any(not m.open for m in found.values()):
+                    break
             partial = sorted((m for m in found.values() if m.open), key=lambda m: len(m.open))
             for m in (*partial[: 2 * MOST_MATCHES], start):
                 more = joined(m, [trigger], pool, oldest) if m.is_open(trigger) else ()
-                found |= {tuple(new.values.values()): new for new, _ in itertools.islice(more, MOST_MATCHES)}
+                inside = (new for new, _ in itertools.islice(more, MOST_MATCHES) if self._has_members(new))
+                found |= {tuple(new.values.values()): new for new in inside}
         whole = [m for m in found.values() if not m.open]
         whole.sort(key=lambda m: (len(all_conditions(m.values.values())), sum(map(size, m.values.values()))))
         if len(whole) > MOST_MATCHES // 2 and pool.goals:  # An instance that is the goal itself comes first.
             whole[:0] = (m for m in itertools.islice(match(start, self.body, pool.goals[0]), 1) if not m.open)
         return whole or sorted(found.values(), key=lambda m: len(m.open))[:MOST_MATCHES]
+
+    def _has_members(self, m: Match) -> bool:
+        """A pattern fits any vector, but only some are declared to lie in a given set."""
+        placed = (x for x in self.variables if x not in m.open and not m.is_open(x.domain))
+        subsets = (x for x in placed if x.domain.op == "var" and sort_of(x) == "vector")
+        return all(membership(m.values[x], m.put(x.domain)) is not None for x in subsets)
+
+    def _exchanged(self, found: Sequence[Match]) -> Iterator[Match]:
+        """If no match is whole, the last open variable takes each other value of a variable like it."""
+        for m, other in itertools.permutations(found if all(m.open for m in found) else (), 2):
+            x, *rest = m.open
+            alike = (y for y in self.variables if y.domain == x.domain and y not in other.open and not rest)
+            yield from (m.binding(x, other.values[y]) for y in alike)
 
     def at_extremes(self, found: Sequence[Match]) -> Iterator[Match]:
         """The same values, but with one vector where a quadratic in it leaves the inequality least room."""
@@ -223,6 +241,25 @@ def members(x: Term, domain: Term, pool: Pool, oldest: int) -> list[Term]:
         ],
         *(b.scale(-1, t) for t in found if kind.op == "ball" and t.op == "var" and t.domain.op == "ball"),
     ]
+
+
+def is_nested(x: Term, value: Term, body: Term) -> bool:
+    """Whether a map of vectors would be read at one of its own values."""
+    is_read = value.op == "app" and sort_of(value) == "vector" == sort_of(value.args[1])
+    return is_read and b.app(value.args[0], x) in subterms(body)
+
+
+def is_form(x: Term, body: Term) -> bool:
+    """Whether a vector stands on both sides of an inner product with a matrix in it."""
+    products = (t for t in subterms(normal(body)) if t.op == "dot" and "apply" in (u.op for u in t.args))
+    return any(all(x in side.free for side in t.args) for t in products)
+
+
+def polarized(x: Term, pool: Pool) -> Iterator[Term]:
+    """The sum and the difference of two vectors of the goal, at which a quadratic form shows their product."""
+    alike = (t for t in pool.having("var", 0) if t.domain == x.domain and t in pool.goals[0].free)
+    for first, second in itertools.combinations(itertools.islice(alike, 3), 2):
+        yield from (b.vadd(first, b.scale(way, second)) for way in (1, -1))
 
 
 def exponents(pool: Pool) -> list[Term]:

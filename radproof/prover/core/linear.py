@@ -9,10 +9,11 @@ from fractions import Fraction
 from radproof.kernel.normal import normal, poly, times
 from radproof.kernel.polynomial import Poly, as_term, grouped, plus, product_term
 from radproof.kernel.vectors import gradient
+from radproof.prover.forms import size
 from radproof.terms import Term, bind, build as b, fresh, sort_of
 
 MOST_SPLIT = 4
-_LINEAR = ("vadd", "scale", "apply", "compose", "outer", "transpose", "vmean")
+LINEAR = ("vadd", "scale", "apply", "compose", "outer", "transpose", "vmean")
 # A number and a word of matrices, as in `kernel/vectors.py`.
 Summand = tuple[Term, Term]
 
@@ -26,7 +27,7 @@ def regrouped(pattern: Term, target: Term) -> Iterator[Term]:
         yield Term("max", (target.args[0], Term("max", target.args[1:])))
     elif pattern.op == "dot" and sort_of(target) == "number":
         yield from dict.fromkeys([target, *_inner_products(target)])
-    elif pattern.op in _LINEAR and sort_of(target) == "vector":
+    elif pattern.op in LINEAR and sort_of(target) == "vector":
         yield from dict.fromkeys([target, *_vectors(pattern, target)])
     else:
         yield target
@@ -45,7 +46,7 @@ def with_absolute_values(t: Term) -> Term:
     return t.with_args(list(map(with_absolute_values, t.args))) if t.op in ("add", "mul", "max", "pow") else t
 
 
-def _summands(v: Term) -> list[Summand]:
+def summands_of(v: Term) -> list[Summand]:
     v = normal(v)
     return [
         (t.args[0], t.args[1]) if t.op == "scale" else (b.ONE, t) for t in (v.args if v.op == "vadd" else [v])
@@ -57,7 +58,7 @@ def _total(parts: Sequence[Summand]) -> Term:
 
 
 def _vectors(pattern: Term, target: Term) -> Iterator[Term]:
-    parts = _summands(target)
+    parts = summands_of(target)
     if pattern.op == "vadd":
         yield from (Term("vadd", list(map(_total, groups))) for groups in _splits(parts))
     elif pattern.op == "scale":
@@ -89,7 +90,9 @@ def _splits(parts: Sequence[Summand]) -> Iterator[tuple[list[Summand], list[Summ
     opposite = [own for own in pairs if not poly(b.add(own[0][0], own[1][0]))]
     opposite.sort(key=lambda own: own[0][1].op != own[1][1].op)
     single = [(part,) for part in parts[: len(parts) if parts[2:] else len(parts) - 1]]
-    for chosen in dict.fromkeys((*opposite, *single, *pairs * (len(parts) == MOST_SPLIT))):
+    products = [tuple(terms) for _, terms in _by_matrix(parts).values()] if _has_a_matrix(parts) else []
+    whole = [terms for terms in products if 2 < len(terms) < len(parts)]
+    for chosen in dict.fromkeys((*whole, *opposite, *single, *pairs * (len(parts) == MOST_SPLIT))):
         yield list(chosen), [part for part in parts if part not in chosen]
 
 
@@ -117,6 +120,28 @@ def _products(op: str, parts: Sequence[Summand]) -> Iterator[Term]:
             yield Term(
                 op, (_total([(c, left) for (c, _), left in zip(parts, lefts, strict=True) if left]), right)
             )
+    if op == "apply" and _has_a_matrix(parts) and len(products := _by_matrix(parts)) == 1:
+        yield from (Term(op, (matrix, _total(vectors))) for matrix, (vectors, _) in products.items())
+
+
+def _has_a_matrix(parts: Sequence[Summand]) -> bool:
+    return any(word.op == "apply" for _, word in parts)
+
+
+def _by_matrix(parts: Sequence[Summand]) -> dict[Term, tuple[list[Summand], list[Summand]]]:
+    """A vector as a sum of matrices times vectors: for each matrix, the vector's terms and the product's."""
+    by_vector: dict[Term, list[tuple[Summand, Term]]] = {}
+    for c, word in parts:
+        cuts = _cuts(word, "apply") or {word: b.identity(b.vector_space(word))}
+        by_vector.setdefault([*cuts][-1], []).append(((c, word), [*cuts.values()][-1]))
+    found: dict[Term, tuple[list[Summand], list[Summand]]] = {}
+    for vector, own in by_vector.items():
+        lead = min(own, key=lambda pair: (size(pair[0][1]), pair[1].key))[0][0]
+        matrix = _total([(b.div(c, lead), left) for (c, _), left in own])
+        vectors, terms = found.setdefault(matrix, ([], []))
+        vectors.append((lead, vector))
+        terms += (part for part, _ in own)
+    return found
 
 
 def stationary(p: Poly, x: Term) -> Term | None:
@@ -128,15 +153,23 @@ def stationary(p: Poly, x: Term) -> Term | None:
     return normal(b.scale(b.div(-1, b.mul(2, as_term(c))), slope)) if c and slope else None
 
 
-def along(equation: Term, readings: Sequence[Term]) -> Iterator[Term]:
-    """Linear functions of either side of an equation of vectors or of matrices, made with these vectors."""
-    x = fresh("x", b.vector_space(equation.args[0]))
+def of_a_mean(t: Term) -> Term | None:
+    """A mean of inner products with one vector, as the inner product with a mean."""
+    if t.op != "mean" or t.args[1].op != "dot":
+        return None
+    x, body = t.open()
+    fixed, moving = sorted(body.args, key=lambda side: x in side.free)
+    return None if x in fixed.free else b.dot(fixed, bind("vmean", x, moving))
+
+
+def along(x: Term, readings: Sequence[Term]) -> Iterator[Term]:
+    """Linear functions of a vector or of a matrix, made with these vectors."""
     spaces = (b.rows_space(x), b.columns_space(x)) if b.is_matrix(x) else (x.domain,)
     for chosen in itertools.product(*([v for v in readings if b.vector_space(v) == own] for own in spaces)):
-        yield bind("lam", x, b.dot(chosen[0], b.apply(x, chosen[1]) if chosen[1:] else x))
+        yield b.dot(chosen[0], b.apply(x, chosen[1]) if chosen[1:] else x)
 
 
-def _sides(t: Term) -> dict[Term, Term]:
+def inner_sides(t: Term) -> dict[Term, Term]:
     """Each way to write an inner product of words as one, as a map from either side to the other."""
     found: dict[Term, Term] = {}
     for own, other in (t.args, t.args[::-1]):
@@ -154,7 +187,7 @@ def _inner_products(target: Term) -> Iterator[Term]:
         inner = next((t for t, k in monomial if t.op == "dot" and k == 1), None)
         if inner is None:
             return
-        terms.append((b.mul(c, product_term(tuple(x for x in monomial if x[0] != inner))), _sides(inner)))
+        terms.append((b.mul(c, product_term(tuple(x for x in monomial if x[0] != inner))), inner_sides(inner)))
     for side in terms[0][1] if terms else ():
         if all(side in sides for _, sides in terms):
             yield b.dot(side, _total([(c, sides[side]) for c, sides in terms]))

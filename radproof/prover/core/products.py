@@ -34,7 +34,7 @@ def products(goals: Iterable[Term], relations: Sequence[Term]) -> Iterator[list[
                 for factor in _factors(monomial, difference(relation)):
                     if (relation, factor) not in seen and len(found) < MOST:
                         seen.add((relation, factor))
-                        found.append(_multiplied(relation, factor))
+                        found += _multiplied(relation, factor)
                         wanted += difference(found[-1].claim)
         yield found
 
@@ -48,14 +48,16 @@ def _factors(whole: Monomial, parts: Iterable[Monomial]) -> Iterator[Monomial]:
             yield factor
 
 
-def _multiplied(relation: Term, factor: Monomial) -> Auxiliary:
+def _multiplied(relation: Term, factor: Monomial) -> Iterator[Auxiliary]:
+    """A strict inequality stays strict where the factor is positive."""
     c = product_term(factor)
-    op = "le" if relation.op == "lt" and sign(c) != POSITIVE else relation.op
-    claim = Term(op, (as_term(times(difference(relation), {factor: b.ONE.data})), b.ZERO))
-    signed = () if sign(c) or op == "eq" else (b.le(0, c),)
-    return Auxiliary(
-        claim, partial(_prove, claim, c, relation), (*all_conditions([relation, c]), relation, *signed)
-    )
+    sides = as_term(times(difference(relation), {factor: b.ONE.data})), b.ZERO
+    cases = {relation.op: () if sign(c) or relation.op == "eq" else (b.le(0, c),)}
+    if relation.op == "lt" and sign(c) != POSITIVE:
+        cases = {"le": cases["lt"], "lt": (b.lt(0, c),)}
+    for op, signed in cases.items():
+        claim, guards = Term(op, sides), (*all_conditions([relation, c]), relation, *signed)
+        yield Auxiliary(claim, partial(_prove, claim, c, relation), guards)
 
 
 def _prove(claim: Term, c: Term, relation: Term, scope: Scope) -> Fact:

@@ -23,6 +23,7 @@ from radproof.prover.core.chains.views import (
     is_size,
     parts,
 )
+from radproof.prover.core.equations import shifted
 from radproof.prover.core.linear import absolute_of
 from radproof.prover.forms import atoms, rotations
 from radproof.prover.known import arithmetic, declarations, sign_of, sure
@@ -209,6 +210,8 @@ class Bounds:
 
         for chosen in self._each(scope, sizes, aim):
             yield Bound(b.mul(weight, *(bound.value for bound in chosen)), cache(partial(prove, chosen)))
+        if way == -1 and [u.op for u in others] == ["app"] and aim.hidden.isdisjoint(t.free):
+            yield itself(scope, t)  # A hypothesis may bound it from below.
 
     def _after(
         self, scope: Scope, t: Term, large: Term, rule: Callable[[], Fact], aim: Aim
@@ -225,6 +228,8 @@ class Bounds:
         if ball.op == "ball" and normal(b.norm(v, b.order_of(ball))) == t:
             yield from self._after(scope, t, ball.args[1], partial(rules.declared, scope, v), aim)
         yield from self.linked(scope, t, aim)
+        for same, equal in shifted(scope, t) if t.op == "norm" and aim.detours else ():
+            yield from self._after(scope, t, same, equal, aim._replace(detours=aim.detours - 1))
         if is_over_signs(t) and (outer := next((u for u in rotations(t) if not is_over_signs(u)), None)):
             for bound in self._under(scope, outer, aim):
                 yield then(scope, t, partial(restate, scope, b.le(t, outer), ()), bound)
