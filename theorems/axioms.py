@@ -15,6 +15,7 @@ from sympy import (
     Or,
     Piecewise,
     Reals,
+    binomial,
     exp,
     log,
     oo,
@@ -51,6 +52,7 @@ from radproof import (
     forall,
     growth,
     have,
+    identity,
     image,
     indicator,
     indices,
@@ -64,6 +66,7 @@ from radproof import (
     steps,
     sup,
     total,
+    trace,
     vc_dimension,
     when,
 )
@@ -196,9 +199,17 @@ gaussian_projections = Lemma(
     law=[when(E(exp(dot(u, noise)))), when(E(dot(u, noise)))],
 )
 
+square = Point("A", Matrices(sized, sized))
+
+gaussian_covariance = Lemma(
+    title="The covariance of a Gaussian vector",
+    claim=Eq(E(dot(long_noise, square @ long_noise)), trace(square)),
+    proof=axiom("the definition of the standard normal law on vectors"),
+    law=when(E(dot(long_noise, square @ long_noise))),
+)
 gaussian_length = Lemma(
     claim=Eq(E(dot(long_noise, long_noise)), d),
-    proof=axiom("the definition of the standard normal law on vectors"),
+    proof=by(gaussian_covariance.at(A=identity(sized))),
     law=[when(E(dot(long_noise, long_noise))), when(E(norm(long_noise)))],
 )
 
@@ -394,6 +405,18 @@ shattering = Lemma(
     claim=Equivalent(m <= vc_dimension(H), growth(H, m) >= 2**m),
     proof=axiom("the definition of the VC dimension"),
     law=when(vc_dimension(H), growth(H, m)),
+)
+
+top, chosen = symbols("n k", integer=True, nonnegative=True)
+
+pascal = Lemma(
+    title="Pascal's rule",
+    claim=And(
+        Eq(binomial(top + 1, chosen + 1), binomial(top, chosen) + binomial(top, chosen + 1)),
+        Eq(binomial(top, 0, evaluate=False), 1),
+    ),
+    proof=axiom("the definition of a binomial coefficient"),
+    law=when(binomial(top + 1, chosen + 1)),
 )
 
 # ---- Covers and packings ----

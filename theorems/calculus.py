@@ -75,6 +75,15 @@ shifted_class = Lemma(
     ),
     law=chained(),
 )
+any_shift = Lemma(
+    title="Shifts",
+    given=[forall(T, T, places, lambda t, u, i: Eq(g(t, i) - g(u, i), h(t, i) - h(u, i)))],
+    claim=average(g) <= absolute(h),
+    proof=steps(
+        average(g), at_most(average(h), by(comparison_of_averages.at(a=g, b=h))), at_most(absolute(h))
+    ),
+    law=chained(detour=True),
+)
 constant_functions = Lemma(
     title="Constant functions",
     given=[at_most_everywhere(lambda t: abs(level(t)), B)],

@@ -308,6 +308,13 @@ popoviciu_bound = Lemma(
     title="Popoviciu's inequality", claim=spread <= (b - a) ** 2 / 4, proof=by(), law=when(spread)
 )
 
+bhatia_davis_bound = Lemma(
+    title="The Bhatia-Davis inequality",
+    claim=spread <= (b - mean(D, ranged)) * (mean(D, ranged) - a),
+    proof=by(),
+    law=when(spread, effort=1),
+)
+
 product = mean(D, lambda x: f(x) * g(x))
 
 cauchy_schwarz = Lemma(

@@ -307,7 +307,7 @@ stretch = Lemma(
         fix(Interval(0, oo), V, lambda c, z: have(Eq(norm(A @ (c * z)), c * norm(A @ z)))),
         by(homogeneous.at(F=lambda z: norm(A @ z), C=op(A))),
     ),
-    law=[chained(), when(norm(A @ v))],
+    law=[chained(), when(norm(A @ v)), when(op(A), norm(v), effort=1)],
 )
 least_stretch = Lemma(
     title="The definition of the spectral norm",
@@ -339,7 +339,9 @@ def spectral(matrix, bound, *lines):
 
 spectral_triangle = Lemma(title="The triangle inequality", **spectral(A + B, op(A) + op(B)))
 spectral_multiple = Lemma(claim=op(x * A) <= abs(x) * op(A), **LINK)
-spectral_product = Lemma(**spectral(A @ Q, op(A) * op(Q)))
+spectral_product = Lemma(
+    **spectral(A @ Q, op(A) * op(Q)) | {"law": [chained(), when(op(A), op(Q), effort=1)]}
+)
 spectral_outer = Lemma(**spectral(outer(u, v), norm(u) * norm(v)))
 spectral_identity = Lemma(**spectral(identity(V), 1))
 transposed_stretch = Lemma(

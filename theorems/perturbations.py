@@ -130,7 +130,7 @@ gram_matrix = Lemma(
     proof=steps(
         have(op(A.T @ A) <= op(A) ** 2), have(op(A) <= sqrt(op(A.T @ A)), by(by_the_gram_matrix.at(A=A)))
     ),
-    law=[when(op(A.T @ A)), when(op(A), A.T @ A)],
+    law=[when(op(A.T @ A)), when(op(A), A.T @ A), when(op(A), A.T, effort=1)],
 )
 norm_of_the_identity = Lemma(
     claim=Eq(op(identity(V)), 1),

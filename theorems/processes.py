@@ -36,6 +36,7 @@ from radproof import (
     rademacher,
     steps,
     sup,
+    total,
     variance,
 )
 from radproof.theorems.concentration import S, X, chernoff, confidently, delta, epsilon, gap, m, mu, r, rate
@@ -342,7 +343,7 @@ realizable_growth_bound = Corollary(
 # ---- Bousquet's inequality ----
 
 F = FunctionClass("F", X, Reals)
-Z, sigma = sup(F, gap), symbols("sigma", positive=True)
+Z, sigma = sup(F, gap), symbols("sigma", nonnegative=True)
 proxy = sigma**2 + 2 * c * E(Z)
 is_tame = [
     forall(F, X, lambda f, x: mean(mu, f) - f(x) <= c),
@@ -380,4 +381,30 @@ bousquet_width = Corollary(
     given=[*is_tame, proxy <= v, delta < 1],
     claim=P(Z >= E(Z) + width) <= delta,
     proof=by(bousquet.at(epsilon=width, v=v, c=c, sigma=sigma), _at_the_width.at(v=v, c=c)),
+)
+
+r"""Bousquet states it for the sums of centred functions."""
+
+top = sup(F, lambda f: total(S, f))
+largest_moment = sup(F, lambda f: mean(mu, lambda x: f(x) ** 2))
+negatives, lowest = image(F, lambda f: lambda x: -f(x)), sup(F, lambda f: mean(S, f) - mean(mu, f))
+are_centred = forall(F, lambda f: Eq(mean(mu, f), 0))
+
+_centred_sums = Lemma(given=[are_centred], claim=Eq(top, m * lowest), proof=by())
+
+bousquet_for_centred_sums = Corollary(
+    title="Bousquet's inequality",
+    given=[are_centred, forall(F, X, lambda f, x: f(x) <= c), m * largest_moment + 2 * c * E(top) <= v],
+    claim=P(top >= E(top) + epsilon) <= exp(-v / c**2 * bennett_function(c * epsilon / v)),
+    proof=steps(
+        have(Eq(top, m * lowest), by(_centred_sums.at(S=S))),
+        have(Eq(E(top), m * E(lowest))),
+        fix(F, lambda f: have(variance(mu, f) <= largest_moment)),
+        have(largest_moment >= 0),
+        have(
+            P(lowest >= E(lowest) + epsilon / m) <= exp(-v / c**2 * bennett_function(c * epsilon / v)),
+            by(bousquet.at(F=negatives, epsilon=epsilon / m, v=v / m, c=c, sigma=sqrt(largest_moment))),
+        ),
+        have(P(top >= E(top) + epsilon) <= P(lowest >= E(lowest) + epsilon / m)),
+    ),
 )

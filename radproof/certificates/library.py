@@ -18,7 +18,7 @@ from radproof.files import LIBRARY
 # The modules whose laws every proof uses unasked. Each has those of the modules before it.
 ELEMENTARY = tuple(
     f"{LIBRARY}.{name}"
-    for name in ("axioms", "laws", "series", "moments", "tails", "norms", "perturbations", "covers")
+    for name in ("axioms", "laws", "series", "moments", "tails", "norms", "perturbations", "forms", "covers")
 )
 AXIOMS = ELEMENTARY[0]
 # Raised when more is saved about each statement, so that every file is saved again.

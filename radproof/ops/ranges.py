@@ -97,11 +97,13 @@ def _read_steps(t: Term, need: Need) -> None:
     start, step, count = t.args
     need.defined(start)
     check_whole([need.defined(count)], 0, need)
-    is_step = step.op == step.args[1].op == "lam" and step.domain == NATURALS
-    need.that(is_step and step.args[1].domain == widened(space_of(start)), "{0} mixes sorts", t)
+    need.that(step.op == "lam" and step.domain == NATURALS, "{0} mixes sorts", t)
     inner, k = need.for_any(step.name, integers(1, count))
-    inner, previous = inner.for_any(step.args[1].name, step.args[1].domain)
-    inner.member(inner.defined(step.at(k).at(previous)), previous.domain)
+    function, values = step.at(k), widened(space_of(start))
+    is_step = sort_of(function) == "function" and space_of(function).args[0] == values
+    need.that(is_step, "{0} mixes sorts", t)
+    inner, previous = inner.for_any(function.name if function.op == "lam" else "x", values)
+    inner.member(inner.defined(app(function, previous)), values)
 
 
 def _growth_of_recursion(t: Term, size: Size) -> Growth:

@@ -209,7 +209,9 @@ def between(scope: Scope, pool: Pool, oldest: int, is_new: Callable[..., bool]) 
 
 def _along_vectors(pool: Pool, is_new: Callable[..., bool]) -> Iterator[Auxiliary]:
     """Equal vectors have equal inner products and norms."""
-    stated = list({normal(t): t for t in pool.having("eq", 0)[::-1] if equations.is_equation(t)}.values())[-6:]
+    stated = list({normal(t): t for t in pool.having("eq", 0)[::-1] if equations.is_equation(t)}.values())[
+        -6:
+    ]
     found = (t for op in ("dot", "norm", "mean") for t in pool.having(op, 1) if stated)
     quantities = list(dict.fromkeys(u for t in found for m in poly(t) for u, _ in m))
     for t in itertools.islice(quantities, MOST_REWRITTEN):

@@ -78,13 +78,13 @@ def _are_alike(first: Term, second: Term) -> bool:
 
 @per_scope
 def shifted(scope: Scope, t: Term) -> Sequence[tuple[Term, partial[Fact]]]:
-    """A norm, with the multiple of a stated equation that cancels one of its terms or makes it a difference."""
+    """A norm, with a multiple of a stated equation that cancels a term or makes it a difference."""
     found = {}
     for known in (own for own in hypotheses(scope) if is_equation(own.claim)):
         equation = known.claim
         x = fresh("x", b.vector_space(equation.args[0]))
         for own, part in summands_of(t.args[0]):
-            for c, word in (pair for pair in _words(equation) if _are_alike(pair[1], part)):
+            for c in (c for c, word in _words(equation) if _are_alike(word, part)):
                 vector = b.vadd(t.args[0], _nothing(equation, x, b.div(b.neg(own), c)))
                 lemma = congruence(equation, x, t.with_args((vector, *t.args[1:])))
                 claim = lemma.claim.args[1]

@@ -256,7 +256,7 @@ def is_form(x: Term, body: Term) -> bool:
 
 
 def polarized(x: Term, pool: Pool) -> Iterator[Term]:
-    """The sum and the difference of two vectors of the goal, at which a quadratic form shows their product."""
+    """The sum and the difference of two of the goal's vectors, where a quadratic form shows their product."""
     alike = (t for t in pool.having("var", 0) if t.domain == x.domain and t in pool.goals[0].free)
     for first, second in itertools.combinations(itertools.islice(alike, 3), 2):
         yield from (b.vadd(first, b.scale(way, second)) for way in (1, -1))

@@ -10,7 +10,7 @@ from radproof.kernel.normal import normal, poly, times
 from radproof.kernel.polynomial import Poly, as_term, grouped, plus, product_term
 from radproof.kernel.vectors import gradient
 from radproof.prover.forms import size
-from radproof.terms import Term, bind, build as b, fresh, sort_of
+from radproof.terms import Term, bind, build as b, sort_of
 
 MOST_SPLIT = 4
 LINEAR = ("vadd", "scale", "apply", "compose", "outer", "transpose", "vmean")
@@ -187,7 +187,9 @@ def _inner_products(target: Term) -> Iterator[Term]:
         inner = next((t for t, k in monomial if t.op == "dot" and k == 1), None)
         if inner is None:
             return
-        terms.append((b.mul(c, product_term(tuple(x for x in monomial if x[0] != inner))), inner_sides(inner)))
+        terms.append(
+            (b.mul(c, product_term(tuple(x for x in monomial if x[0] != inner))), inner_sides(inner))
+        )
     for side in terms[0][1] if terms else ():
         if all(side in sides for _, sides in terms):
             yield b.dot(side, _total([(c, sides[side]) for c, sides in terms]))

@@ -432,7 +432,12 @@ class Saturation:
         yield from (t for t in self.values if sort_of(t) == sort_of(x))
         found, members = instances.members(x, domain, self.pool, self.plan.generations), carrier(domain)
         yield from [t for t in found if self.plan.pairs or not instances.is_nested(x, t, body)][:8]
-        if self.plan.level and role == Role.GIVEN and b.is_vector_space(domain) and instances.is_form(x, body):
+        if (
+            self.plan.level
+            and role == Role.GIVEN
+            and b.is_vector_space(domain)
+            and instances.is_form(x, body)
+        ):
             yield from instances.polarized(x, self.pool)
         if members.op == "interval" and not is_diffuse(domain):
             if any(t.op == "pow" and t.args[1] == x for t in subterms(body)):
