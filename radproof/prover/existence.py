@@ -9,13 +9,22 @@ from contextlib import suppress
 from functools import partial
 from typing import NamedTuple
 
+from radproof import scalar
 from radproof.kernel import Fact, Refused, Scope, existence, rules
 from radproof.kernel.defined import definition, is_finite
 from radproof.kernel.evident import READINGS, opened, sign
 from radproof.kernel.means import Unsupported, atoms_of, averaged
 from radproof.kernel.normal import normal, poly
 from radproof.kernel.polynomial import Monomial, as_term, partition, product_term
-from radproof.kernel.scope import algebra, discharge, generalize, is_trivial, restate, restates
+from radproof.kernel.scope import (
+    algebra,
+    discharge,
+    for_arithmetic,
+    generalize,
+    is_trivial,
+    restate,
+    restates,
+)
 from radproof.prover.core.instances import Pool, critical
 from radproof.prover.core.laws import Law
 from radproof.prover.core.patterns import Match, match
@@ -52,7 +61,10 @@ MOST_KNOWN, MOST_DOMINATORS = 100, 3
 
 def prove(scope: Scope, claim: Term, laws: Sequence[Law]) -> Fact | None:
     with suppress(Refused, Unsupported):
-        if claim.op == "forall" and is_diffuse(claim.domain) and claim.args[1].op == "exists_absolutely":
+        is_sure = (
+            claim.op == "forall" and is_diffuse(claim.domain) and claim.args[1].op == "exists_absolutely"
+        )
+        if is_sure and not any(map(_is_conditional_tail, hypotheses(scope))):
             with suppress(Refused):
                 return _almost_surely(scope, claim)
         if claim.op == "forall":
@@ -67,6 +79,10 @@ def prove(scope: Scope, claim: Term, laws: Sequence[Law]) -> Fact | None:
             with suppress(Refused, Unsupported):
                 return restate(scope, claim, [attempt()])
     return None
+
+
+def _is_conditional_tail(known: Known) -> bool:
+    return any(t.op in b.TAIL_PROPERTIES and t.args[0].op in ("given", "rest") for t in subterms(known.claim))
 
 
 def _almost_surely(scope: Scope, claim: Term) -> Fact:
@@ -423,10 +439,10 @@ def _by_dominators(chain: _Chain, bodies: Sequence[Term]) -> Iterator[Callable[[
     for chosen in dict.fromkeys((tuple(bodies[:1]), tuple(bodies))) if bodies else ():
         still = dict.fromkeys(u for g in chosen for u in atoms(g) if u.free.isdisjoint(chain.variables))
         large = b.mul(64, b.power(b.add(1, *(b.power(u, 2) for u in still)), 2))
-        yield from (
-            partial(chain.dominated, b.mul(factor, b.add(one, *chosen)), None)
-            for factor in (1, normal(large))
-        )
+        options = [b.mul(factor, b.add(one, *chosen)) for factor in (1, normal(large))]
+        if scalar.plausible((), for_arithmetic(b.le(chain.body, options[1]))):
+            yield partial(chain.dominated, options[1], ())
+        yield from (partial(chain.dominated, larger, None) for larger in options)
 
 
 def _degree(t: Term, moving: Sequence[Term]) -> float:
