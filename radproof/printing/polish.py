@@ -13,6 +13,8 @@ from radproof.printing.names import is_anonymous, visible
 from radproof.printing.regroup import is_negative, negated
 from radproof.terms import BINDERS, OPERATIONS, Term, bind, build as b, fresh, unfold
 
+_OPPOSITES = {"mean": "mean", "sup": "inf", "inf": "sup"}
+
 
 def polished(t: Term, written: Iterable[Term] = ()) -> Term:
     """`written` are the user's terms, whose notation is put back where its meaning appears."""
@@ -37,6 +39,8 @@ def _arithmetic(t: Term, parts: list[Term]) -> Term:
     match t.op:
         case "add":
             return b.add(*parts)
+        case "and":
+            return b.conjunction(*dict.fromkeys(parts))
         case "mul":
             return _product(parts)
         case "max" | "min" if all(map(is_negative, parts)):
@@ -82,6 +86,6 @@ def _binder(t: Term, known: dict[Term, Term]) -> Term:
     body = _polished(t.at(variable), known)
     if t.op == "mean" and variable not in body.free:
         return body
-    if t.op == "mean" and is_negative(body):
-        return b.neg(_polished(bind("mean", variable, negated(body)), known))
+    if t.op in _OPPOSITES and is_negative(body):
+        return b.neg(_polished(bind(_OPPOSITES[t.op], variable, negated(body)), known))
     return bind(t.op, variable, body)

@@ -32,6 +32,7 @@ from radproof.prover.known import hypotheses
 from radproof.prover.outcome import Attempt, Share, Split, Step
 from radproof.prover.premise import Premise
 from radproof.prover.proving import Prover
+from radproof.prover.retelling import facts_under, retold
 from radproof.prover.settle import Elementary, is_contradictory
 from radproof.prover.shelf import Result, in_library, name_of, shelf, shelved, source_of
 from radproof.terms import Sequent, Term, build as b, unfold
@@ -267,7 +268,11 @@ class Checker:
             sequent = None if is_barred else result.sequent
             if sequent is not None and sequent.unknowns:
                 sequent = theorem.sequent if (theorem := self.theorem(result)) else None
-            law = re.sub("^(The|A) ", lambda m: m[0].lower(), result.title) if result.is_elementary else None
+            law = (
+                re.sub(r"^[A-Z][a-z]*(?= |$)", lambda m: m[0].lower(), result.title)
+                if result.is_elementary
+                else None
+            )
             shown = partial(self.theorem, result), lambda: result.statement
             self._premises[result, named] = (
                 None if sequent is None else Premise(sequent, *shown, named, law, result.is_step)
@@ -379,7 +384,11 @@ class Checker:
         # A user's law may have served only to show that the statement is defined.
         beside = (self.behind[theorem] for fact in found.scope.shown() for theorem in _theorems(fact))
         uses += dict.fromkeys(law for law in beside if not law.is_elementary and law not in uses)
-        told = partial(prover.account, found)
+
+        def told() -> dict[str, Any]:
+            is_untold = not found.steps and not statement.lines and not isinstance(statement, StepLine)
+            return prover.account(found._replace(steps=retold(sequent, found.fact)) if is_untold else found)
+
         return Outcome(
             Attempt("proved", constants=constants), found.theorem, uses, told, (found.scope, found.fact)
         )
@@ -445,18 +454,7 @@ def _failure(entry: saved.Saved) -> Outcome:
 
 def _theorems(fact: Fact) -> dict[Theorem, None]:
     """Those that a fact's steps instantiate, in the order of the proof."""
-    found: dict[Theorem, None] = {}
-    seen, pending = set(), list[Any]([fact])
-    while pending:
-        x = pending.pop()
-        if isinstance(x, Theorem):
-            found[x] = None
-        elif isinstance(x, Fact) and x not in seen:
-            seen.add(x)
-            pending += x.step[::-1]
-        elif type(x) in (tuple, list):
-            pending += x[::-1]
-    return found
+    return {x: None for own in facts_under(fact) for x in own.step if isinstance(x, Theorem)}
 
 
 def _entered(sequent: Sequent, prover: Elementary) -> Scope:

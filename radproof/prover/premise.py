@@ -77,7 +77,8 @@ class Premise:
         if self.law is None:
             own = tuple((x.name, t) for x, t in values.items() if x.kind == "meta")
             return Step("premise", "by {premise}", claim, premise=self.statement(), values=own)
-        return Step("rule", f"by {self.law}", claim) if self.law else None
+        link = "since" if " is " in self.law else "by"
+        return Step("rule", f"{link} {self.law}", claim) if self.law else None
 
     @cached_property
     def metas(self) -> dict[Term, Term]:

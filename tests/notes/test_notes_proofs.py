@@ -17,9 +17,10 @@ FILE = r"""
 from sympy import *
 from radproof import *
 from radproof.theorems.rademacher import hoeffding, theorem_2_1
+from radproof.theorems.probability import chebyshev_inequality, sub_gaussian_tail
 
 n = Symbol("n", integer=True, positive=True)
-s, delta, x = symbols("s delta x", positive=True)
+s, t, delta, x = symbols("s t delta x", positive=True)
 X = Space("X"); D = Distribution("D", X); S = Sample("S", D, n)
 g, h = Map("g", X, Interval(0, 1)), Map("h", X, Interval(0, 1))
 u = Map("u", indices(n), Interval.open(0, 1))
@@ -45,6 +46,27 @@ unlike = Exercise(
 plain = Remark(claim=2 * x <= 1 + x**2, proof=by(), wording=r"A square is $\ge 0$.", argument="Expand it.")
 Y = Random("Y", Reals)
 worded = Lemma(claim=x > 0, proof=steps(have(sub_gaussian(Y, x), label="a")))
+F, y, z = FunctionClass("F", X, Interval(0, 1)), Point("y", X), Point("z", X)
+extremes = Lemma(
+    claim=sup(F, lambda f: f(y) + f(z)) <= sup(F, lambda f: f(y)) + sup(F, lambda f: f(z)),
+    proof=by(),
+)
+instance = Lemma(
+    given=[forall(Reals, lambda r: E(exp(r * Y)) <= exp(r**2))],
+    claim=E(exp(s * Y)) + E(exp(-s * Y)) <= 2 * exp(s**2),
+    proof=by(),
+)
+pointwise = Lemma(given=[finite(E(Y**4))], claim=P(Abs(Y) >= s) <= E(Y**4) / s**4, proof=by())
+deviations = Lemma(
+    given=[finite(E(Y**2)), variance(Y) <= 1],
+    claim=P(Abs(Y - E(Y)) >= 2 * t) <= 1 / (4 * t**2),
+    proof=by(chebyshev_inequality),
+)
+two_sided = Lemma(
+    given=[sub_gaussian(Y, 1)],
+    claim=P(Abs(Y - E(Y)) >= s) <= 2 * exp(-(s**2) / 2),
+    proof=by(sub_gaussian_tail),
+)
 wrong = Lemma(claim=x <= 1, proof=by(), wording="All is small.", argument="Clearly.")
 """
 
@@ -83,7 +105,7 @@ def entries(notes):
 def test_a_found_proof_says_what_is_applied_to_what_and_concludes(entries):
     proof = said(entries["both"].proof[0])
     assert re.search(r"By Hoeffding's inequality for a mean \(Corollary R1\) with \$a = 0\$", proof)
-    assert proof.startswith("Draw $S ∼ D^n$.") and "Corollary R1 again" in proof
+    assert proof.startswith("Draw $S ∼ D^n$.") and "Likewise, with the same probability" in proof
     assert proof.endswith("The claim follows by the union bound.")
 
 
@@ -97,7 +119,28 @@ def test_a_step_that_is_the_claim_is_not_printed_again(entries):
     assert "$" not in said(entries["plain"].proof[-1])
 
 
-@pytest.mark.parametrize("name", ["both", "guided", "unlike"])
+def test_a_proof_by_contradiction_chooses_its_witnesses_and_uses_them(entries):
+    proof = said(entries["extremes"].proof[0])
+    assert re.search(r"Suppose, for a contradiction, .* Choose \$f\$ in \$F\$ such that", proof)
+    assert proof.count("the definition of a supremum") == proof.count("Likewise") == 1
+    proof = said(entries["pointwise"].proof[0])
+    assert "Choose an outcome at which $1[|Y| ≥ s] − Y⁴/s⁴$ is at least its mean" in proof
+
+
+def test_a_hypothesis_is_applied_to_named_values(entries):
+    proof = said(entries["instance"].proof[0])
+    assert "By hypothesis at $s$" in proof and "By hypothesis at $−s$" in proof and "Suppose" not in proof
+
+
+def test_a_premises_letter_is_not_equated_with_the_authors(entries):
+    assert "with $2t$ in place of $t$" in said(entries["deviations"].proof[0])
+
+
+def test_a_symmetric_case_takes_a_sentence(entries):
+    assert "Likewise, with the same probability" in said(entries["two_sided"].proof[0])
+
+
+@pytest.mark.parametrize("name", ["both", "guided", "unlike", "extremes", "instance"])
 def test_each_printed_letter_is_bound_or_introduced(entries, name):
     def letters(text):
         """Those of the formulas, but for a premise's own, and those that a formula binds."""
@@ -105,12 +148,12 @@ def test_each_printed_letter_is_bound_or_introduced(entries, name):
         return {
             c
             for x in formulas
-            for c in re.findall("[A-Za-zα-ω]′*", re.sub("ln|exp", "", x))
-            if not re.search(f"{c}[=∼]", x)
+            for c in re.findall("[A-Za-zα-ω]′*", re.sub("ln|exp|sup", "", x))
+            if not re.search(f"{c}[=∼∈]", x)
         }
 
     statement, proof = said(entries[name].body[0]), said(entries[name].proof[0])
-    opening = re.findall(r"(?:Let|Draw|Below,) .*?\. ", proof)
+    opening = re.findall(r"(?:Let|Draw|Below,|Choose) .*?\. ", proof)
     assert letters(proof) <= letters(statement + "".join(opening))
 
 

@@ -33,7 +33,8 @@ _OPENINGS = {
     "assume": "Suppose that ",
     "case": "Consider the case that ",
 }
-_INTRODUCING = ("take any {0}", "argue for each {0}")
+_INTRODUCING = ("take any {0}", "argue for each {0}", "choose ")
+_GIVING_REASONS = ("by ", "since ")
 # A title that reads as a name within a sentence.
 _NAME = re.compile(r"[\w–-]+'s [\w -]+")
 FAULTS = {"refuted": "false", "gap": "not shown", "open": "not shown", "error": "not accepted"}
@@ -147,7 +148,7 @@ class Proofs:
                 told.append(replace(step, claim=None) if is_claim else step)
         paragraph: Paragraph = []
         for before, step in zip([None, *told], told, strict=False):
-            is_last = step is told[-1] and step.claim is None and step.reason.startswith("by ")
+            is_last = step is told[-1] and step.claim is None and step.reason.startswith(_GIVING_REASONS)
             if step.reason.startswith(_INTRODUCING):
                 self._introduced.add(step.terms[0].data)
             paragraph += self._any(terms_in(step))
@@ -163,15 +164,18 @@ class Proofs:
     def _sentence(self, step: Step, before: Step | None, module: str) -> Paragraph:
         if step.reason == "by induction":
             return ["We argue by induction"]
-        is_twin = before and step.premise and step.share and replace(before, claim=step.claim) == step
-        sentence = ["Likewise, with the same probability"] if is_twin else self._reason(step, module)
+        sentence = self._reason(step, module)
+        is_twin = before is not None and step.claim is not None and replace(before, claim=step.claim) == step
+        is_twin = is_twin and not step.terms and step.reason.startswith(_GIVING_REASONS)
+        if is_twin:
+            sentence = ["Likewise" + ", with the same probability" * (step.share is not None)]
         if step.kind == "sum" and step.share is not None and step.claim is None:
             level = self._small(chance_of(step.share))
             sentence += [", these hold together with probability at least ", level]
         if step.claim is not None:
             if step.share is not None and not is_twin:
                 sentence += [", with probability at least ", self._small(chance_of(step.share))]
-            link = ", " if step.reason.startswith("by ") or step.share is not None else ": "
+            link = ", " if step.reason.startswith(_GIVING_REASONS) or step.share is not None else ": "
             sentence += [link, *self.claim(step.claim)]
         if step.multiplier is not None:
             sentence += [", which we multiply by ", self._small(step.multiplier)]
