@@ -115,7 +115,11 @@ def _told(step: Step, sequent: Sequent, restore: Callable[[Term], Term]) -> Step
 
 def _tidied(share: Term, sequent: Sequent) -> Term:
     """A union bound's count cancels only if it is known to be at least 1."""
-    counts = [t for t in subterms(share) if t.op in ("card", "growth", "covering_number") and not t.loose]
+    counts = [
+        t
+        for t in subterms(share)
+        if t.op in ("card", "growth", "covering", "cover", "packing") and not t.loose
+    ]
     given = [t for t in sequent.unfolded.given if t.op in ("le", "lt")]
     return tidy(share, [*given, *(b.le(1, count) for count in counts)])
 

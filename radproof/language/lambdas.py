@@ -10,19 +10,8 @@ import sympy
 
 from radproof.language.errors import IllFormed, Place
 from radproof.language.lowering import lower
-from radproof.language.objects import (
-    Function,
-    Points,
-    components,
-    counted,
-    surface,
-)
-from radproof.terms import (
-    Term,
-    envelope,
-    factors,
-    fresh,
-)
+from radproof.language.objects import Function, Points, components, counted, surface
+from radproof.terms import Term, envelope, factors, fresh
 
 
 def applied(function: Any, domain: Term, what: str, default: str = "") -> tuple[Term, Term]:

@@ -12,26 +12,9 @@ from radproof import printing
 from radproof.language.advice import UNDECIDED, like
 from radproof.language.errors import IllFormed
 from radproof.language.lowering import as_number, defers_errors, lower, node, to_sympy
-from radproof.language.spaces import (
-    Declared,
-    as_size,
-    as_space,
-    declare,
-    maps_between,
-)
+from radproof.language.spaces import Declared, as_size, as_space, declare, maps_between
 from radproof.language.typed import exact_arguments
-from radproof.terms import (
-    Term,
-    bare,
-    bind,
-    binder,
-    build as b,
-    carrier,
-    factors,
-    fresh,
-    is_sample,
-    space_of,
-)
+from radproof.terms import Term, bare, bind, binder, build as b, carrier, factors, fresh, is_sample, space_of
 
 # While an image's lambda is probed: the set that each undecided parameter turned out to be used in.
 uses: ContextVar[dict[Term, Term] | None] = ContextVar("uses", default=None)

@@ -11,13 +11,7 @@ from radproof import printing
 from radproof.language.errors import IllFormed
 from radproof.language.lowering import as_number, is_parameter, node, to_sympy
 from radproof.language.typed import as_typed, exact_arguments
-from radproof.terms import (
-    Misuse,
-    Term,
-    build as b,
-    fresh,
-    subterms,
-)
+from radproof.terms import Misuse, Term, build as b, fresh, subterms
 
 # The latest spaces of vectors, among which an image's domain is looked for.
 VECTOR_SPACES: deque[Term] = deque(maxlen=8)

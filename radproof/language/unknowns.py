@@ -7,9 +7,7 @@ from typing import Any
 
 from radproof.language.errors import IllFormed
 from radproof.language.lowering import as_number, defers_errors, is_parameter, lower, node
-from radproof.terms import (
-    build as b,
-)
+from radproof.terms import build as b
 
 # How the name of a `big_O`'s constant starts, until its statement names it.
 ORDER = "O "

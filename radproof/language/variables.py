@@ -18,6 +18,7 @@ from radproof.language.objects import DRAWS, Law, Points, as_points, certain, ha
 from radproof.language.spaces import Vectors, as_size, as_space, declare
 from radproof.language.typed import exact_arguments
 from radproof.printing import text
+from radproof.printing.draws import is_own
 from radproof.terms import (
     Term,
     bare,
@@ -111,7 +112,7 @@ def _copy(t: Term, name: str | None) -> Any:
         raise IllFormed(f"{text(t)} is no declared random variable, so it has no copy")
     if not isinstance(name, str) or not name:
         raise IllFormed(f'an independent copy takes a name, as in {text(t)}.copy("Y")')
-    is_hidden = draw.domain.op == "var" and draw.domain.domain.data == b.OWN
+    is_hidden = is_own(draw.domain)
     new = substitute(t, {draw: _drawn(f"omega_{name}" if is_hidden else name, draw.domain)})
     return node(new)
 

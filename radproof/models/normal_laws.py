@@ -7,7 +7,6 @@ the mean over each cell is a product of integrals in one variable.
 from __future__ import annotations
 
 import math
-import operator
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
@@ -26,10 +25,6 @@ class _Undetermined(Exception):
 
     def __init__(self, cell: Cell, question: object) -> None:
         self.cell, self.question = cell, question
-
-
-def _dot(u: Direction, v: Direction) -> Number:
-    return sum(map(operator.mul, u, v), n.ZERO)
 
 
 class Cell(forms.Range):
@@ -62,7 +57,7 @@ class Cell(forms.Range):
         return way * self._side(direction, -linear[1] * inverse)
 
     def _side(self, direction: Direction, level: Number) -> int:
-        if any(other != direction and _dot(other, direction) for other in self.slabs):
+        if any(other != direction and n.dot(other, direction) for other in self.slabs):
             raise NoClosedForm
         lo, hi = self.slabs.get(direction, (BELOW, ABOVE))
         if lo is not BELOW and n.at_most(level, lo):
@@ -87,7 +82,7 @@ class Cell(forms.Range):
         for k in range(self.count * needed):
             rest = self._axis(k)
             for axis in (axis for axis in axes if axis[k]):
-                share = axis[k] / _dot(axis, axis)
+                share = axis[k] / n.dot(axis, axis)
                 rest = tuple(x - share * y for x, y in zip(rest, axis, strict=True))
             axes += [rest] if any(rest) else []
         return axes
@@ -96,7 +91,7 @@ class Cell(forms.Range):
         """The integral over the cell."""
         axes = self._axes(type(value) is ClosedForm)
         # Along each axis, the inner product with it is a centred Gaussian.
-        along = [(Variable(self, self.count + j), axis, 1 / _dot(axis, axis)) for j, axis in enumerate(axes)]
+        along = [(Variable(self, self.count + j), axis, 1 / n.dot(axis, axis)) for j, axis in enumerate(axes)]
         if type(value) is ClosedForm:
             coordinates = {
                 Variable(self, k): sum((forms.variable(y) * (u[k] * w) for y, u, w in along if u[k]), n.ZERO)

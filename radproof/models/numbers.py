@@ -5,6 +5,7 @@ Irrational values come from arb balls, whose ends are kept as rationals. So sums
 
 from __future__ import annotations
 
+import operator
 from collections.abc import Callable, Iterable
 from fractions import Fraction
 from typing import Any, NamedTuple
@@ -361,6 +362,10 @@ def binomial(n: Number, k: Number) -> Number:
     for j in range(int(k.p)):
         result = result * (n + fmpq(-j)) * fmpq(1, j + 1)
     return result
+
+
+def dot(u: Iterable[Number], v: Iterable[Number]) -> Number:
+    return sum(map(operator.mul, u, v), ZERO)
 
 
 def norm(coordinates: Iterable[Number], p: int | str) -> Number:

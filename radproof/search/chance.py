@@ -11,15 +11,12 @@ from radproof import printing
 from radproof.models.exact import Evaluator
 from radproof.models.model import Law, Model, Runs, Value, key
 from radproof.models.preparing import prepared
+from radproof.printing.draws import is_own
 from radproof.search.findings import ModelTable
 from radproof.terms import Sequent, Term, build as b, carrier, factors, subterms
 
 Text = Callable[[Value], str]
 _SHARED = "independently for each i"
-
-
-def _is_own(x: Term) -> bool:
-    return x.domain.op == "laws" and x.domain.data == b.OWN
 
 
 def spans(rows: Sequence[Value], same: Callable[[Value], object]) -> Iterator[tuple[str, Value]]:
@@ -40,7 +37,7 @@ class RandomObjects:
         self.tables: dict[Term, ModelTable] = {}
         self.symbols: list[tuple[Term, str]] = []
         self.covered: set[Term] = set()
-        for law in filter(_is_own, self.variables):
+        for law in filter(is_own, self.variables):
             self._paths(law) if carrier(law).op == "maps" else self._hidden(law)
         for t in self.parts:
             if t.op == "app" and t.args[1].op == "tuple" and b.is_prefix(t.args[1].args[-1]):

@@ -12,6 +12,7 @@ from radproof.models import numbers as n
 from radproof.models.exact import Evaluator
 from radproof.models.model import Law, Model, Runs, Table, Value, Vector, arguments
 from radproof.models.preparing import prepared
+from radproof.printing.draws import is_own
 from radproof.search.certifying import is_over_an_unknown
 from radproof.search.chance import RandomObjects, spans
 from radproof.search.encoding import encoded, is_symbol, rows_of
@@ -233,7 +234,7 @@ def _members(claim: Term, evaluator: Evaluator) -> Iterator[tuple[Value, Where]]
         found = [*(evaluator.decided(lambda: evaluator.value(domain).listed().found) or [])]
         found += _ROUND_NUMBERS if domain == b.REALS else []
     # A hidden draw is known by the random variables that it sets.
-    is_hidden = claim.domain.op == "var" and claim.domain.domain.data == b.OWN and domain.op == "var"
+    is_hidden = is_own(claim.domain) and domain.op == "var"
     readings = [x for x in values if is_hidden and x.domain.op == "maps" and x.domain.args[0] == domain]
     for k, member in enumerate(found):
         if is_hidden:

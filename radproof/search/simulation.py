@@ -19,6 +19,7 @@ from radproof.models.exact import Evaluator
 from radproof.models.model import Model
 from radproof.models.numbers import rational
 from radproof.models.preparing import prepared, unguarded
+from radproof.printing.draws import is_own
 from radproof.search.building import Builder
 from radproof.search.certifying import admitted
 from radproof.search.display import shown
@@ -235,7 +236,7 @@ def simulate(
         raise InputError(f"draws run from 1 to {MOST_DRAWS:,}, and sizes from 1 to {LARGEST_SIZE:,}")
     saved = None if model is None else model_for(statement, sequent, model)
     # In a family, the variables of a random sequence are independent and alike.
-    is_random = any(x.domain.op == "laws" and x.domain.data == b.OWN for x in sequent.variables)
+    is_random = any(map(is_own, sequent.variables))
     stated, definitions = sequent, saved.definitions if saved else alike(sequent) if is_random else {}
     sequent = special_case(stated, definitions)
     problem = SearchProblem(sequent)

@@ -1,5 +1,6 @@
 """Each operation has all its parts, and they need no sympy."""
 
+import ast
 import inspect
 import re
 import subprocess
@@ -76,3 +77,22 @@ def test_the_example_in_the_manual_is_the_code():
     assert len(excerpts) == 3
     for file, code in excerpts:
         assert code in (root / "radproof" / file).read_text(encoding="utf-8")
+
+
+def test_the_code_asks_only_for_operations_that_exist():
+    """A misspelt name would never match, and nothing else would show it."""
+
+    def words_in(node):
+        return {x.value for x in ast.walk(node) if isinstance(x, ast.Constant) and isinstance(x.value, str)}
+
+    asked, made = set(), {"ge", "gt"}  # The formulas of `algebra` have these too.
+    for path in Path(words.__file__).parents[1].rglob("*.py"):
+        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+            match node:
+                case ast.Call(func=ast.Name(id="Term"), args=[name, *_]):
+                    made |= words_in(name)
+                case ast.Compare(left=ast.Attribute(attr="op"), comparators=[names]):
+                    asked |= words_in(names)
+                case ast.Match(subject=ast.Attribute(attr="op"), cases=cases):
+                    asked.update(*(words_in(case.pattern) for case in cases))
+    assert len(asked) > 50 and asked - made <= OPERATIONS.keys()

@@ -19,7 +19,6 @@ from radproof.data.bounds.interpretation import (
     is_any_space,
     need,
     opened,
-    plain,
     rademacher_of,
 )
 from radproof.data.bounds.library import Library, NumericBound
@@ -27,7 +26,7 @@ from radproof.data.classes.balls import NormBall
 from radproof.data.classes.base import HypothesisClass
 from radproof.data.signs import draw_signs
 from radproof.errors import InputError
-from radproof.terms import Sequent, Term, binder, build as b, carrier, is_sample, unfold
+from radproof.terms import Sequent, Term, bare, binder, build as b, carrier, is_sample, unfold
 
 if TYPE_CHECKING:
     from radproof.language import Statement
@@ -35,8 +34,8 @@ if TYPE_CHECKING:
 
 def average_bound_of(claim: Term) -> tuple[Term, Term, Term, Term]:
     """For a claim that a Rademacher average is at most something: its sample, and its f, i and g."""
-    need(plain(claim).op == "le")
-    member, index, value = rademacher_of(unfold(plain(claim).args[0]))
+    need(bare(claim).op == "le")
+    member, index, value = rademacher_of(unfold(bare(claim).args[0]))
     samples = [x for x in value.free if is_sample(x)]
     need(len(samples) == 1 and samples[0].domain.args[0].op == "var")
     need(index.domain == b.uniform(b.indices(samples[0].domain.args[1])))
@@ -67,7 +66,7 @@ class ClosedForm(Interpretation):
         for dimension in space.domain.args:
             self.assign(dimension, ball.width)
         self.settle(sequent.unfolded.given, sequent.variables, (space, law, self.sample))
-        self.add_up([plain(sequent.claim).args[1]])
+        self.add_up([bare(sequent.claim).args[1]])
 
     def columns(self, index: Term) -> Mapping[Term, Array]:
         x, lengths = b.app(self.sample, index), self.ball.lengths

@@ -20,13 +20,23 @@ from radproof.data.bounds.interpretation import (
     memoized,
     need,
     opened,
-    plain,
     rademacher_of,
 )
 from radproof.data.bounds.losses import LABEL, PREDICTION, Loss
 from radproof.data.classes.base import HypothesisClass
 from radproof.data.classes.table import Table
-from radproof.terms import Sequent, Term, build as b, carrier, factors, replace, space_of, subterms, unfold
+from radproof.terms import (
+    Sequent,
+    Term,
+    bare,
+    build as b,
+    carrier,
+    factors,
+    replace,
+    space_of,
+    subterms,
+    unfold,
+)
 
 
 @dataclass(frozen=True)
@@ -48,7 +58,7 @@ def uniform_bound_of(claim: Term) -> tuple[Term, Term, list[Term], Term, Term, T
     signs = [x for x in drawn if x not in samples]
     need([x.domain for x in signs] in ([], [b.draws(b.SIGN, samples[0].domain.args[1])]))
     member, body = opened(event)
-    condition, body = map(plain, plain(body).args) if plain(body).op == "implies" else (b.TRUE, plain(body))
+    condition, body = map(bare, bare(body).args) if bare(body).op == "implies" else (b.TRUE, bare(body))
     need(body.op == "le" and unfold(body.args[0]).op == "mean")
     return level, samples[0], signs, member, unfold(condition), body
 
@@ -62,7 +72,7 @@ class Generalization(Interpretation):
         self.functions, self.loss, self.seen = functions, loss, seen
         self.averages: set[bool] = set()
         level, self.sample, self.signs, self.member, self.condition, claim = uniform_bound_of(sequent.claim)
-        (law, self.length), bound = self.sample.domain.args, plain(claim.args[1])
+        (law, self.length), bound = self.sample.domain.args, bare(claim.args[1])
         super().__init__({self.length: functions.size})
         self.assign(level, delta)
         spaces, self.loss_map = self._read_spaces(law), self._read_loss(unfold(claim.args[0]), law)

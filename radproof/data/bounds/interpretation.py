@@ -13,7 +13,7 @@ import numpy as np
 from radproof.algebra import exact
 from radproof.algebra.lemmas import declared
 from radproof.data.arrays import Array
-from radproof.terms import ProbabilityBound, Term, build as b, carrier, subterms, unfold
+from radproof.terms import ProbabilityBound, Term, bare, build as b, carrier, subterms, unfold
 
 _FOLDED = {"add": "add", "mul": "multiply", "max": "maximum", "min": "minimum", "pow": "power"}
 _FOLDED |= {"and": "logical_and", "or": "logical_or", "le": "less_equal", "lt": "less", "eq": "equal"}
@@ -53,12 +53,6 @@ def opened(binder: Term) -> tuple[Term, Term]:
     return binder.open()
 
 
-def plain(term: Term) -> Term:
-    while term.op == "notation":
-        term = term.args[0]
-    return term
-
-
 def notations(term: Term) -> set[str]:
     return {part.data.name for part in subterms(term) if part.op == "notation"}
 
@@ -75,7 +69,7 @@ def confidence_of(claim: Term) -> tuple[Term, list[Term], Term]:
         samples.append(sample)
     deltas = [delta for delta in level.free if level == b.sub(1, delta)]
     need(deltas)
-    return deltas[0], samples, plain(event.args[0])
+    return deltas[0], samples, bare(event.args[0])
 
 
 @memoized

@@ -5,8 +5,8 @@ from __future__ import annotations
 import numpy as np
 
 from radproof.models.batched.binders import inside
+from radproof.models.batched.measures import masses
 from radproof.models.batched.scope import STEP, Scope, Unsupported, evaluates
-from radproof.models.batched.sets import identities
 from radproof.models.batched.values import Array, Law, Value, Vector, along, axis, distance, lifted, rank
 from radproof.models.order import opened
 from radproof.terms import Term, carrier, envelope, member_sort
@@ -89,16 +89,8 @@ def _total_variation(t: Term, scope: Scope) -> Value:
     first, second = map(scope, t.args)
     scope.reserve(t, first.size * (first.size + second.size))
     scope.run.work += 10 * STEP + 8 * scope.entries(t, first.size * (first.size + second.size))
-    at, space = axis(first.size, scope.ndim), carrier(t.args[0])
-    names = identities(space, first.pick(at), scope)
-
-    def mass(law: Law) -> Array:
-        others = axis(law.size, at.ndim)
-        same = np.abs(identities(space, law.pick(others), scope) - names) < _APART
-        return (law.weight(others) * same).sum(axis=0)
-
-    weights = first.weight(at)
-    return np.where(weights > 0, weights * np.maximum(1 - mass(second) / mass(first), 0), 0).sum(axis=0)
+    weights, own, other = masses(t, scope, first, second)
+    return np.where(weights > 0, weights * np.maximum(1 - other / own, 0), 0).sum(axis=0)
 
 
 @evaluates("proxy")

@@ -16,6 +16,7 @@ from radproof.models.batched.values import (
     TOLERANCE,
     Array,
     Function,
+    Law,
     Value,
     Vector,
     axis,
@@ -138,22 +139,26 @@ def _covering(t: Term, scope: Scope) -> Value:
     return np.where(radius >= 0, fewest, np.nan)
 
 
+def masses(t: Term, scope: Scope, first: Law, second: Law) -> tuple[Array, Array, Array]:
+    """For each atom of the first law: its weight, and the mass that each law gives to its point."""
+    at, space = axis(first.size, scope.ndim), carrier(t.args[0])
+    names = identities(space, first.pick(at), scope)
+
+    def mass(law: Law) -> Array:
+        others = axis(law.size, at.ndim)
+        same = np.abs(identities(space, law.pick(others), scope) - names) < _APART
+        return (law.weight(others) * same).sum(axis=0)
+
+    return first.weight(at), mass(first), mass(second)
+
+
 @evaluates("kl")
 def _divergence(t: Term, scope: Scope) -> Value:
     posterior, prior = map(scope, t.args)
     scope.reserve(t, posterior.size * prior.size)
     scope.run.work += 4 * scope.entries(t, posterior.size * prior.size)
-    at, space = axis(posterior.size, scope.ndim), carrier(t.args[0])
-    names = identities(space, posterior.pick(at), scope)
-
-    def mass(law: Value) -> Array:
-        others = axis(law.size, at.ndim)
-        return (
-            law.weight(others) * (np.abs(identities(space, law.pick(others), scope) - names) < _APART)
-        ).sum(axis=0)
-
-    weights = posterior.weight(at)
-    total = np.where(weights > 0, weights * np.log(mass(posterior) / mass(prior)), 0).sum(axis=0)
+    weights, own, other = masses(t, scope, posterior, prior)
+    total = np.where(weights > 0, weights * np.log(own / other), 0).sum(axis=0)
     return np.where(np.isinf(total), np.nan, np.maximum(total, 0))
 
 

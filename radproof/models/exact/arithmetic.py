@@ -77,7 +77,7 @@ _PLAIN: dict[str, Callable[..., Value]] = {
     "floor": n.floor,
     "factorial": n.factorial,
     "binomial": n.binomial,
-    "dot": lambda u, v: sum(map(operator.mul, u, v), n.ZERO),
+    "dot": n.dot,
     "vadd": lambda *vectors: reduce(Vector.plus, vectors),
     "scale": lambda factor, v: v.times(factor),
     "tuple": lambda *parts: parts,

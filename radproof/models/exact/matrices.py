@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import operator
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
@@ -23,10 +22,6 @@ def _rows(matrix: Vector, width: int) -> list[Sequence[Number]]:
     return [matrix[start : start + width] for start in range(0, len(matrix), width)]
 
 
-def _dot(u: Sequence[Number], v: Sequence[Number]) -> Number:
-    return sum(map(operator.mul, u, v), n.ZERO)
-
-
 def _axis(space: sets.Ball, index: Number) -> Vector:
     if not 1 <= (j := n.whole(index)) <= space.dimension:
         raise Undefined("has no such coordinate")
@@ -40,7 +35,7 @@ _PLAIN: dict[str, Callable[..., Value]] = {
     "basis": _axis,
     "identity": lambda space: Vector(x for j in range(space.dimension) for x in _axis(space, fmpq(j + 1))),
     "outer": lambda u, v: Vector(x * y for x in u for y in v),
-    "apply": lambda matrix, v: Vector(_dot(row, v) for row in _rows(matrix, len(v))),
+    "apply": lambda matrix, v: Vector(n.dot(row, v) for row in _rows(matrix, len(v))),
     "entrywise": lambda function, v: Vector(map(function, v)),
 }
 
@@ -57,7 +52,7 @@ def _product(evaluator: Evaluator, t: Term) -> Code:
         if second is None:
             return Vector(x for column in zip(*rows, strict=True) for x in column)
         columns = list(zip(*_rows(second, len(second) // source.dimension), strict=True))
-        return Vector(_dot(row, column) for row in rows for column in columns)
+        return Vector(n.dot(row, column) for row in rows for column in columns)
 
     return evaluator.applied(t, product, [evaluator.code(b.rows_space(t.args[0])), *evaluator.parts(t)])
 
@@ -78,7 +73,7 @@ def spectral(matrix: Vector, width: int) -> Number:
     for factor, _ in polynomial.factor()[1]:
         if factor.degree() == 1 and is_above(root := -factor[0] / factor[1]):
             return n.power(root, fmpq(1, 2))
-    lo, hi = n.ZERO, _dot(matrix, matrix)
+    lo, hi = n.ZERO, n.dot(matrix, matrix)
     for _ in range(_HALVINGS):
         lo, hi = (lo, middle) if is_above(middle := (lo + hi) / 2) else (middle, hi)
     return n.power(n.between(lo, hi), fmpq(1, 2))
