@@ -4,16 +4,43 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import partial
 
 from radproof.kernel import Fact, Refused, Scope, rules
+from radproof.kernel.defined import definition
 from radproof.kernel.evident import is_whole, sign
+from radproof.kernel.existence import in_two_stages, tower
 from radproof.kernel.normal import normal, poly
-from radproof.kernel.scope import algebra, combine, discharge, generalize, restate
-from radproof.prover.forms import is_average
+from radproof.kernel.polynomial import as_term, grouped, product_term
+from radproof.kernel.scope import algebra, assumption, combine, discharge, generalize, restate, variable_of
+from radproof.prover import estimates
+from radproof.prover.core.ranges import is_sequence
+from radproof.prover.core.witnesses import outermost, put
+from radproof.prover.forms import (
+    closed_parts,
+    conjuncts,
+    in_turn,
+    is_average,
+    is_parameter,
+    is_relation,
+    size,
+)
 from radproof.prover.known import hypotheses
 from radproof.prover.lemmas import elementary
 from radproof.prover.premise import Prove
-from radproof.terms import Term, bind, build as b, existence, fresh, replace, subterms, variables
+from radproof.terms import (
+    Term,
+    bind,
+    build as b,
+    existence,
+    fresh,
+    replace,
+    sort_of,
+    space_of,
+    subterms,
+    variables,
+    widened,
+)
 
 
 def _with_existence(k: Term, claim: Term) -> Term:
@@ -26,13 +53,16 @@ def _moved(t: Term, n: Term, k: Term) -> Term:
         return k
     if n not in t.free or t.op in ("var", "power", "indices", "maps", "some"):
         return t
-    if t.op == "mul" and n in t.args and any(is_average(u) and u.domain.args[0].args[0] == n for u in t.args):
-        (average,) = [u for u in t.args if is_average(u)][:1]
-        total = Term("sum", (b.integers(1, k), _moved(average.args[1], n, k)), None, average.hint)
-        rest = list(t.args)
-        rest.remove(n)
+    averages = [u for u in (t.args if t.op == "mul" else [t]) if is_average(u) and n in u.domain.free]
+    for average in averages[:1]:
+        count, rest = average.domain.args[0].args[0], list(t.args if t.op == "mul" else [t])
         rest.remove(average)
-        return b.mul(total, *(_moved(u, n, k) for u in rest))
+        if count in rest:
+            rest.remove(count)
+        else:
+            rest.append(b.power(count, -1))
+        total = Term("sum", (b.integers(1, count), average.args[1]), None, average.hint)
+        return b.mul(*(_moved(u, n, k) for u in (total, *rest)))
     return t.with_args([_moved(arg, n, k) for arg in t.args])
 
 
@@ -67,7 +97,18 @@ def generalizations(scope: Scope, claim: Term, sums: bool) -> Iterator[tuple[Ter
     for n in dict.fromkeys(x for x in variables(ends) if x.kind == "symbol" and is_whole(x) and sign(x)):
         for first in (0, 1)[: sign(n)]:
             k = fresh("k", b.integers(first, n))
-            yield _with_existence(k, _moved(claim, n, k)), n
+            moved = _moved(claim, n, k)
+            yield _with_existence(k, moved), n
+            if not first and len(rivals := _rivals(scope, claim)) == 1:
+                yield _with_existence(k, bind("forall", rivals[0], moved)), n
+
+
+def _rivals(scope: Scope, claim: Term) -> list[Term]:
+    """Points that a sum is compared at, and that nothing constrains. The step may need another."""
+    held = frozenset().union(*(known.claim.free for known in hypotheses(scope)))
+    is_summed = all(t.op not in ("iterate", "prod") for t in subterms(claim))
+    free = (x for x in variables([claim]) if x not in held and x.kind == "named" and is_summed)
+    return [x for x in free if sort_of(x) in ("vector", "point")]
 
 
 def _one_step_out(t: Term) -> Term:
@@ -76,19 +117,104 @@ def _one_step_out(t: Term) -> Term:
         start, step, count = t.args
         written = b.app(step.at(count), b.iterate(start, step, normal(b.sub(count, 1))))
         return written if normal(written) == normal(t) else t
+    if t.op == "mean" and not t.loose and is_sequence(t):
+        x, body = t.open()
+        return bind("mean", x, _one_step_out(body))
     return t if t.op == "var" else t.with_args(list(map(_one_step_out, t.args)))
+
+
+def _first_step(scope: Scope, t: Term) -> Fact:
+    """That a number is the same with its recursion of one step written out."""
+    if t.op == "mean":
+        inner, x = scope.fix(t.name, t.domain)
+        return rules.integrate(inner, _first_step(inner, t.at(x)))
+    for single in (u for u in closed_parts(t, "iterate") if normal(u.args[2]) == b.ONE):
+        x = fresh("x", widened(space_of(single)))
+        function, value = bind("lam", x, replace(t, {single: x})), normal(definition(single))
+        facts = [rules.defining(scope, single), rules.congruent(scope, function, single, definition(single))]
+        return restate(scope, b.eq(t, function.at(value)), facts)
+    return restate(scope, b.eq(t, t), ())
+
+
+def _begun(scope: Scope, claim: Term, prove: Prove) -> Fact:
+    singles = (t for t in subterms(claim) if t.op == "iterate" and t.args[2] == b.ONE)
+    if not any(singles):
+        return prove(scope, claim)
+    if claim.op == "and":
+        return in_turn(scope, claim, partial(_begun, prove=prove))
+    if claim.op == "implies":
+        inner = scope.assume(claim.args[0])[0]
+        return discharge(inner, _begun(inner, claim.args[1], prove))
+    if not is_relation(claim):
+        return prove(scope, claim)
+    facts = {t: _first_step(scope, t) for t in outermost(b.sub(*claim.args))}
+    values = {t: fact.claim.args[1] for t, fact in facts.items()}
+    written = claim.with_args([put(side, values) for side in claim.args])
+    return algebra(scope, claim, [*facts.values(), prove(scope, written)])
 
 
 def _passed_on(scope: Scope, claim: Term, prove: Prove) -> Fact:
     each, k = scope.fix(claim.name, claim.domain)
     before, after = claim.at(k).args
-    inner, known = each.assume(before)
-    after, fact = _one_step_out(after), None
-    powers = (t for t in subterms(before) if t.op == "pow" and t.args[1] == k and k not in t.args[0].free)
-    if before.op == "le" and (power := next(powers, None)):
-        with suppress(Refused):
-            fact = _geometrically(inner, known, after, power, prove)
-    return generalize(each, discharge(inner, fact or prove(inner, after)))
+    inner, _ = each.assume(before)
+    bound = conjuncts(before)[-1]
+
+    def part(own: Scope, wanted: Term) -> Fact:
+        if bound.op == wanted.op == "le":
+            known = restate(own, bound, [assumption(inner)])
+            powers = (t for t in subterms(bound) if t.op == "pow" and t.args[1] == k)
+            power = next((t for t in powers if k not in t.args[0].free), None)
+            step = partial(_given_the_past, k=k, prove=prove)
+            with suppress(Refused):
+                if power:
+                    return _geometrically(own, known, _one_step_out(wanted), power, step)
+                if _draws(bound):
+                    return _in_proportion(own, known, _one_step_out(wanted), k, step)
+        return prove(own, _one_step_out(wanted))
+
+    whole = in_turn(inner, after, part) if after.op == "and" else part(inner, after)
+    return generalize(each, discharge(inner, whole))
+
+
+def _draws(claim: Term) -> list[Term]:
+    """Its means of recursions that a random sequence drives."""
+    means = (t for t in outermost(b.sub(*claim.args)) if t.op == "mean" and is_sequence(t))
+    return [t for t in means if any(u.op == "iterate" and u.loose for u in subterms(t))]
+
+
+def _conditioned(scope: Scope, t: Term, k: Term) -> tuple[Scope, Term, Term]:
+    """A combination of means as one, and that mean given the first k draws, in a scope that fixes those."""
+    means = _draws(b.le(t, 0))
+    x = fresh(means[0].name, means[0].domain)
+    whole = bind("mean", x, put(t, {u: u.at(x) for u in means if u.domain == x.domain}))
+    inner, past = scope.fix(x.name, x.domain)
+    return inner, whole, normal(in_two_stages(whole, k).at(past))
+
+
+def _given_the_past(scope: Scope, claim: Term, k: Term, prove: Prove) -> Fact:
+    """An inequality between means holds if it does given the first k draws, wherever those have led."""
+    if not _draws(claim):
+        return prove(scope, claim)
+    inner, whole, excess = _conditioned(scope, b.sub(*claim.args), k)
+    states = list(dict.fromkeys(closed_parts(excess, "iterate")))[:1]
+    for state in states:
+        anywhere, x = inner.fix("x", widened(space_of(state)))
+        each = generalize(anywhere, prove(anywhere, b.le(replace(excess, {state: x}), 0)))
+        fact = restate(inner, b.le(excess, 0), [each, rules.specialize(inner, each.claim, state)])
+        return algebra(scope, claim, [rules.integrate(inner, fact), tower(scope, whole, k)])
+    return prove(scope, claim)
+
+
+def _in_proportion(scope: Scope, known: Fact, claim: Term, k: Term, prove: Prove) -> Fact:
+    """The factor by which a step shrinks a mean is read off the hypotheses' bound, given the past."""
+    inner, _, after = _conditioned(scope, b.sub(*claim.args), k)
+    before = poly(_draws(known.claim)[0].at(variable_of(inner)))
+    lead = max(before, key=lambda monomial: size(product_term(monomial)))
+    bounded = estimates.estimate(inner, after, 1)
+    parts = grouped(poly(bounded.value if bounded else after), is_parameter)
+    c = normal(b.div(as_term(parts[lead]), before[lead])) if lead in parts else b.ONE
+    change = b.le(b.sub(*claim.args), b.mul(c, b.sub(*known.claim.args)))
+    return combine(scope, claim, [(b.ONE, prove(scope, change)), (c, known)])
 
 
 def _geometrically(scope: Scope, known: Fact, claim: Term, power: Term, prove: Prove) -> Fact:
@@ -106,6 +232,6 @@ def _geometrically(scope: Scope, known: Fact, claim: Term, power: Term, prove: P
 def by_induction(scope: Scope, whole: Term, at: Term | None, prove: Prove) -> Fact:
     step = rules.induction(scope, whole)
     first, passing = rules.base_and_step(whole)
-    parts = [prove(scope, first), _passed_on(scope, passing, prove)]
+    parts = [_begun(scope, first, prove), _passed_on(scope, passing, prove)]
     fact = restate(scope, whole, [*parts, step])
     return fact if at is None else restate(scope, whole.at(at), [fact, rules.specialize(scope, whole, at)])

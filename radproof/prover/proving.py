@@ -221,7 +221,7 @@ class Prover:
     def _by_induction(self, lines: bool) -> Proof | None:
         goal, leave = self._given(self.scope, self.sequent.unfolded.claim, lines)
         for whole, at in itertools.islice(
-            induction.generalizations(goal.scope, goal.claim, not self.guidance.lines), 2
+            induction.generalizations(goal.scope, goal.claim, not self.guidance.lines), 3
         ):
             core = self._core(goal, PLANS[:2])
             with suppress(Refused, Unsupported):

@@ -12,9 +12,9 @@ from radproof import scalar
 from radproof.algebra import exact
 from radproof.algebra.context import assuming
 from radproof.algebra.polynomials import TooLarge
-from radproof.kernel import Fact, Scope, rules
+from radproof.kernel import Fact, Refused, Scope, rules
 from radproof.kernel.defined import definition, inside, is_finite, supersets
-from radproof.kernel.evident import READINGS, is_parametric, opened, sign
+from radproof.kernel.evident import READINGS, is_parametric, is_whole, opened, sign
 from radproof.kernel.normal import normal, poly
 from radproof.kernel.scope import algebra, for_arithmetic, restate
 from radproof.prover import differences, estimates, samples
@@ -80,11 +80,8 @@ def about(scope: Scope, t: Term, level: int, generation: int) -> Iterator[Auxili
     if t.op == "mean" and level and normal(t) == t:
         yield from samples.union_bounds(scope, t)
     if t.op == "mean" and t.domain.op == "uniform" and is_finite(scope, t.domain) and level:
-        inner, i = scope.fix(t.name, t.domain)
-        if sign(t) or (
-            not generation and (lo := span(inner, t.at(i), objects(inner))[0]) and holds(scope, b.le(0, lo))
-        ):
-            yield samples.terms_of(t)
+        is_signed = sign(t) or (not generation and _has_no_negative_term(scope, t))
+        yield from [samples.terms_of(t)] if is_signed else ()
     if t.op in ("app", "dot", "norm") and sort_of(t) == "number":
         choices = (u for u in closed_parts(t, "ite") if u.data == "pick" or sort_of(u) != "number")
         yield from (by_rule(rules.branches(t, u), rules.branch, t, u) for u in itertools.islice(choices, 1))
@@ -118,6 +115,14 @@ def by_hypotheses(scope: Scope, t: Term) -> Iterator[Auxiliary]:
                 yield Auxiliary(claim, lambda _, found=found: found.prove())  # type: ignore[misc]
                 if way == estimates.EQUAL:
                     return
+
+
+def _has_no_negative_term(scope: Scope, t: Term) -> bool:
+    with suppress(Refused):  # Its range may have a member only under some guard.
+        inner, i = scope.fix(t.name, t.domain)
+        least = span(inner, t.at(i), objects(inner))[0]
+        return least is not None and holds(scope, b.le(0, least))
+    return False
 
 
 def _within(t: Term, end: Term, way: int, scope: Scope) -> Fact:
@@ -180,6 +185,8 @@ def _rewritten(scope: Scope, t: Term) -> Iterator[Auxiliary]:
                 )
 
             yield Auxiliary(claim, prove, guards, is_analytic=True)
+            counts = (u for u in atoms(t) if u.op != "var" and is_whole(u) and sign(u) > 1)
+            yield from (by_rule(b.le(1, u), rules.declared, u) for u in counts)
 
 
 def between(scope: Scope, pool: Pool, oldest: int, is_new: Callable[..., bool]) -> Iterator[Auxiliary]:

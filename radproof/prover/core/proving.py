@@ -185,7 +185,7 @@ class _Attempt:
         self.core, self.scope, self.claim, self.plan, self.encoding = core, scope, claim, plan, encoding
         self.denial, denied = scope.assume(negated(claim))
         self.state = Saturation(self.denial, plan, core.laws, core.source, core.values)
-        self.state.state(Auxiliary(denied.claim, lambda _: denied), Origin(Role.GOAL))
+        self.state.state(_known(denied), Origin(Role.GOAL))
         given = [
             known
             for known in hypotheses(scope)
@@ -278,7 +278,8 @@ class _Attempt:
                 self.refused.add(failure.lemma)
                 self.core.refusals.append((failure.lemma.source, failure.refusal))
             except Refused:
-                return None
+                if not self._without_a_member([lemmas[name] for name in needed]):
+                    return None
             finally:
                 del _denied[-len(denied) :]
         return None
@@ -301,9 +302,30 @@ class _Attempt:
                     return needed if len(needed) <= BESIDE else None
         return needed
 
+    def _without_a_member(self, lemmas: Sequence[Auxiliary]) -> bool:
+        """If the contradiction needs a witness from an interval that may be empty, then it is empty."""
+        for some, (x, chosen) in self.state.witnesses.items():
+            is_bounded = x.domain.op == "interval" and all(end.op != "infinity" for end in x.domain.args)
+            if chosen and is_bounded and any(x in lemma.guarded.free for lemma in lemmas):
+                with suppress(Refused, _Unproved):
+                    room = (b.lt if any(x.domain.data[:2]) else b.le)(*x.domain.args)
+                    inhabited = self.denial.assume(room)[0]
+                    empty = discharge(inhabited, self._contradiction(inhabited, lemmas))
+                    inner, y = self.denial.fix(x.name, x.domain)
+                    fails = algebra(inner, negated(some.at(y)), [empty, rules.declared(inner, y)])
+                    self.refused |= {own for own in self.state.lemmas.values() if x in own.guarded.free}
+                    for fact in (empty, generalize(inner, fails)):
+                        self.state.add(_known(fact), Origin(Role.LAW, 9), False)
+                    return True
+        return False
+
     def _replay(self, lemmas: Sequence[Auxiliary]) -> Fact:
+        fact = self._contradiction(self.denial, lemmas)
+        return restate(self.scope, self.claim, [discharge(self.denial, fact)])
+
+    def _contradiction(self, scope: Scope, lemmas: Sequence[Auxiliary]) -> Fact:
         mentioned = frozenset().union(*(lemma.guarded.free for lemma in lemmas))
-        scope, facts, undo = self.denial, {}, []
+        facts, undo = {}, []
         for witness in (w for w in self.state.witnesses.values() if w.variable in mentioned):
             x, chosen = witness.variable, witness.chosen
             scope = scope.fix(x.name, x.domain, x.data.label)[0]
@@ -315,7 +337,7 @@ class _Attempt:
         for leave in reversed(undo):
             fact = leave(fact)
         self.core.remarks += (step for lemma in lemmas for step in lemma.told)
-        return restate(self.scope, self.claim, [discharge(self.denial, fact)])
+        return fact
 
     # ---- What z3 can't do with logarithms, exponentials and roots ----
 
@@ -367,6 +389,10 @@ class _Attempt:
                 itertools.compress(left, self.linear.holding(list(map(self.encoding.claim, left))))
             )
         return list(left)
+
+
+def _known(fact: Fact) -> Auxiliary:
+    return Auxiliary(fact.claim, lambda _: fact)
 
 
 class _Unproved(Exception):

@@ -306,6 +306,7 @@ def _sharpest(found: Sequence[Bound]) -> list[Bound]:
 
     def is_beaten(kind: frozenset[Term], sizes: Sequence[float] | None) -> bool:
         rivals = (own for _, other, own in rated.values() if other == kind and own and sizes)
-        return any(all(x < y * (1 - 1e-9) for x, y in zip(own, sizes or (), strict=True)) for own in rivals)
+        pairs = (zip(own, sizes or (), strict=True) for own in rivals)
+        return any(all(x < y - 1e-9 * abs(y) for x, y in own) for own in pairs)
 
     return [bound for bound, kind, sizes in rated.values() if not is_beaten(kind, sizes)][:MOST]

@@ -214,7 +214,8 @@ class Chains:
         if claim is None:
             yield m
             return
-        stated = [known.claim for known in hypotheses(scope) if known.claim.op == claim.op == "forall"]
+        stated = [known.claim for known in hypotheses(scope) if known.claim.op == claim.op]
+        stated = stated if claim.op == "forall" or any(t.op == "ite" for t in subterms(claim)) else []
         stated += [m.put(t) for t in [_reflexive(m, claim)] if t]
         fits = (own for t in stated for own in itertools.islice(match(m, claim, t), 1))
         for own in itertools.islice(fits, 2):
