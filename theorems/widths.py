@@ -3,7 +3,7 @@
 The mean of the largest inner product with a Gaussian vector, over a ball, a finite set or a net.
 """
 
-from sympy import Reals, exp, log, oo, sqrt, symbols
+from sympy import Eq, Reals, exp, log, oo, sqrt, symbols
 
 from radproof import (
     Corollary,
@@ -12,6 +12,7 @@ from radproof import (
     Map,
     Maps,
     Normal,
+    P,
     Point,
     Random,
     Space,
@@ -33,10 +34,12 @@ from radproof import (
     norm,
     obtain,
     steps,
+    sub_gaussian,
     sup,
+    total,
 )
 from radproof.theorems.axioms import a_cover
-from radproof.theorems.probability import _maxima
+from radproof.theorems.probability import _maxima, expected_maximum_of_sub_gaussians, sub_gaussian_tail
 
 d, n = symbols("d n", integer=True, positive=True)
 R, epsilon = symbols("R", nonnegative=True), symbols("epsilon", positive=True)
@@ -143,6 +146,44 @@ width_at_one_scale = Theorem(
         lambda c: is_net(c, fewest),
         lambda c: have(from_a_net(fewest), by(_width_on_a_net.at(c=c, n=fewest, a=a, rho=rho, R=R))),
         reason=by(a_cover.at(X=T, rho=rho, r=epsilon)),
+    ),
+    law=chained(),
+)
+
+# ---- Sub-Gaussian coordinates ----
+
+Z, axes = Random("Z", V), indices(d)
+sigma, tau = symbols("sigma tau", positive=True)
+has_light_coordinates = [
+    forall(axes, lambda j: Eq(E(Z[j]), 0)),
+    forall(axes, lambda j: sub_gaussian(Z[j], sigma)),
+]
+largest = sup(axes, lambda j: abs(Z[j]))
+tail = 2 * exp(-(tau**2) / (2 * sigma**2))
+
+tail_of_the_largest_coordinate = Theorem(
+    title="The largest of sub-Gaussian coordinates",
+    given=has_light_coordinates,
+    claim=P(norm(Z, oo) >= tau) <= d * tail,
+    proof=steps(
+        fix(axes, lambda j: have(P(abs(Z[j]) >= tau) <= tail, by(sub_gaussian_tail))),
+        have(Eq(norm(Z, oo), largest)),
+        P(norm(Z, oo) >= tau),
+        at_most(P(exists(axes, lambda j: abs(Z[j]) >= tau))),
+        at_most(total(axes, lambda j: P(abs(Z[j]) >= tau))),
+        at_most(d * tail),
+    ),
+)
+mean_of_the_largest_coordinate = Theorem(
+    title="The largest of sub-Gaussian coordinates",
+    given=has_light_coordinates,
+    claim=E(norm(Z, oo)) <= sigma * sqrt(2 * log(2 * d)),
+    proof=steps(
+        have(
+            E(largest) <= sigma * sqrt(2 * log(2 * d)),
+            by(expected_maximum_of_sub_gaussians.at(T=axes, Y=lambda j: Z[j], s=sigma)),
+        ),
+        have(Eq(norm(Z, oo), largest)),
     ),
     law=chained(),
 )

@@ -14,7 +14,7 @@ from radproof.kernel.normal import normal, poly
 from radproof.kernel.polynomial import as_term, grouped, product_term
 from radproof.kernel.scope import algebra, assumption, combine, discharge, generalize, restate, variable_of
 from radproof.prover import estimates
-from radproof.prover.core.ranges import is_sequence
+from radproof.prover.core.ranges import inducted, is_sequence
 from radproof.prover.core.witnesses import outermost, put
 from radproof.prover.forms import (
     closed_parts,
@@ -153,11 +153,8 @@ def _begun(scope: Scope, claim: Term, prove: Prove) -> Fact:
     return algebra(scope, claim, [*facts.values(), prove(scope, written)])
 
 
-def _passed_on(scope: Scope, claim: Term, prove: Prove) -> Fact:
-    each, k = scope.fix(claim.name, claim.domain)
-    before, after = claim.at(k).args
-    inner, _ = each.assume(before)
-    bound = conjuncts(before)[-1]
+def _passed_on(inner: Scope, after: Term, k: Term, prove: Prove) -> Fact:
+    bound = conjuncts(assumption(inner).claim)[-1]
 
     def part(own: Scope, wanted: Term) -> Fact:
         if bound.op == wanted.op == "le":
@@ -172,8 +169,7 @@ def _passed_on(scope: Scope, claim: Term, prove: Prove) -> Fact:
                     return _in_proportion(own, known, _one_step_out(wanted), k, step)
         return prove(own, _one_step_out(wanted))
 
-    whole = in_turn(inner, after, part) if after.op == "and" else part(inner, after)
-    return generalize(each, discharge(inner, whole))
+    return in_turn(inner, after, part) if after.op == "and" else part(inner, after)
 
 
 def _draws(claim: Term) -> list[Term]:
@@ -230,8 +226,4 @@ def _geometrically(scope: Scope, known: Fact, claim: Term, power: Term, prove: P
 
 
 def by_induction(scope: Scope, whole: Term, at: Term | None, prove: Prove) -> Fact:
-    step = rules.induction(scope, whole)
-    first, passing = rules.base_and_step(whole)
-    parts = [_begun(scope, first, prove), _passed_on(scope, passing, prove)]
-    fact = restate(scope, whole, [*parts, step])
-    return fact if at is None else restate(scope, whole.at(at), [fact, rules.specialize(scope, whole, at)])
+    return inducted(scope, whole, at, partial(_begun, prove=prove), partial(_passed_on, prove=prove))

@@ -16,9 +16,8 @@ from radproof.kernel.evident import is_parametric
 from radproof.kernel.normal import normal
 from radproof.kernel.scope import algebra
 from radproof.language.lowering import lower, to_sympy
-from radproof.prover.core.ranges import as_sum, primitive
+from radproof.prover.core.ranges import as_sum, inducted, primitive
 from radproof.prover.forms import is_average, size
-from radproof.prover.induction import by_induction
 from radproof.prover.lemmas import Auxiliary, conditions, elementary
 from radproof.prover.outcome import Step
 from radproof.terms import Term, binder, build as b, is_continuum, substitute, subterms
@@ -72,7 +71,8 @@ def of_sum(t: Term) -> Iterator[Auxiliary]:
 
     def prove(scope: Scope) -> Fact:
         each = binder("forall", "k", b.integers(0, count), up_to)
-        return algebra(scope, claim, [by_induction(scope, each, count, elementary)])
+        fact = inducted(scope, each, count, elementary, lambda inner, after, _: elementary(inner, after))
+        return algebra(scope, claim, [fact])
 
     with suppress(ZeroDivisionError):
         yield Auxiliary(

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import itertools
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 
 from radproof.kernel import Fact, Refused, Scope, existence, rules
@@ -16,6 +16,7 @@ from radproof.prover.forms import is_average
 from radproof.prover.known import holds, remember
 from radproof.prover.lemmas import Auxiliary, by_rule, conditions, elementary
 from radproof.prover.outcome import Step
+from radproof.prover.premise import Prove
 from radproof.terms import (
     Term,
     bind,
@@ -54,6 +55,20 @@ def peeled(t: Term, eagerly: bool) -> Iterator[Auxiliary]:
             lambda scope: algebra(scope, claim, [existence.as_sum(scope, t), rules.defining(scope, whole)]),
             conditions(t),
         )
+
+
+def inducted(
+    scope: Scope, whole: Term, at: Term | None, begin: Prove, pass_on: Callable[[Scope, Term, Term], Fact]
+) -> Fact:
+    """A universal claim, or its instance. `pass_on` has the claim at k assumed, that at k + 1, and k."""
+    step = rules.induction(scope, whole)
+    first, passing = rules.base_and_step(whole)
+    begun = begin(scope, first)
+    each, k = scope.fix(passing.name, passing.domain)
+    inner = each.assume(passing.at(k).args[0])[0]
+    passed = generalize(each, discharge(inner, pass_on(inner, passing.at(k).args[1], k)))
+    fact = restate(scope, whole, [begun, passed, step])
+    return fact if at is None else restate(scope, whole.at(at), [fact, rules.specialize(scope, whole, at)])
 
 
 def as_sum(t: Term) -> Term:

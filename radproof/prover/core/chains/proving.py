@@ -120,16 +120,21 @@ class Chains:
         suprema = (link for u in aim.kept if u.op == "sup" for link in links.below(scope, u))
         own, seen = forms(t)[0], set[Term]()
         at_hand = kinds_in(t).union(_kinds_stated(scope), *map(kinds_in, aim.kept))
+        norms = {u.data for u in aim.kept if u.op == "norm"}
         for link in (*links.stated(scope), *suprema, *self.links):
             is_alike = link.small.op == own.op and link.small.data in (own.data, "p")
             is_apt = aim.detours > 1 or not link.premise or link.norms <= at_hand
-            if is_alike and is_apt and link not in self._busy and aim.detours >= link.is_detour:
-                rest = aim._replace(detours=aim.detours - link.is_detour)
+            is_last = link.is_detour > aim.detours  # It is free if it ends the chain.
+            is_apt &= not is_last or (link.large.op == "norm" and not link.given and link.large.data in norms)
+            if is_alike and is_apt and link not in self._busy:
+                rest = aim._replace(detours=max(aim.detours - link.is_detour, 0))
                 if link.is_detour and not aim.is_greedy and self.bounds.depth <= 2:
                     self.work = min(self.work, MOST_WORK // 2)  # Each first detour has its turn.
                 for values in self._instances(scope, link, t, rest):
                     large = unfold(substitute(link.large, values))
                     inner = list(map(normal, _quantities(large)))
+                    if is_last and not all(map(aim.has, inner)):
+                        continue
                     if link.premise and any(not kinds_in(u, False) <= at_hand for u in inner):
                         continue
                     if not any(self.bounds.is_open(scope, u) for u in inner) and normal(large) not in seen:
