@@ -24,6 +24,7 @@ from radproof.prover.forms import (
     closed_parts,
     conjuncts,
     difference,
+    fix_all,
     fixed_in,
     is_average,
     is_draw,
@@ -60,6 +61,7 @@ from radproof.terms import (
     space_of,
     substitute,
     subterms,
+    widened,
 )
 
 # ---- Logic ----
@@ -95,6 +97,27 @@ def _for_each(goal: Goal) -> Move:
     return Move((goal.then(claim.at(x), inner),), build)
 
 
+def _for_each_pair(goal: Goal) -> Iterator[Move]:
+    """Two finite ranges as one, for a union bound over both."""
+    claim, rest = goal.claim, goal.claim.args[1]
+    if (
+        rest.op != "forall"
+        or rest.domain.loose
+        or not all(is_finite(goal.scope, t.domain) for t in (claim, rest))
+    ):
+        return
+    pairs = b.product(claim.domain, rest.domain)
+    each = binder("forall", "p", pairs, lambda p: claim.at(b.proj(p, 0)).at(b.proj(p, 1)))
+
+    def build(replay: Replay, scope: Scope) -> Fact:
+        known = replay.next(scope)
+        scopes, point, body = fix_all(scope, replay.put(claim), lambda t: t.op == "forall", 2)
+        own = rules.specialize(scopes[2], replay.put(each), b.tuple_of(*point))
+        return generalize(scopes[1], generalize(scopes[2], restate(scopes[2], body, known, own)))
+
+    yield Move((goal.then(each),), build, -0.1)
+
+
 def logic(goal: Goal) -> Iterator[Move]:
     claim = goal.claim
     match claim.op:
@@ -109,6 +132,7 @@ def logic(goal: Goal) -> Iterator[Move]:
                 )
         case "forall":
             yield _for_each(goal)
+            yield from _for_each_pair(goal) if goal.chance else ()
         case "not" if claim.args[0].op in CONNECTED:
             yield from_parts(goal, negated(claim.args[0]))
         case "or":
@@ -218,10 +242,21 @@ def _fix_member(goal: Goal, t: Term, supremum: Term, c: Poly) -> Move:
     return Move((goal.leaving(_swapped(goal, t, c, supremum.at(x)), inner),), build, 0.3)
 
 
+def _by_coordinates(goal: Goal, t: Term) -> Iterator[Move]:
+    """The largest coordinate is one of finitely many, which a union bound can count."""
+    space = widened(space_of(t.args[0]))
+    if space.op == "var" and space.domain.args:
+        axes = b.indices(b.size_of(space))
+        largest = binder("sup", "j", axes, lambda j: b.absolute(b.dot(t.args[0], Term("basis", (space, j)))))
+        yield from by_rule(goal, b.le(t, largest), partial(settled, b.le(t, largest)), 0.0, "")
+
+
 def lossless(goal: Goal) -> Iterator[Move]:
     """Go into the first maximum or supremum that is to be small."""
     for t, c, way in signed_atoms(goal):
         supremum = as_supremum(t)
+        if way > 0 and goal.chance and t.op == "norm" and t.data == "oo":
+            yield from _by_coordinates(goal, t)
         if way > 0 and t.op == "max":
             yield _each_option(goal, t, c)
             return

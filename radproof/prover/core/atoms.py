@@ -12,13 +12,13 @@ from radproof import scalar
 from radproof.algebra import exact
 from radproof.algebra.context import assuming
 from radproof.algebra.polynomials import TooLarge
-from radproof.kernel import Fact, Scope, rules
+from radproof.kernel import Fact, Refused, Scope, rules
 from radproof.kernel.defined import definition, inside, is_finite, supersets
-from radproof.kernel.evident import READINGS, is_parametric, opened, sign
+from radproof.kernel.evident import READINGS, is_parametric, is_whole, opened, sign
 from radproof.kernel.normal import normal, poly
 from radproof.kernel.scope import algebra, for_arithmetic, restate
 from radproof.prover import differences, estimates, samples
-from radproof.prover.core import closed_forms, linear, ranges
+from radproof.prover.core import closed_forms, equations, linear, ranges
 from radproof.prover.core.instances import Pool
 from radproof.prover.core.witnesses import Literal, direction
 from radproof.prover.forms import (
@@ -49,6 +49,7 @@ from radproof.terms import (
 )
 
 DIGITS = 10**6
+MOST_REWRITTEN = 200
 
 
 def defining(t: Term) -> Auxiliary:
@@ -79,11 +80,8 @@ def about(scope: Scope, t: Term, level: int, generation: int) -> Iterator[Auxili
     if t.op == "mean" and level and normal(t) == t:
         yield from samples.union_bounds(scope, t)
     if t.op == "mean" and t.domain.op == "uniform" and is_finite(scope, t.domain) and level:
-        inner, i = scope.fix(t.name, t.domain)
-        if sign(t) or (
-            not generation and (lo := span(inner, t.at(i), objects(inner))[0]) and holds(scope, b.le(0, lo))
-        ):
-            yield samples.terms_of(t)
+        is_signed = sign(t) or (not generation and _has_no_negative_term(scope, t))
+        yield from [samples.terms_of(t)] if is_signed else ()
     if t.op in ("app", "dot", "norm") and sort_of(t) == "number":
         choices = (u for u in closed_parts(t, "ite") if u.data == "pick" or sort_of(u) != "number")
         yield from (by_rule(rules.branches(t, u), rules.branch, t, u) for u in itertools.islice(choices, 1))
@@ -117,6 +115,14 @@ def by_hypotheses(scope: Scope, t: Term) -> Iterator[Auxiliary]:
                 yield Auxiliary(claim, lambda _, found=found: found.prove())  # type: ignore[misc]
                 if way == estimates.EQUAL:
                     return
+
+
+def _has_no_negative_term(scope: Scope, t: Term) -> bool:
+    with suppress(Refused):  # Its range may have a member only under some guard.
+        inner, i = scope.fix(t.name, t.domain)
+        least = span(inner, t.at(i), objects(inner))[0]
+        return least is not None and holds(scope, b.le(0, least))
+    return False
 
 
 def _within(t: Term, end: Term, way: int, scope: Scope) -> Fact:
@@ -179,6 +185,8 @@ def _rewritten(scope: Scope, t: Term) -> Iterator[Auxiliary]:
                 )
 
             yield Auxiliary(claim, prove, guards, is_analytic=True)
+            counts = (u for u in atoms(t) if u.op != "var" and is_whole(u) and sign(u) > 1)
+            yield from (by_rule(b.le(1, u), rules.declared, u) for u in counts)
 
 
 def between(scope: Scope, pool: Pool, oldest: int, is_new: Callable[..., bool]) -> Iterator[Auxiliary]:
@@ -218,14 +226,25 @@ def between(scope: Scope, pool: Pool, oldest: int, is_new: Callable[..., bool]) 
 
 
 def _along_vectors(pool: Pool, is_new: Callable[..., bool]) -> Iterator[Auxiliary]:
-    """Equal vectors have equal inner products."""
-    for equation in (t for t in pool.having("eq", 0)[:6] if sort_of(t.args[0]) == "vector"):
+    """Equal vectors have equal inner products and norms."""
+    stated = list({normal(t): t for t in pool.having("eq", 0)[::-1] if equations.is_equation(t)}.values())[
+        -6:
+    ]
+    found = (t for op in ("dot", "norm", "mean") for t in pool.having(op, 1) if stated)
+    quantities = list(dict.fromkeys(u for t in found for m in poly(t) for u, _ in m))
+    for t in itertools.islice(quantities, MOST_REWRITTEN):
+        for equation in (own for own in stated if is_new("shortened", own, t)):
+            for lemma, value in equations.shortened(equation, linear.of_a_mean(t) or t):
+                quantities += (u for m in poly(value) for u, _ in m)
+                yield lemma
+    for equation in stated:
         found = (t for op in (*READINGS, "apply", "iterate") for t in pool.having(op, 0))
         vectors = sorted(dict.fromkeys(normal(t) for t in found if sort_of(t) == "vector"), key=size)
-        for function in itertools.islice(linear.along(equation, vectors[:6]), 9):
-            if is_new("along", equation, function):
-                claim = b.implies(equation, b.eq(*map(function.at, equation.args)))
-                yield by_rule(claim, rules.congruent, function, *equation.args)
+        x = fresh("x", b.vector_space(equation.args[0]))
+        sizes = [b.norm(x, "op")] * (b.is_matrix(x) and any(t.data == "op" for t in pool.having("norm", 0)))
+        for t in (*sizes, *itertools.islice(linear.along(x, vectors[:6]), 9)):
+            if is_new("along", equation, bind("lam", x, t)):
+                yield equations.congruence(equation, x, t)
 
 
 def _is_opaque(t: Term) -> bool:

@@ -436,7 +436,14 @@ class Saturation:
         found, members = instances.members(x, domain, self.pool, self.plan.generations), carrier(domain)
         if members.op == "ball" and members.data == 2 and role == Role.GOAL:
             yield from instances.on_the_sphere(members, found)
-        yield from found[:8]
+        yield from [t for t in found if self.plan.pairs or not instances.is_nested(x, t, body)][:8]
+        if (
+            self.plan.level
+            and role == Role.GIVEN
+            and b.is_vector_space(domain)
+            and instances.is_form(x, body)
+        ):
+            yield from instances.polarized(x, self.pool)
         if members.op == "interval" and not is_diffuse(domain):
             if any(t.op == "pow" and t.args[1] == x for t in subterms(body)):
                 yield from instances.exponents(self.pool)
