@@ -100,11 +100,9 @@ def _for_each(goal: Goal) -> Move:
 def _for_each_pair(goal: Goal) -> Iterator[Move]:
     """Two finite ranges as one, for a union bound over both."""
     claim, rest = goal.claim, goal.claim.args[1]
-    if (
-        rest.op != "forall"
-        or rest.domain.loose
-        or not all(is_finite(goal.scope, t.domain) for t in (claim, rest))
-    ):
+    if rest.op != "forall" or rest.domain.loose:
+        return
+    if not is_finite(goal.scope, b.product(claim.domain, rest.domain)):
         return
     pairs = b.product(claim.domain, rest.domain)
     each = binder("forall", "p", pairs, lambda p: claim.at(b.proj(p, 0)).at(b.proj(p, 1)))

@@ -54,7 +54,7 @@ def _is_floor(claim: Term) -> bool:
 
 def _own_part(claim: Term, unknown: Term, unknowns: Unknowns) -> Term:
     """With several unknowns in one inequality, each answers for the terms that look like its own."""
-    if not is_relation(claim) or len(claim.free.intersection(unknowns)) == 1:
+    if not is_relation(claim) or len(claim.free.intersection(unknowns)) <= 1:
         return claim
     allowed = {unknown, *unknowns[unknown]}
 

@@ -67,9 +67,17 @@ def _completed(
             yield Substitution(goal.scope, hidden=frozenset(drawn), values=values, is_whole=True)
 
 
+def _without_ties(t: Term) -> Term:
+    """A bound on the chance of an event is one on that of the strict event."""
+    if b.is_indicator(t) and t.args[0].op == "le":
+        return t.with_args([Term("lt", t.args[0].args), *t.args[1:]])
+    return t if t.op == "var" else t.with_args(list(map(_without_ties, t.args)))
+
+
 def _as_stated(goal: Goal, rule: Rule, m: Match) -> Match | None:
     """With the values at which a universal hypothesis of the rule is one of the goal's, if any is."""
     stated = [known.claim for known in hypotheses(goal.scope) if known.claim.op == "forall"]
+    stated += [own for t in stated if (own := _without_ties(t)) != t]
     found = None
     for claim in (t for t in rule.premise.given if t.op == "forall"):
         options = (own for t in stated for own in match(found or m, claim, t))
