@@ -57,8 +57,8 @@ POINTS = 64  # at which a claim on numbers is tested
 # How long each turn at closing a goal waits.
 TURNS = (0.0, 1.5, 5.0)
 NEXT_TURN = 0.06  # And each further few premises.
-# All that rests on a guessed premise waits by a toll each time that the effort spent on it doubles.
-TOLL, DRAIN = 0.5, 15
+# All that follows a move waits this long, times the root of the effort spent there, so no branch takes all.
+TOLL = 0.1
 LARGE = b.num(10**9)
 STRONG = b.num(1000), b.div(1, 1000)  # At one of these, an unknown in a hypothesis asks much.
 Found = TypeVar("Found")
@@ -135,7 +135,7 @@ class Search:
         self.full_efforts = 1
         self.largest = 400 + 6 * size(root.claim)
         self._queue: list[tuple[float, int, Node, Callable[[], Iterator[Move]] | None, float]] = []
-        self._drain: defaultdict[int, float] = defaultdict(float)  # the effort spent below each guess
+        self._drain: defaultdict[int, float] = defaultdict(float)  # the effort spent below each move
         self._order = itertools.count()
         self._leaves_closed: dict[tuple[Scope, Term], settle.Closed | None] = {}
         self._seen: set[tuple[object, ...]] = set()
@@ -145,13 +145,14 @@ class Search:
         self._push(_distance(root), Node((root,), (), 0.0))
 
     def until(self, effort: float) -> Iterator[Node]:
+        is_guessing = not all(premise.named for premise in self.applier.premises)
         while self._queue and self.effort < min(effort, self.steps) and not is_spent(self.root.scope):
             priority, _, node, later, paid = heapq.heappop(self._queue)
             if self._is_banned(node):
                 continue
-            drained = [id(move) for move in node.moves if any(map(_is_guessed, move.uses))]
-            toll = TOLL * math.log2(1 + max(map(self._drain.__getitem__, drained), default=0) / DRAIN)
-            if toll > paid + TOLL / 2:
+            drained = list(map(id, node.moves)) if is_guessing else []
+            toll = TOLL * sum(math.sqrt(self._drain[move]) for move in drained)
+            if toll > paid + TOLL:
                 heapq.heappush(self._queue, (priority + toll - paid, next(self._order), node, later, toll))
                 continue
             before, priority = self.effort, priority - paid
@@ -528,8 +529,8 @@ class Search:
 
     def fails_at(self, node: Node, values: dict[Term, Term]) -> bool:
         """Whether a model fails one of those claims at these values."""
-        goals = (g.then(substitute(g.claim, values)) for g in self.deferred(node) if not is_scalar(g.claim))
-        return any(looks_false(g.scope, g.claim) for g in goals)
+        goals = (g for g in self.deferred(node) if not is_scalar(g.claim) and bearing_on(g) <= g.claim.free)
+        return any(looks_false(g.scope, substitute(g.claim, values)) for g in goals)
 
 
 def _is_guessed(use: Instance) -> bool:
