@@ -25,6 +25,7 @@ from radproof import (
     finite,
     fix,
     have,
+    increasing,
     lipschitz,
     steps,
     variance,
@@ -67,6 +68,17 @@ variance_of_a_lipschitz_function = Lemma(
 )
 
 # ---- Conditional means ----
+
+rising, climbing = (Map(name, Reals, Reals, bounded=False) for name in "fg")
+twin = X.copy("Y")
+together = (rising(X) - rising(twin)) * (climbing(X) - climbing(twin))
+
+association = Theorem(
+    title="Chebyshev's association inequality",
+    given=[increasing(rising), increasing(climbing), finite(E(rising(X) ** 2)), finite(E(climbing(X) ** 2))],
+    claim=covariance(rising(X), climbing(X)) >= 0,
+    proof=steps(have(together >= 0), have(E(together) >= 0)),
+)
 
 U, Y = Random("U Y", Reals, Z)
 phi = Map("phi", Reals, Reals, bounded=False)

@@ -8,6 +8,8 @@ from sympy import (
     Eq,
     Interval,
     Max,
+    Min,
+    Naturals,
     Reals,
     exp,
     log,
@@ -36,6 +38,7 @@ from radproof import (
     have,
     indicator,
     indices,
+    integers,
     integral,
     mean,
     steps,
@@ -43,7 +46,7 @@ from radproof import (
     sup,
     total,
 )
-from radproof.theorems.axioms import proper_integrals
+from radproof.theorems.axioms import partial_sums, proper_integrals, telescoping
 from radproof.theorems.probability import (
     Omega,
     T,
@@ -93,6 +96,50 @@ mean_from_a_tail_bound = Corollary(
         fix(Interval.open(b, oo), lambda s: have(P(s < W) <= f(s), by(at=s))),
         have(integral(Interval(b, oo), lambda s: P(s < W)) <= above),
         by(mean_from_a_tail.at(a=b)),
+    ),
+)
+
+whole = integral(Interval(0, oo), f)
+
+mean_from_its_whole_tail = Corollary(
+    title="A mean from any tail bound",
+    given=[has_tail(W, f), finite(whole)],
+    claim=E(W) <= whole,
+    proof=steps(
+        fix(Interval.open(0, oo), lambda s: have(P(s < W) <= f(s), by(at=s))),
+        have(integral(Interval(0, oo), lambda s: P(s < W)) <= whole),
+        by(mean_from_a_tail.at(a=0)),
+    ),
+)
+
+_levels_reached = Lemma(
+    claim=total(integers(1, n), lambda j: indicator(j <= z)) <= z,
+    proof=by(telescoping.at(a=lambda j: Min(j, z), n=n)),
+)
+
+
+def reached(k):
+    return total(integers(1, k), lambda j: indicator(j <= W))
+
+
+_partial_tail_series = Lemma(
+    given=[finite(E(W))],
+    claim=total(integers(1, n), lambda j: P(j <= W)) <= E(W),
+    proof=steps(have(reached(n) <= W, by(_levels_reached.at(z=W, n=n))), have(E(reached(n)) <= E(W))),
+)
+
+tail_series = Theorem(
+    title="The series of a tail",
+    given=[finite(E(W))],
+    claim=total(Naturals, lambda j: P(j <= W)) <= E(W),
+    proof=steps(
+        fix(
+            Naturals,
+            lambda k: have(
+                total(integers(1, k), lambda j: P(j <= W)) <= E(W), by(_partial_tail_series.at(n=k))
+            ),
+        ),
+        by(partial_sums.at(a=lambda j: P(j <= W), b=E(W))),
     ),
 )
 

@@ -6,13 +6,18 @@ Laws on the variance of a sum, on exponential moments, and on the divergence of 
 from sympy import And, Eq, Implies, Ne, Reals, log, symbols
 
 from radproof import (
+    Adapted,
     Distribution,
     E,
     Lemma,
     Map,
+    Point,
+    Process,
     Random,
     Space,
+    almost_surely,
     binary_kl,
+    by,
     cases,
     covariance,
     equals,
@@ -21,8 +26,11 @@ from radproof import (
     have,
     indicator,
     indices,
+    induction,
+    integers,
     mean,
     steps,
+    total,
     variance,
     when,
 )
@@ -57,6 +65,54 @@ variance_of_uncorrelated_terms = Lemma(
         equals(mean(places, lambda i: mean(places, lambda j: indicator(Eq(i, j)) * covariance(Y(i), Y(j))))),
     ),
     law=when(spread, effort=1),
+)
+
+# ---- Martingales ----
+
+H = Process("H", Space("Z"), n)
+D = Adapted("D", H, Reals)
+last, place = Point("k", integers(0, n - 1)), Point("k", places)
+fair = forall(places, lambda i: almost_surely(Eq(E(D(i), given=H.before(i)), 0)))
+has_squares = forall(places, lambda i: finite(E(D(i) ** 2)))
+
+
+def so_far(term, k):
+    return total(integers(1, k), term)
+
+
+def next_of(term, k):
+    return E(term, given=H.upto(k))
+
+
+_orthogonal = Lemma(
+    given=[fair, has_squares, finite(E(so_far(D, last) ** 2))],
+    claim=Eq(E(so_far(D, last + 1) ** 2), E(so_far(D, last) ** 2) + E(D(last + 1) ** 2)),
+    proof=steps(
+        have(almost_surely(Eq(next_of(D(last + 1), last), 0)), by(at=last + 1)),
+        have(almost_surely(Eq(next_of(so_far(D, last) * D(last + 1), last), 0))),
+        E(so_far(D, last) * D(last + 1)),
+        equals(E(next_of(so_far(D, last) * D(last + 1), last))),
+        equals(0),
+    ),
+)
+
+
+def adds_up(k):
+    return Eq(E(so_far(D, k) ** 2), so_far(lambda i: E(D(i) ** 2), k))
+
+
+_adds_up = Lemma(
+    given=[fair, has_squares],
+    claim=adds_up(place),
+    proof=steps(induction(integers(0, n), adds_up, lambda k: by(_orthogonal.at(n=n, k=k))), by(at=place)),
+)
+
+variance_of_a_martingale = Lemma(
+    title="The steps of a martingale are orthogonal",
+    given=[fair, has_squares],
+    claim=Eq(E(total(places, D) ** 2), total(places, lambda i: E(D(i) ** 2))),
+    proof=by(_adds_up.at(k=n)),
+    law=when(E(mean(places, D) ** 2), effort=1),
 )
 
 # ---- Two coins ----

@@ -19,7 +19,6 @@ from radproof import (
     at_most,
     by,
     cases,
-    equals,
     finite,
     fix,
     forall,
@@ -28,6 +27,7 @@ from radproof import (
     indices,
     induction,
     integers,
+    product,
     steps,
     sub_gaussian,
     sup,
@@ -42,6 +42,7 @@ from radproof.theorems.martingales import (
     summed,
     surely_each,
 )
+from radproof.theorems.moments import _adds_up, variance_of_a_martingale
 from radproof.theorems.tails import supermartingale
 
 n, index = symbols("n i", integer=True, positive=True)
@@ -256,6 +257,38 @@ exponential_ville = Theorem(
     ),
 )
 
+factor = Adapted("L", H, Interval(0, oo))
+
+
+def wealth(k):
+    return product(integers(1, k), factor)
+
+
+are_unfavourable = surely_each(lambda i: past_of(factor(i), i) <= 1)
+
+_wealth_falls = Lemma(
+    given=[are_unfavourable],
+    claim=almost_surely(next_of(wealth(step + 1), step) <= wealth(step)),
+    proof=steps(have(almost_surely(next_of(factor(step + 1), step) <= 1), by(at=step + 1))),
+)
+
+ville_for_products = Theorem(
+    title="Ville's inequality for a product",
+    given=[are_unfavourable],
+    claim=P(ever(wealth) >= t) <= 1 / t,
+    proof=steps(
+        have(almost_surely(past_of(factor(1), 1) <= 1), by(at=1)),
+        have(E(wealth(1)) <= 1),
+        fix(
+            earlier,
+            lambda k: have(
+                almost_surely(next_of(wealth(k + 1), k) <= wealth(k)), by(_wealth_falls.at(n=n, k=k))
+            ),
+        ),
+        by(ville.at(M=wealth, t=t)),
+    ),
+)
+
 has_squares = for_each(lambda i: finite(E(D(i) ** 2)))
 energy = summed(lambda i: E(D(i) ** 2))
 
@@ -316,36 +349,6 @@ _square_rises = Lemma(
         have(Eq(E(next_of(D(step + 1) ** 2, step)), E(D(step + 1) ** 2))),
         have(almost_surely(next_of(D(step + 1) ** 2, step) >= 0)),
     ),
-)
-
-_orthogonal = Lemma(
-    given=[fair, has_squares, finite(E(so_far(D, last) ** 2))],
-    claim=Eq(E(so_far(D, last + 1) ** 2), E(so_far(D, last) ** 2) + E(D(last + 1) ** 2)),
-    proof=steps(
-        have(almost_surely(Eq(next_of(D(last + 1), last), 0)), by(at=last + 1)),
-        have(almost_surely(Eq(next_of(so_far(D, last) * D(last + 1), last), 0))),
-        E(so_far(D, last) * D(last + 1)),
-        equals(E(next_of(so_far(D, last) * D(last + 1), last))),
-        equals(0),
-    ),
-)
-
-
-def adds_up(k):
-    return Eq(E(so_far(D, k) ** 2), so_far(lambda i: E(D(i) ** 2), k))
-
-
-_adds_up = Lemma(
-    given=[fair, has_squares],
-    claim=adds_up(place),
-    proof=steps(induction(integers(0, n), adds_up, lambda k: by(_orthogonal.at(n=n, k=k))), by(at=place)),
-)
-
-variance_of_a_martingale = Lemma(
-    title="The steps of a martingale are orthogonal",
-    given=[fair, has_squares],
-    claim=Eq(E(summed(D) ** 2), energy),
-    proof=by(_adds_up.at(k=n)),
 )
 
 _squared = Lemma(

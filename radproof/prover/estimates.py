@@ -25,7 +25,8 @@ from radproof.prover.forms import (
 from radproof.prover.known import Known, around, hypotheses, members_at, per_scope, sign_of
 from radproof.terms import Term, bind, build as b, carrier, fresh, replace, sort_of, subterms
 
-MOST_STEPS = 8
+MOST_STEPS, MOST_STAGES = 8, 2
+_stages: list[Term] = []  # the means in two stages that are being estimated
 EQUAL = 0  # beside 1 for an upper bound, and -1 for a lower one
 
 
@@ -122,12 +123,23 @@ def _at_indices(scope: Scope, claim: Term, t: Term) -> Iterator[Term]:
     return iter([claim])
 
 
+def _staged(scope: Scope, t: Term, way: int) -> Estimate | None:
+    """Each stage may bring in a mean that asks for an earlier one, so only a few are taken."""
+    if len(_stages) >= MOST_STAGES:
+        return None
+    _stages.append(t)
+    try:
+        return estimate(scope, t, way)
+    finally:
+        _stages.pop()
+
+
 def _by_conditioning(scope: Scope, t: Term, way: int) -> Iterator[Estimate]:
     if t.op != "mean" or any(u.op in ("given", "rest") for u in subterms(t)):
         return
     for known in dict.fromkeys(_conditions(scope, t)):
-        staged = existence.in_two_stages(t, known)
-        if t not in subterms(normal(staged)) and (own := estimate(scope, normal(staged), way)):
+        staged = normal(existence.in_two_stages(t, known))
+        if t not in subterms(staged) and (own := _staged(scope, staged, way)):
 
             def prove(known: Term = known, own: Estimate = own) -> Fact:
                 facts = [existence.tower(scope, t, known), own.prove()]

@@ -15,6 +15,7 @@ from radproof.prover.core.instances import critical
 from radproof.prover.forms import atoms, difference, is_relation, quantities
 from radproof.prover.goals import Goal
 from radproof.prover.known import FULL, NORMAL, hypotheses
+from radproof.scalar.sampling import PLAUSIBLE_POINTS
 from radproof.terms import BINDERS, Term, build as b, substitute
 
 Unknowns = Mapping[Term, tuple[Term, ...]]
@@ -42,10 +43,10 @@ def _is_numeric(*claims: Term) -> bool:
     return all(t.op not in BINDERS for claim in claims for t in atoms(claim))
 
 
-def is_plausible(goal: Goal, values: Mapping[Term, Term], **options: int) -> bool:
+def is_plausible(goal: Goal, values: Mapping[Term, Term], tries: int = PLAUSIBLE_POINTS) -> bool:
     """Whether no sampled point fails the goal, as arithmetic, at these values of the unknowns."""
     *known, claim = (substitute(t, values) for t in (*context(goal), for_arithmetic(goal.claim)))
-    return scalar.plausible(known, claim, **options)
+    return scalar.plausible(known, claim, tries=tries)
 
 
 def _is_floor(claim: Term) -> bool:

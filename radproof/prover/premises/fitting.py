@@ -440,8 +440,8 @@ class Fitting:
                     ):
                         yield as_term(rest)
         way = (1 if above else -1) * (claim.op != "eq")
-        if known.free <= scope.variables and (found := estimate(scope, normal(known), way)):
-            yield from [found.value] * (not any(map(is_draw, subterms(found.value))))
+        if known.free <= scope.variables and (given := estimate(scope, normal(known), way)):
+            yield from [given.value] * (not any(map(is_draw, subterms(given.value))))
         if known.free <= self.scope.variables and quantities(poly(known)):
             yield known
         moving = (scope.variables - self.scope.variables) - wanted.free
