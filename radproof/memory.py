@@ -27,6 +27,18 @@ def seldom_collected() -> Iterator[None]:
         gc.set_threshold(*thresholds)
 
 
+@contextmanager
+def spared() -> Iterator[None]:
+    """A collection in this block visits nothing that was made before it."""
+    was_frozen = gc.get_freeze_count()
+    gc.freeze()
+    try:
+        yield
+    finally:
+        if not was_frozen:
+            gc.unfreeze()
+
+
 def trim() -> None:
     """Empty the caches if memory has grown much since they were last empty. One with no limit is kept."""
     global _least

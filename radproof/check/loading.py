@@ -20,7 +20,7 @@ from radproof.errors import InputError, suggestion
 from radproof.files import LIBRARY
 from radproof.language.errors import IllFormed, Place, deferring
 from radproof.language.statements import Statement
-from radproof.prover.shelf import defined_in
+from radproof.prover.unrun import indexed_in
 from radproof.threads import in_turn
 
 Paths = Sequence[str | Path] | str | Path
@@ -48,7 +48,10 @@ class _Diverted:
 
 @in_turn
 def load(paths: Paths = (), *, empty_ok: bool = False) -> list[TheoremFile]:
-    """Run theorem files, each once. With no path, the library. What they print goes to standard error."""
+    """Run theorem files, each once. What they print goes to standard error.
+
+    With no path, the library, whose files run only once more is asked of them than its index holds.
+    """
     topics = {library.topics()[module].resolve(): module for module in library.reading_order()}
     folders: dict[Path, Folder] = {}
     named = [Path(path) for path in ([paths] if isinstance(paths, str | Path) else paths)]
@@ -60,13 +63,13 @@ def load(paths: Paths = (), *, empty_ok: bool = False) -> list[TheoremFile]:
             if (file := path.resolve()) not in modules:
                 modules[file] = path, _run(file, topics, folders)
     everywhere = [module for folder in folders.values() for module in folder.modules.values()]
-    reported = {str(s.slip) for module in everywhere for s in defined_in(module)}
+    reported = {str(s.slip) for module in everywhere for s in indexed_in(module)}
     unreported = {str(slip): slip for slip in slips if str(slip) not in reported}
     files = []
     for count, (file, (path, module)) in enumerate(modules.items(), 1):
         # A slip in a neighbour that wasn't named goes with the last file.
         own = [key for key, s in unreported.items() if Path(s.place.file) == file or count == len(modules)]
-        files.append(TheoremFile(path, module, defined_in(module), tuple(map(unreported.pop, own))))
+        files.append(TheoremFile(path, module, indexed_in(module), tuple(map(unreported.pop, own))))
     if named and not empty_ok and not any(loaded.statements for loaded in files):
         empty = f"{named[0]} defines no statement: write one as `name = Lemma(claim=...)`"
         raise InputError("\n".join([*(str(slip) for loaded in files for slip in loaded.slips), empty]))
@@ -88,9 +91,7 @@ def _check_exists(path: Path) -> None:
 def _run(file: Path, topics: dict[Path, str], folders: dict[Path, Folder]) -> ModuleType:
     try:
         if file in topics:
-            module = importlib.import_module(topics[file])
-            defined_in(module)  # This runs it.
-            return module
+            return importlib.import_module(topics[file])
         if any(file == topic.with_name("__init__.py") for topic in topics):
             return sys.modules[LIBRARY]
         root = next(

@@ -19,7 +19,7 @@ from typing import IO, Any, NamedTuple
 
 from radproof.check.cache import engine_digest
 from radproof.check.catalogue import Catalogue
-from radproof.check.tasks import Outcome, Prove, perform
+from radproof.check.tasks import Outcome, perform
 from radproof.errors import InputError
 from radproof.threads import turn
 
@@ -78,10 +78,7 @@ def _answer(catalogue: Catalogue, task: bytes, timeout: float) -> bytes:
     with open(os.devnull, "w") as nowhere:
         faulthandler.dump_traceback_later(timeout, exit=True, file=nowhere)
         try:
-            work = catalogue.unpack(task)
-            if not isinstance(work, Prove) and "hypothesis" not in sys.modules:
-                gc.freeze()  # Hypothesis starts with a full collection, which need not visit these.
-            return catalogue.pack(perform(work))
+            return catalogue.pack(perform(catalogue.unpack(task)))
         finally:
             faulthandler.cancel_dump_traceback_later()
 

@@ -92,6 +92,7 @@ class Run:
                 raise InputError(
                     f"{statement!r} is not a statement: pass a Lemma(claim=...), or a file to check_files"
                 )
+            _ = statement.lines  # This runs a library file here, and not once in each worker.
         self._asked, self._options = dict.fromkeys(statements), options
         self._catalogue = Catalogue(statements)
         self._cache = Cache(self._catalogue, enabled=options.cache)

@@ -52,7 +52,9 @@ def _subject(
         raise InputError(f"{path} names no statement: add --name NAME")
 
     def named(statements: list[Statement]) -> dict[Statement, int]:
-        parts = (part for whole in statements for part in (whole, *whole.lines))
+        parts = (
+            part for whole in statements if wanted.startswith(whole.name) for part in (whole, *whole.lines)
+        )
         return {part: _shared_ending(part, source) for part in parts if part.name == wanted}
 
     # A result of the library is not the user's draft of the same name.

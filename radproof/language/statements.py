@@ -14,7 +14,7 @@ from radproof.language.errors import IllFormed, Place, deferred, here, user_fram
 from radproof.language.expectations import check_bare_expectations
 from radproof.language.inequalities import inequality_in
 from radproof.language.lowering import as_claim, defers_errors, to_sympy
-from radproof.language.proofs import By, Instance, Proof, Steps, Trigger
+from radproof.language.proofs import By, Cited, Instance, Proof, Steps, Trigger
 from radproof.language.sequents import (
     STATUSES as STATUSES,
     Collapsed,
@@ -131,6 +131,16 @@ class Statement(Displayed):
     @property
     def kind(self) -> str:
         return type(self).__name__
+
+    @property
+    def source(self) -> str | None:
+        """What it is cited from. This and `has_proof` are known of a stand-in, so its file need not run."""
+        proof = vars(self).get("proof")
+        return proof.source if isinstance(proof, Cited) else None
+
+    @property
+    def has_proof(self) -> bool:
+        return vars(self).get("proof", True) is not None
 
     @property
     def sequent(self) -> Sequent:

@@ -5,9 +5,11 @@ Asking for any other name, or for more of a statement, runs the file. That fills
 
 from __future__ import annotations
 
+import re
 import threading
 from collections.abc import Callable
 from functools import cache
+from pathlib import Path
 from types import ModuleType
 from typing import Any
 
@@ -17,6 +19,7 @@ from radproof.language.proofs import Cited, Trigger
 from radproof.language.statements import DEFINED, STAND_INS, Statement
 
 _running = threading.RLock()
+_INDEXED = "__radproof_indexed__"
 
 
 def put_off(module: ModuleType, execute: Callable[[ModuleType], None]) -> None:
@@ -24,6 +27,11 @@ def put_off(module: ModuleType, execute: Callable[[ModuleType], None]) -> None:
         _Unrun(module, execute)
     else:
         execute(module)
+
+
+def indexed_in(module: ModuleType) -> tuple[Statement, ...]:
+    """The statements that a module defines, in order, without running its file for them."""
+    return tuple(getattr(module, _INDEXED, None) or getattr(module, DEFINED, ()))
 
 
 class _Unrun:
@@ -37,7 +45,10 @@ class _Unrun:
             if home == module.__name__ and entry.about("position") is not None
         }
         self._stand_in = cache(self._new_stand_in)
-        vars(module).update(__getattr__=self._attribute, __dir__=self._names)
+        opening = re.match(
+            r'r?"""(.*?)"""', Path(str(module.__file__)).read_text(encoding="utf-8"), re.DOTALL
+        )
+        vars(module).update(__getattr__=self._attribute, __dir__=self._names, __doc__=opening and opening[1])
 
     def _new_stand_in(self, name: str) -> Statement:
         serial, entry = self._entries[name]
@@ -45,6 +56,8 @@ class _Unrun:
         known = {key: entry.about(key) for key in ("label", "title", "expect")}
         if entry.status in ("axiom", "cited"):
             known["proof"] = Cited(entry.about("source"), entry.status == "axiom")
+        elif not entry.about("is_usable"):
+            known["proof"] = None
         vars(statement).update(
             known,
             module=self._module.__name__,
@@ -61,12 +74,18 @@ class _Unrun:
         with _running:
             if name in self._entries:
                 return self._stand_in(name)
+            if name == _INDEXED:
+                return self._in_order()
             # Tools probe every module for such names as `__path__` and `__warningregistry__`.
             if name in ("__all__", DEFINED) or not name.startswith("__"):
                 self._run()
         if name not in vars(self._module):
             raise AttributeError(f"module {self._module.__name__!r} has no attribute {name!r}")
         return vars(self._module)[name]
+
+    def _in_order(self) -> list[Statement]:
+        names = sorted(self._entries, key=lambda name: self._entries[name][1].about("position"))
+        return list(map(self._stand_in, names))
 
     def _names(self) -> list[str]:
         self._run()

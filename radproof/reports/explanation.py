@@ -11,7 +11,6 @@ from rich.text import Text
 from radproof import printing
 from radproof.check import Verdict
 from radproof.check.working import chance_of, working
-from radproof.language.proofs import Cited
 from radproof.language.statements import Statement, StepLine
 from radproof.printing import sentences
 from radproof.printing.layout import Layout, closed
@@ -26,10 +25,6 @@ def titled(statement: Statement) -> Text:
     return Text.assemble(
         (statement.name, "bold"), ("  " * any(about) + ", ".join(filter(None, about)), "dim")
     )
-
-
-def source(statement: Statement) -> str | None:
-    return statement.proof.source if isinstance(statement.proof, Cited) else None
 
 
 def says(statement: Statement) -> str:
@@ -81,7 +76,7 @@ def _section(title: str, *parts: RenderableType) -> Iterator[RenderableType]:
 
 
 def _entry(statement: Statement) -> RenderableType:
-    cited = [Text(f"Source: {source(statement)}", "dim")] if source(statement) else []
+    cited = [Text(f"Source: {statement.source}", "dim")] if statement.source else []
     return Group(titled(statement), indented(says(statement), *cited))
 
 
@@ -115,7 +110,7 @@ def entry_json(statement: Statement) -> dict[str, Any]:
         "label": statement.label,
         "title": statement.title,
         "statement": says(statement),
-        "source": source(statement),
+        "source": statement.source,
         "expect": statement.expect,
     }
 

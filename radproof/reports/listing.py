@@ -14,7 +14,7 @@ from radproof.check import TheoremFile
 from radproof.errors import InputError, suggestion
 from radproof.language.statements import Statement
 from radproof.printing.names import visible
-from radproof.reports.explanation import says, source, titled
+from radproof.reports.explanation import says, titled
 from radproof.reports.layout import indented
 
 
@@ -27,7 +27,7 @@ def _words(text: str) -> list[str]:
 def _about(file: TheoremFile, statement: Statement) -> str:
     terms = [] if statement.slip else visible(statement.sequent.claims)
     notations = {t.data.name for t in terms if t.op == "notation"}
-    parts = file.path.stem, statement.name, statement.called, statement.title, source(statement), *notations
+    parts = file.path.stem, statement.name, statement.called, statement.title, statement.source, *notations
     return " ".join(_words(" ".join(filter(None, parts))))
 
 
@@ -62,8 +62,8 @@ def listing(files: Sequence[TheoremFile], *, full: bool) -> Iterator[RenderableT
             line = titled(statement)
             if statement.expect not in (None, "proved", "cited"):
                 line.append(f"  [{statement.expect}]", "red")
-            elif source(statement):
+            elif statement.source:
                 line.append("  [cited]", "cyan")
-            elif statement.proof is None:
+            elif not statement.has_proof:
                 line.append("  [no proof given]", "magenta")
             yield indented(line, *([indented(says(statement))] if full else []))

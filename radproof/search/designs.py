@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import itertools
 from collections.abc import Callable, Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
@@ -11,6 +12,7 @@ import hypothesis
 import numpy as np
 from hypothesis import HealthCheck, Phase, Verbosity, given, settings, strategies as st
 
+from radproof import memory
 from radproof.models.batched.values import Array
 from radproof.search.genes import Block, GeneSource
 from radproof.search.shapes import PATTERNS, Shape, Shapes, members_of
@@ -35,6 +37,7 @@ _GENES = (
     99 / 100,
 )
 _BIT = st.booleans()
+_runs = itertools.count()
 Choose = Callable[[Sequence[Any]], Any]
 
 
@@ -136,7 +139,9 @@ def explore(
         hypothesis.target(value)
 
     try:
-        attempt()
+        # Hypothesis starts its first run with a full collection.
+        with nullcontext() if next(_runs) else memory.spared():
+            attempt()
     except _Stop as stop:
         for error in stop.args:
             raise error from None

@@ -43,3 +43,19 @@ print(all(used.serial < s.serial for s in ran for used in getattr(s.proof, "prem
 def test_any_other_name_runs_the_file():
     assert printed("from radproof.theorems.rademacher import S; print(has_run())") == ["True"]
     assert printed("print(len(corollary_4_4.given) > 0, has_run())") == ["True", "True"]
+
+
+def test_finding_and_listing_results_runs_no_file():
+    code = """
+from radproof import find, load
+from radproof.reports.layout import as_text
+from radproof.reports.listing import listing, matching
+
+text = as_text(listing(matching(load(), "corollary"), full=True))
+print(find("Corollary 4.4") is corollary_4_4, "corollary_4_4" in text, has_run())
+print(any("_run_file" not in vars(s) for file in load() for s in file.statements))
+before = as_text(listing(load(), full=False))
+assert all(s.place for file in load() for s in file.statements)
+print(has_run(), before == as_text(listing(load(), full=False)))
+"""
+    assert printed(code) == ["True", "True", "False", "False", "True", "True"]
