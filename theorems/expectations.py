@@ -112,35 +112,26 @@ mean_from_its_whole_tail = Corollary(
     ),
 )
 
-_levels_reached = Lemma(
-    claim=total(integers(1, n), lambda j: indicator(j <= z)) <= z,
-    proof=by(telescoping.at(a=lambda j: Min(j, z), n=n)),
-)
+
+def levels(z, end=oo):
+    return total(integers(1, end), lambda j: indicator(j <= z))
 
 
-def reached(k):
-    return total(integers(1, k), lambda j: indicator(j <= W))
+_first_levels = Lemma(claim=levels(z, n) <= z, proof=by(telescoping.at(a=lambda j: Min(j, z), n=n)))
 
-
-_partial_tail_series = Lemma(
-    given=[finite(E(W))],
-    claim=total(integers(1, n), lambda j: P(j <= W)) <= E(W),
-    proof=steps(have(reached(n) <= W, by(_levels_reached.at(z=W, n=n))), have(E(reached(n)) <= E(W))),
+_levels = Lemma(
+    claim=levels(z) <= z,
+    proof=steps(
+        fix(Naturals, lambda k: have(levels(z, k) <= z, by(_first_levels.at(z=z, n=k)))),
+        by(partial_sums.at(a=lambda j: indicator(j <= z), b=z)),
+    ),
 )
 
 tail_series = Theorem(
     title="The series of a tail",
     given=[finite(E(W))],
     claim=total(Naturals, lambda j: P(j <= W)) <= E(W),
-    proof=steps(
-        fix(
-            Naturals,
-            lambda k: have(
-                total(integers(1, k), lambda j: P(j <= W)) <= E(W), by(_partial_tail_series.at(n=k))
-            ),
-        ),
-        by(partial_sums.at(a=lambda j: P(j <= W), b=E(W))),
-    ),
+    proof=steps(have(levels(W) <= W, by(_levels.at(z=W))), have(E(levels(W)) <= E(W))),
 )
 
 

@@ -266,6 +266,8 @@ def wealth(k):
 
 are_unfavourable = surely_each(lambda i: past_of(factor(i), i) <= 1)
 
+_mean_factor = Lemma(given=[are_unfavourable], claim=E(factor(place)) <= 1, proof=by())
+
 _wealth_falls = Lemma(
     given=[are_unfavourable],
     claim=almost_surely(next_of(wealth(step + 1), step) <= wealth(step)),
@@ -277,7 +279,8 @@ ville_for_products = Theorem(
     given=[are_unfavourable],
     claim=P(ever(wealth) >= t) <= 1 / t,
     proof=steps(
-        have(almost_surely(past_of(factor(1), 1) <= 1), by(at=1)),
+        have(E(factor(1)) <= 1, by(_mean_factor.at(n=n, k=1))),
+        have(Eq(wealth(1), factor(1))),
         have(E(wealth(1)) <= 1),
         fix(
             earlier,

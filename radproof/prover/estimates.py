@@ -110,11 +110,13 @@ def _integrated(inner: Scope, each: Estimate, claim: Term) -> Fact:
     return restate(whole.scope, claim, [whole])
 
 
-def _conditions(scope: Scope, t: Term) -> Iterator[Term]:
-    """What the hypotheses' conditional means under this mean's law are given."""
-    for known in (own for whole in _on_means(scope) for own in _at_indices(scope, whole.claim, t)):
-        laws = (u for u in subterms(known) if u.op in ("given", "rest") and not u.args[1].loose)
-        yield from (normal(u.args[1]) for u in laws if normal(u.args[0]) == t.domain)
+def conditions(scope: Scope, t: Term) -> list[Term]:
+    """What the hypotheses' conditional means under this plain mean's law are given."""
+    if t.op != "mean" or any(u.op in ("given", "rest") for u in subterms(t)):
+        return []
+    stated = (own for whole in _on_means(scope) for own in _at_indices(scope, whole.claim, t))
+    laws = (u for own in stated for u in subterms(own) if u.op in ("given", "rest") and not u.args[1].loose)
+    return list(dict.fromkeys(normal(u.args[1]) for u in laws if normal(u.args[0]) == t.domain))
 
 
 def _at_indices(scope: Scope, claim: Term, t: Term) -> Iterator[Term]:
@@ -135,9 +137,7 @@ def _staged(scope: Scope, t: Term, way: int) -> Estimate | None:
 
 
 def _by_conditioning(scope: Scope, t: Term, way: int) -> Iterator[Estimate]:
-    if t.op != "mean" or any(u.op in ("given", "rest") for u in subterms(t)):
-        return
-    for known in dict.fromkeys(_conditions(scope, t)):
+    for known in conditions(scope, t):
         staged = normal(existence.in_two_stages(t, known))
         if t not in subterms(staged) and (own := _staged(scope, staged, way)):
 

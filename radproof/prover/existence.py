@@ -25,6 +25,7 @@ from radproof.kernel.scope import (
     restate,
     restates,
 )
+from radproof.prover import estimates
 from radproof.prover.core.instances import Pool, critical
 from radproof.prover.core.laws import Law
 from radproof.prover.core.patterns import Match, match
@@ -124,6 +125,7 @@ def _attempts(scope: Scope, claim: Term, laws: Sequence[Law]) -> Iterator[Callab
         yield partial(chain.dominated, summands, ())
     yield from _link_by_link(scope, t, _stated_bounds)
     yield from _by_conditioning(scope, t)
+    yield from _by_a_conditional_bound(scope, t)
     yield from (partial(chain.dominated, larger, None) for larger in _by_jensen(chain.body.args[0]))
     yield from _by_support(chain, t)
     yield from _by_a_finite_index(scope, t)
@@ -380,6 +382,16 @@ def _by_conditioning(scope: Scope, t: Term) -> Iterator[Callable[[], Fact]]:
         yield partial(
             _follows, scope, b.exists_absolutely(t), Known(plain, partial(elementary, scope, plain)), step
         )
+
+
+def _by_a_conditional_bound(scope: Scope, t: Term) -> Iterator[Callable[[], Fact]]:
+    def prove(known: Term, attempt: Callable[[], Fact]) -> Fact:
+        return algebra(scope, b.exists_absolutely(t), [attempt(), existence.conditioned(scope, t, known)])
+
+    for known in estimates.conditions(scope, t):
+        staged = normal(b.exists_absolutely(existence.in_two_stages(t, known)))
+        attempts = _link_by_link(scope, staged.args[0], _stated_bounds) if staged.args else ()
+        yield from (partial(prove, known, attempt) for attempt in attempts)
 
 
 def _by_jensen(t: Term) -> Iterator[Term]:

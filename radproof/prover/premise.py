@@ -114,8 +114,9 @@ class Premise:
     def traits(self) -> frozenset[str]:
         """Within its event, if it bounds a chance."""
         claim, *given = self._written
-        form = chance_form(claim)
-        return traits(*given, *((chain_of(form[0])[1].args[0], form[2]) if form else (claim,)))
+        forms = ((chance_form(part), part) for part in conjuncts(claim))
+        inner = ((chain_of(form[0])[1].args[0], form[2]) if form else (part,) for form, part in forms)
+        return traits(*given, *(t for own in inner for t in own))
 
     @cached_property
     def topics(self) -> frozenset[str]:

@@ -57,7 +57,7 @@ POINTS = 64  # at which a claim on numbers is tested
 # How long each turn at closing a goal waits.
 TURNS = (0.0, 1.5, 5.0)
 NEXT_TURN = 0.06  # And each further few premises.
-# All that follows a move waits this long, times the root of the effort spent there, so no branch takes all.
+# So that no branch takes all: until a goal is closed, each move waits this times the root of its effort.
 TOLL = 0.1
 LARGE = b.num(10**9)
 STRONG = b.num(1000), b.div(1, 1000)  # At one of these, an unknown in a hypothesis asks much.
@@ -150,7 +150,8 @@ class Search:
             priority, _, node, later, paid = heapq.heappop(self._queue)
             if self._is_banned(node):
                 continue
-            drained = list(map(id, node.moves)) if is_guessing else []
+            unfinished = itertools.takewhile(lambda move: move.goals, reversed(node.moves))
+            drained = list(map(id, unfinished)) if is_guessing else []
             toll = TOLL * sum(math.sqrt(self._drain[move]) for move in drained)
             if toll > paid + TOLL:
                 heapq.heappush(self._queue, (priority + toll - paid, next(self._order), node, later, toll))
