@@ -28,6 +28,7 @@ from radproof import (
     norm,
     outer,
     steps,
+    sup,
     total,
     trace,
     when,
@@ -47,6 +48,8 @@ from radproof.theorems.norms import (
     k,
     op,
     sizes,
+    smaller_length,
+    smaller_sum,
     spectral_below_frobenius,
     sum_of_entries,
     sum_of_squares,
@@ -132,6 +135,29 @@ small_entries_stretch = Lemma(
     ),
     law=chained(detour=True),
 )
+
+# ---- Coordinate by coordinate ----
+
+
+def written_out(length, value, reason):
+    return {"claim": Eq(length, value), "proof": by(reason), "law": when(length, effort=2)}
+
+
+sum_of_sizes = Lemma(**written_out(norm(v, 1), total(axes, sizes(v)), lengths.at(u=v)))
+largest_size = Lemma(**written_out(norm(v, oo), sup(axes, sizes(v)), lengths.at(u=v)))
+
+
+def dominated(p, reason):
+    return {
+        "given": [forall(axes, lambda j: abs(v[j]) <= C * abs(w[j]))],
+        "claim": norm(v, p) <= C * norm(w, p),
+        "proof": by(reason.at(v=v, w=w, L=C)),
+        "law": chained(detour=True),
+    }
+
+
+dominated_sum = Lemma(**dominated(1, smaller_sum))
+dominated_length = Lemma(**dominated(2, smaller_length))
 
 # ---- Semidefinite matrices ----
 

@@ -136,7 +136,9 @@ def supersets(members: Term) -> list[Term]:
 
 
 def declared_in(t: Term) -> list[Term]:
-    """The sets that a variable, or a factor of one, is declared to lie in."""
+    """The sets that a variable, a factor of one, or a map's value is declared to lie in."""
+    if t.op == "app" and t.args[0].op == "var" and t.args[0].domain.op == "maps":
+        return supersets(t.args[0].domain.args[1])
     if t.op == "proj":
         products = (members for members in declared_in(t.args[0]) if members.op == "product")
         return [known for members in products for known in supersets(members.args[t.data])]

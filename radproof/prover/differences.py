@@ -5,6 +5,7 @@ from __future__ import annotations
 import itertools
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace as changed
+from fractions import Fraction
 from functools import cache, partial
 
 from radproof.algebra.rules import Inapplicable, derivative
@@ -91,8 +92,11 @@ def lipschitz_bound(scope: Scope, function: Term) -> Term | None:
         scope, x = scope.fix("s", switch.domain)
         slope = substitute(slope, {switch: x})
     crude = magnitude(scope, slope, objects(scope))
-    if (crude is None or not holds(scope, b.le(crude, 1))) and holds(scope, b.le(b.absolute(slope), 1)):
-        return b.ONE
+    is_curved = any(t.op == "exp" for t in subterms(slope))  # The logistic function is flatter than it looks.
+    is_loose = crude is None or not holds(scope, b.le(crude, 1))
+    if (is_loose or is_curved) and holds(scope, b.le(b.absolute(slope), 1)):
+        flatter = (b.num(Fraction(1, n)) for n in (4, 2) if is_curved)
+        return next((c for c in flatter if holds(scope, b.le(b.absolute(slope), c))), b.ONE)
     return crude
 
 

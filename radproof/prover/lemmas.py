@@ -110,11 +110,13 @@ def membership(t: Term, members: Term) -> Sequence[Term] | None:
     if members.op in ("subset", "hull"):
         outer = membership(t, members.args[0])
         return outer if outer is None or members.op == "hull" else [*outer, members.at(t)]
-    if sort_of(t) in ("claim", "set", "law") or (members.op == "var" and members.domain.op == "classes"):
+    if sort_of(t) in ("claim", "set", "law"):
         return None
     space = space_of(t)
     if normal(space) == normal(members):
         return ()
+    if members.op == "var" and members.domain.op == "classes":
+        return None
     if members.op == "product" and len(factors(space)) == len(members.args):
         parts = [membership(b.proj(t, k), part) for k, part in enumerate(members.args)]
         return None if None in parts else [c for part in parts for c in part or ()]

@@ -59,12 +59,19 @@ def _put(t: Term, word: Term, value: Term) -> Term:
     return t.with_args([_put(arg, word, value) for arg in t.args]) if is_open else t
 
 
+def _transposes(t: Term) -> list[Term]:
+    """An inner product, and that of the transposes, whose factors come off at the other end."""
+    if t.op != "dot" or not b.is_matrix(t.args[0]):
+        return [t] * (t.op == "dot")
+    return [t, t.with_args([normal(b.transpose(side)) for side in t.args])]
+
+
 def shortened(equation: Term, t: Term) -> Iterator[tuple[Auxiliary, Term]]:
     """A normal quantity without the equation's longest word: that it is the same, and what it becomes."""
     x = fresh("x", b.vector_space(equation.args[0]))
     for c, word in _words(equation)[:1]:
         value = b.vadd(word, _nothing(equation, x, b.div(-1, c)))
-        forms = [b.dot(*pair) for pair in inner_sides(t).items()] if t.op == "dot" else [t]
+        forms = [b.dot(*pair) for own in _transposes(t) for pair in inner_sides(own).items()] or [t]
         for form in forms:
             if (general := _put(form, word, value)) != form:
                 lemma = congruence(equation, x, general)

@@ -16,11 +16,13 @@ from radproof.kernel.means import Unsupported
 from radproof.kernel.normal import normal, poly
 from radproof.kernel.scope import assumption, is_trivial
 from radproof.prover.core import atoms, instances, ranges, witnesses
+from radproof.prover.core.chains.views import kinds_in
 from radproof.prover.core.instances import Pool
 from radproof.prover.core.laws import Law
 from radproof.prover.core.patterns import Match, operations
 from radproof.prover.core.witnesses import Literal, is_deep
 from radproof.prover.forms import CONNECTED, conjuncts, is_existence, is_relation, negated
+from radproof.prover.known import hypotheses
 from radproof.prover.lemmas import Auxiliary, conditions, elementary
 from radproof.terms import Term, build as b, carrier, is_diffuse, sort_of, space_of, subterms, unfold
 
@@ -74,7 +76,7 @@ class Saturation:
         self.scope, self.plan, self.source, self.values = scope, plan, source, values
         self.given = scope.parent or scope  # without the denial
         self.outer = frozenset(x for x in scope.variables if x.kind == "symbol")
-        self.laws = [law for law in laws if law.level <= plan.level]
+        self.laws = [law for law in laws if law.level <= plan.level + _is_favoured(scope, law, plan)]
         self.is_hopeless: Callable[[Term], bool] = bool  # whether a claim can hold beside the hypotheses
         self.lemmas: dict[Term, Auxiliary] = {}
         self.witnesses: dict[Term, Witness] = {}
@@ -511,8 +513,8 @@ class Saturation:
         return not any(self.is_hopeless(negated(t)) for t in demands if not law.heads or t.op == "forall")
 
     def _by_equation(self, claim: Term) -> None:
-        """Carry the goal on with a law's value for one of its means."""
-        if claim.op == "eq" and claim.args[0].op == "mean" and is_deep(claim.args[1]):
+        """Carry the goal on with a law's value for one of its means, inner products or norms."""
+        if claim.op == "eq" and claim.args[0].op in ("mean", "dot", "norm") and is_deep(claim.args[1]):
             for literal, origin in list(self.literals.items()):
                 same = [
                     t
@@ -521,3 +523,10 @@ class Saturation:
                 ]
                 if same and not origin.is_sum:
                     self._note(literal.putting({same[0]: claim.args[1]}), origin._replace(is_sum=True))
+
+
+def _is_favoured(scope: Scope, law: Law, plan: Plan) -> bool:
+    """A law that writes vectors out in coordinates comes a plan sooner where the claims read some."""
+    if not plan.level or law.level != plan.level + 1 or "basis" not in kinds_in(law.pattern.body):
+        return False
+    return any("basis" in kinds_in(known.claim) for known in hypotheses(scope))

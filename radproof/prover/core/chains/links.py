@@ -37,8 +37,9 @@ class Link:
 
     @cached_property
     def norms(self) -> frozenset[object]:
-        """The rarer norms that its hypotheses speak of, and "p" if it is for norms of any order."""
+        """The rarer norms that its hypotheses speak of, "basis" for coordinates, and "p" for any order."""
         given = {t.data for c in self.given for t in subterms(c) if t.op == "norm"}
+        given |= {"basis" for c in self.given for t in subterms(c) if t.op == "basis" and self.is_detour}
         return frozenset(given - {2} | {t.data for t in subterms(self.large) if t.op == "norm"} & {"p"})
 
 
@@ -131,4 +132,5 @@ def _of_claim(scope: Scope, claim: Term, known: Callable[[], Fact]) -> Iterator[
                 if factor.free.isdisjoint(variables) and sign_of(scope, poly(factor)) == 1:
                     rest = b.sub(large, normal(b.sub(small, b.mul(factor, t))))
                     bound = large if normal(small) == t else b.div(rest, factor)
-                    yield Link(variables, forms(t)[0], bound, given, fact)
+                    fits_all = t.op == "norm" and t.args[0] in variables
+                    yield Link(variables, forms(t)[0], bound, given, fact, fits_all)

@@ -35,13 +35,25 @@ from radproof.prover.known import holds, hypotheses, per_scope, plainly_known
 from radproof.prover.lemmas import elementary, membership
 from radproof.prover.outcome import Step
 from radproof.prover.premise import hypothesis
-from radproof.terms import Term, binder, build as b, substitute, subterms, unfold
+from radproof.terms import (
+    Term,
+    binder,
+    build as b,
+    is_whole,
+    sign,
+    sort_of,
+    substitute,
+    subterms,
+    summands,
+    unfold,
+)
 
 MOST_MATCHES, MOST_WORK, QUICK_WORK = 8, 300, 60
 # The detours of each pass, and whether it is greedy.
 Passes = tuple[tuple[int, bool], ...]
 GREEDY: Passes = ((0, True), (1, True))
-PASSES: Passes = (*GREEDY, (1, False), (2, True), (2, False), (3, True))
+DIRECT = 0, False  # one link, with the constants that the target shows
+PASSES: Passes = (*GREEDY, DIRECT, (1, False), (2, True), (2, False), (3, True))
 
 
 class Chains:
@@ -61,7 +73,10 @@ class Chains:
         seen = set()
         for count, is_greedy in passes:
             self.work = (MOST_WORK - QUICK_WORK) * (passes == GREEDY)
-            for bound in self.bounds.above(scope, t, Aim((), count, is_greedy).keeping(target)):
+            aim = Aim((), count, is_greedy).keeping(target)
+            is_direct = (count, is_greedy) == DIRECT
+            found = self._at_once(scope, t, target, aim) if is_direct else self.bounds.above(scope, t, aim)
+            for bound in found:
                 if normal(bound.value) not in seen and normal(bound.value) != normal(t):
                     seen.add(normal(bound.value))
                     yield bound
@@ -104,7 +119,7 @@ class Chains:
         if claim.op == "lipschitz":
             return algebra(scope, claim, [self.prove(scope, definition(claim)), rules.defining(scope, claim)])
         is_chained = claim.op in ("le", "lt") and not is_scalar(claim) and not is_trivial(claim)
-        return (is_chained and self.inequality(scope, claim, PASSES[:3])) or follows(scope, claim, ())
+        return (is_chained and self.inequality(scope, claim, PASSES[:4])) or follows(scope, claim, ())
 
     # ---- Links ----
 
@@ -130,7 +145,7 @@ class Chains:
                 rest = aim._replace(detours=max(aim.detours - link.is_detour, 0))
                 if link.is_detour and not aim.is_greedy and self.bounds.depth <= 2:
                     self.work = min(self.work, MOST_WORK // 2)  # Each first detour has its turn.
-                for values in self._instances(scope, link, t, rest):
+                for values in self._instances(scope, link, t, rest, _fits(link, t)):
                     large = unfold(substitute(link.large, values))
                     inner = list(map(normal, _quantities(large)))
                     if is_last and not all(map(aim.has, inner)):
@@ -141,9 +156,19 @@ class Chains:
                         seen |= set() if link.given else {normal(large)}
                         yield from self._through(scope, link, values, t, large, rest)
 
-    def _instances(self, scope: Scope, link: Link, t: Term, aim: Aim) -> Iterator[Values]:
-        fitting = (m for form in forms(t) for m in match(Match.of(link.variables), link.small, form))
-        for first in itertools.islice(fitting, MOST_MATCHES):
+    def _at_once(self, scope: Scope, t: Term, target: Term, aim: Aim) -> Iterator[Bound]:
+        t = normal(t)
+        for link in self.links if t.op == "norm" else ():
+            if link.given and link.small.op == t.op and link.norms <= kinds_in(t) | kinds_in(target):
+                fits = (own for m in _fits(link, t) for own in _reaching(m, link, target))
+                for values in self._instances(scope, link, t, aim, fits) if link not in self._busy else ():
+                    large = unfold(substitute(link.large, values))
+                    yield from self._through(scope, link, values, t, large, aim)
+
+    def _instances(
+        self, scope: Scope, link: Link, t: Term, aim: Aim, fits: Iterator[Match]
+    ) -> Iterator[Values]:
+        for first in itertools.islice(fits, MOST_MATCHES):
             self.work += 1
             for m in (
                 self._directed(scope, first, link, t, aim)
@@ -209,7 +234,9 @@ class Chains:
             for own, form in found + [(m, pattern)] * (not found or any(map(m.is_open, patterns[1:]))):
                 yield from placed(own, patterns[1:], (*taken, form))
 
-        return itertools.islice(placed(m, waiting, ()), MOST_MATCHES)
+        is_cut = link.premise and link.large.op == "add" and classes_in(link.small) and not waiting
+        found = _with_a_radius(m, link, aim) if is_cut else placed(m, waiting, ())
+        return itertools.islice(found, MOST_MATCHES)
 
     # ---- Constants ----
 
@@ -258,6 +285,29 @@ class Chains:
                     for value in dict.fromkeys((bound.value, _without_logarithms(bound.value, aim))):
                         if (values := _coefficients(poly(value), cofactors, aim)) is not None:
                             yield values
+
+
+def _fits(link: Link, t: Term) -> Iterator[Match]:
+    """A link about two vectors says nothing new of one and its negative."""
+    for m in (m for form in forms(t) for m in match(Match.of(link.variables), link.small, form)):
+        vectors = [normal(u) for x, u in m.values.items() if x not in m.open and sort_of(x) == "vector"]
+        if not any(normal(b.scale(-1, u)) == v for u, v in itertools.combinations(vectors, 2)):
+            yield m
+
+
+def _reaching(m: Match, link: Link, target: Term) -> Iterator[Match]:
+    """Values at which its larger side is the target. The base of a power may be 1."""
+    bases = (u.args[0] for u in subterms(link.large) if u.op == "pow" and u.args[1].op != "num")
+    for own in (m, *(m.binding(x, b.ONE) for x in bases if x in m.open)):
+        large = link.large if own is m else normal(own.put(link.large))
+        yield from itertools.islice(match(own, large, target), 1)
+
+
+def _with_a_radius(m: Match, link: Link, aim: Aim) -> Iterator[Match]:
+    """A summand that nothing else settles, as the radius in Dudley's bound, is a symbol of the goal."""
+    alone = [x for u in summands(link.large) for x in u.free if m.is_open(x) and u.free == {x}]
+    symbols = [u for u in aim.kept if u.kind == "symbol" and sign(u) and not is_whole(u)]
+    yield from [m.binding(x, u) for x in alone[:1] for u in symbols] or [m]
 
 
 def _signs(claim: Term) -> list[Term]:
