@@ -18,6 +18,7 @@ from radproof import (
     Subset,
     Vectors,
     auto,
+    by,
     covering_number,
     dot,
     empirical_rademacher,
@@ -143,3 +144,11 @@ def test_a_recursion_whose_step_is_a_named_map_unfolds_and_prints():
     (recursion,) = (t for t in subterms(plain) if t.op == "iterate")
     assert definition(recursion).args[2].op == "app"
     assert "= g(" in printing.text(plain)
+
+
+def test_a_map_into_a_subset_has_its_values_there_and_no_other_map_does():
+    K = Subset("K", V)
+    nearest = Map("Pi", V, K)
+    given = [forall(K, lambda x: f(x) >= 0)]
+    assert attempt(Lemma(given=given, claim=f(nearest(v)) >= 0, proof=auto)).status == "proved"
+    assert attempt(Lemma(given=given, claim=f(g(v)) >= 0, proof=by(at=g(v)))).status == "gap"
