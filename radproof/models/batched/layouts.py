@@ -256,10 +256,16 @@ def _folded_binomials(most: int, reach: int) -> Array:
     """The chance that n signs sum to s or -s, at [n, s]."""
 
     def build() -> Array:
-        n, s = np.indices((most + 1, reach + 1), sparse=True)
-        up = np.minimum((n + s) // 2, n)
-        chance = np.exp(_log_factorial(n) - _log_factorial(up) - _log_factorial(n - up) - n * math.log(2))
-        return np.where((s <= n) & ((n + s) % 2 == 0), chance * np.where(s > 0, 2, 1), 0)
+        n = np.arange(most + 1)
+        # A sum has the parity of n. Each chance is a ratio of the one before, from that of the least sum.
+        s = n[:, None] % 2 + np.arange(0, reach + 1, 2)
+        ratios = np.maximum(n[:, None] - s + 2, 0) / np.maximum(n[:, None] + s, 1)
+        ways = _log_factorial(n) - _log_factorial(n // 2) - _log_factorial(n - n // 2)
+        ratios[:, 0] = 2 * np.exp(ways - n * math.log(2))
+        halves, table = np.cumprod(ratios, axis=1), np.zeros((most + 1, reach + 1))
+        table[::2, ::2], table[1::2, 1::2] = halves[::2], halves[1::2, : (reach + 1) // 2]
+        table[:, 0] /= 2
+        return table
 
     return _cached((most, reach, "binomials"), build, most * reach)
 
