@@ -166,6 +166,11 @@ def test_a_known_value_is_enclosed_closely(term, size, value):
     assert [float(end) for end in enclosure(term, size)] == pytest.approx([value, value], rel=1e-10)
 
 
+@pytest.mark.parametrize("count", [covering_number, packing_number])
+def test_a_count_in_a_disc_lies_between_its_bounds_by_volume(count):
+    assert enclosure(count(Ball(V, 1), euclidean, 0.1), 2) == (100, 441)
+
+
 def test_a_convex_mean_is_bounded_from_below_and_no_other_is():
     A = Random("A", Normal(Matrices(V, V)))
     lo, hi = enclosure(E(norm(A, "op")), 2)

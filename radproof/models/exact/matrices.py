@@ -146,8 +146,8 @@ def _count(evaluator: Evaluator, t: Term) -> Code:
                 return least
         (found, complete), others = members.listed(), centres.listed()
         if t.op == "packing":
-            kept, most = sets.distinct(found)
-            others = Members(found := kept, complete := complete and most == len(kept))
+            kept, possible = sets.distinct(found)
+            others = Members(found := kept, complete := complete and possible == len(kept))
         evaluator.spend(len(found) * len(others.found))
         near = [[n.at_most(distance(x)(c), radius) for x in found] for c in others.found]
         if t.op == "packing":
