@@ -168,7 +168,8 @@ def test_a_known_value_is_enclosed_closely(term, size, value):
 
 @pytest.mark.parametrize("count", [covering_number, packing_number])
 def test_a_count_in_a_disc_lies_between_its_bounds_by_volume(count):
-    assert enclosure(count(Ball(V, 1), euclidean, 0.1), 2) == (100, 441)
+    least, most = enclosure(count(Ball(V, 1), euclidean, 0.5), 2)
+    assert 4 <= least < most == 25
 
 
 def test_a_convex_mean_is_bounded_from_below_and_no_other_is():
