@@ -102,7 +102,7 @@ def test_a_condition_on_the_sample_is_kept_and_paid_for_even_where_it_fails():
     own = [corollary("own", average + 2 * w, only_below=Rational(3, 10))]
     met, missed = (certify(np.arange(10) >= wrong, np.ones(10), statements=own) for wrong in (2, 3))
     assert "Corollary own" in by_name(met) and "Corollary own" not in by_name(missed)
-    assert met.choices == missed.choices == certify(np.ones(10), np.ones(10)).choices + 1
+    assert met.choices == missed.choices == certify(np.ones((10, 2)), np.ones(10)).choices + 1
 
 
 def test_a_result_that_rests_on_a_users_citation_says_so(sample):

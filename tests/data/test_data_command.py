@@ -96,7 +96,7 @@ def test_weights_for_other_columns_are_refused(certificate):
 
 
 def test_a_column_name_stays_text(cli, small):
-    small.write_text("[bold]g,y\n1,1\n0,0\n")
+    small.write_text("[bold]g,y\n1,0\n0,1\n")
     report = cli("estimate", small, "--labels", "y").stdout
     assert "column [bold]g" in report and "[vacuous]" in report
 

@@ -14,6 +14,7 @@ from radproof.data.arrays import Array, as_matrix, as_range, as_vector, probabil
 from radproof.data.averages import MOST_DRAWS, Progress, as_functions, usual_draws
 from radproof.data.bounds.complexity import UpperAverage
 from radproof.data.bounds.generalization import Generalization, Observations, uniform_bound_of
+from radproof.data.bounds.held_out import mistakes, rate_bound
 from radproof.data.bounds.interpretation import Interpretation, Quantity, confidence_of, need, notations
 from radproof.data.bounds.library import Checked, Library, NumericBound
 from radproof.data.bounds.losses import Loss, loss_named
@@ -69,6 +70,7 @@ def certify(
     functions: Any,
     labels: Any = None,
     *,
+    rows: Any = None,
     delta: float = 0.05,
     loss: str | None = None,
     margin: float | None = None,
@@ -83,9 +85,17 @@ def certify(
 ) -> Certificate:
     """Bound the true risk of one member of a class: `member` if given, or else one fitted to the labels.
 
+    With `rows`, `functions` is a fitted scikit-learn classifier, and the rows and labels are held out.
     The result lists what it assumes. `statements` are tried beside the library's.
     """
-    own, library, delta = as_functions(functions), Library(statements, cache), probability("delta", delta)
+    library, delta = Library(statements, cache), probability("delta", delta)
+    if rows is not None:
+        if loss not in (None, "zero-one") or any(x is not None for x in (margin, within, member, positive)):
+            raise InputError("held-out rows bound the error rate, and take no other loss, member or label")
+        return _of_classifier(functions, mistakes(functions, rows, labels), delta, library)
+    if hasattr(functions, "predict"):
+        raise InputError("for a fitted classifier, write certify(model, labels, rows=X)")
+    own = as_functions(functions)
     if not isinstance(own, HypothesisClass):
         raise InputError(f"{own.description} may miss the supremum, so no bound is certified from it")
     own.matrix.refuse_counters()
@@ -112,23 +122,44 @@ def certify(
             targets, picked.values, once(lambda c: average(c).at(share)), lambda c: average(c).one_draw
         )
 
-    bounds, choices = _least_first(own, measured, observe, Fraction(str(delta)), library)
+    losses = measured(targets, picked.values)
+    bounds: tuple[NumericBound, ...]
+    if own.count == 1 and loss == "zero-one" and not statements:
+        bounds, choices = (rate_bound(int(losses.sum()), own.size, Fraction(str(delta)), library),), 1
+    else:
+        bounds, choices = _least_first(own, measured, observe, Fraction(str(delta)), library)
     named = _as_bounded(picked, own, measured)
     coding = f", where a positive value predicts the label {plus}," if plus else ""
-    claim = (
-        f"With probability at least 1 − {delta}, the true {measured.risk} of {named.description}{coding} "
-        f"is at most {shown(bounds[0].value, up_to=4)}{', which is vacuous' * bounds[0].vacuous}."
-    )
-    assumptions = (
-        f"The {own.size:,} rows are independent draws from the distribution that the claim is about.",
-        *own.assumptions,
-        *_declared(own, measured),
-        "The class, the loss, δ and the seed were fixed before the rows were seen, and no others were tried.",
-        f"These cited results are true: {', '.join(dict.fromkeys(library.cited))}.",
-    )
-    sample_loss = float(measured(targets, picked.values).mean())
+    claim = _claim(delta, f"{measured.risk} of {named.description}{coding}", bounds[0])
+    assumptions = _assumptions(own.size, [*own.assumptions, *_declared(own, measured)], library)
+    sample_loss = float(losses.mean())
     return Certificate(
         claim, assumptions, measured.risk, delta, named, sample_loss, bounds, choices, plus, library.unproved
+    )
+
+
+def _of_classifier(model: Any, errors: Array, delta: float, library: Library) -> Certificate:
+    bound = rate_bound(int(errors.sum()), len(errors), Fraction(str(delta)), library)
+    member = Member(f"the fitted {type(model).__name__}", {}, errors)
+    claim = _claim(delta, f"error rate of {member.description}", bound)
+    assumed = _assumptions(len(errors), ["The classifier was not trained or tuned on these rows."], library)
+    return Certificate(
+        claim, assumed, "error rate", delta, member, float(errors.mean()), (bound,), 1, None, library.unproved
+    )
+
+
+def _claim(delta: float, risk: str, bound: NumericBound) -> str:
+    most = shown(bound.value, up_to=4) + ", which is vacuous" * bound.vacuous
+    return f"With probability at least 1 − {delta}, the true {risk} is at most {most}."
+
+
+def _assumptions(size: int, own: Sequence[str], library: Library) -> tuple[str, ...]:
+    cited = ", ".join(dict.fromkeys(library.cited))
+    return (
+        f"The {size:,} rows are independent draws from the distribution that the claim is about.",
+        *own,
+        "The class, the loss, δ and the seed were fixed before the rows were seen, and no others were tried.",
+        *[f"These cited results are true: {cited}."] * bool(cited),
     )
 
 
