@@ -144,6 +144,8 @@ def main(wanted: str) -> None:
             "--help": [*RADPROOF, "--help"],
             "list": [*RADPROOF, "list"],
             "explain": [*RADPROOF, "explain", "corollary_4_4", "--no-cache"],
+            "derive": [*RADPROOF, "derive", "corollary_4_4", "--no-cache"],
+            "eval": [*RADPROOF, "eval", "corollary_4_5", "m=1000", "delta=5%", "--no-cache"],
             "one statement, from Python": [sys.executable, "-c", one],
             "the lecture, proofs only": [*fresh, LECTURE, "--no-search"],
             "the library": [*RADPROOF, "check"],

@@ -16,13 +16,15 @@ from radproof.language.statements import Statement, StepLine
 from radproof.prover.shelf import in_library, loaded
 
 
-def _premises(statement: Statement) -> list[Statement]:
-    """Every statement outside the library that its proof might use directly."""
+def _premises(statement: Statement, laws: dict[int, list[Statement]]) -> list[Statement]:
+    """Every statement that its proof might use directly. `laws` keeps those of each namespace."""
     proofs = [part.proof for part in (statement, *statement.lines) if statement.slip is None]
     named = [premise for proof in proofs if isinstance(proof, By) for premise in proof.premises]
     if any(isinstance(proof, Auto) for proof in proofs):
         named += statement.earlier
-    named += [other for other in statement.earlier if other.triggers]
+    if id(held := statement.namespace) not in laws:
+        laws[id(held)] = [law for law in held.values() if isinstance(law, Statement) and law.triggers]
+    named += [law for law in laws[id(held)] if law.serial < statement.serial]
     return [premise.parent if isinstance(premise, StepLine) else premise for premise in named]
 
 
@@ -42,11 +44,12 @@ class Catalogue:
     def __init__(self, statements: Iterable[Statement]) -> None:
         self._keys: dict[Statement, str] = {}
         reached: dict[Statement, list[Statement]] = {}
+        laws: dict[int, list[Statement]] = {}
         waiting = [s.parent if isinstance(s, StepLine) else s for s in statements]
         while waiting:
             statement = waiting.pop()
             if statement not in reached and not in_library(statement):
-                reached[statement] = _premises(statement)
+                reached[statement] = _premises(statement, laws)
                 waiting += reached[statement]
         for statement in sorted(reached, key=lambda s: s.serial):
             self._keys[statement] = self._digest(statement, reached[statement])

@@ -27,7 +27,7 @@ def console(stderr: bool = False) -> Console:
 
     made = Console(stderr=stderr, markup=False, emoji=False, highlight=False)
     if not made.is_terminal and "COLUMNS" not in os.environ:
-        made.width = PIPE_WIDTH
+        made.size = PIPE_WIDTH, made.height  # With both given, no line asks for the terminal's size.
     return made
 
 
