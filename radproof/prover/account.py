@@ -29,15 +29,14 @@ from radproof.prover.forms import (
     fixed_in,
     is_relation,
     is_scalar,
+    is_share,
     quantities,
     quotient,
     sole,
 )
-from radproof.prover.goals import Goal
+from radproof.prover.goals import Goal, Node
 from radproof.prover.known import hypotheses, sign_of
 from radproof.prover.outcome import Share, Split, Step
-from radproof.prover.premises.applying import is_share
-from radproof.prover.search import Node
 from radproof.terms import (
     BINDERS,
     Sequent,

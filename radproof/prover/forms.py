@@ -62,6 +62,10 @@ def difference(relation: Term) -> Poly:
     return poly(b.sub(*relation.args))
 
 
+def is_share(x: Term) -> bool:
+    return x.kind == "share"
+
+
 def is_parameter(t: Term) -> bool:
     """Whether it is arithmetic on numbers that are not drawn from a law."""
     return is_parametric(t) and not any(is_diffuse(x.domain) for x in t.free)

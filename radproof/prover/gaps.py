@@ -12,12 +12,11 @@ from radproof.kernel.means import Unsupported
 from radproof.kernel.normal import normal
 from radproof.kernel.theorem import enter
 from radproof.prover.account import Account
-from radproof.prover.goals import Goal
+from radproof.prover.goals import Goal, Node
 from radproof.prover.known import NORMAL
 from radproof.prover.outcome import Attempt
 from radproof.prover.premise import Premise
 from radproof.prover.proving import Prover
-from radproof.prover.search import Node
 from radproof.prover.settle import closed
 from radproof.search import search
 from radproof.terms import Sequent, Term

@@ -72,6 +72,18 @@ class Move:
     opens: Chance | None = None
 
 
+@dataclass(frozen=True)
+class Node:
+    goals: tuple[Goal, ...]
+    moves: tuple[Move, ...]
+    cost: float
+    is_weighed: bool = False  # Its cost has the search's doubts in it.
+
+    @property
+    def uses(self) -> list[Instance]:
+        return [use for move in self.moves for use in move.uses]
+
+
 class Replay:
     """Runs a finished search through the kernel, with values for its unknowns and shares."""
 

@@ -20,14 +20,14 @@ from radproof.prover.core.laws import Law
 from radproof.prover.core.proving import PLANS, Core
 from radproof.prover.core.saturation import Plan
 from radproof.prover.forms import has_chance, has_tail_property, is_scalar
-from radproof.prover.goals import Goal, Replay
+from radproof.prover.goals import Goal, Node, Replay
 from radproof.prover.guiding import Guidance, instances_as_facts, lines_as_facts
 from radproof.prover.known import FULL, NORMAL, restate
 from radproof.prover.outcome import Step
 from radproof.prover.premise import Inapplicable, Premise
 from radproof.prover.premises.applying import Applier
 from radproof.prover.screening import looks_false
-from radproof.prover.search import Node, Search
+from radproof.prover.search import Search
 from radproof.prover.settle import closed, laws_in
 from radproof.terms import Sequent, Term, build as b, existence, subterms
 
@@ -256,12 +256,12 @@ class Prover:
         for node in search.until(share * steps):
             constants: dict[Term, Term] | None = {}
             if self.sequent.unknowns:
-                goals = search.deferred(node)
+                goals = search.leaves.deferred(node)
                 search.spent += 3
                 if best is not None and not unknowns.may_improve(goals, best.constants):
                     continue
                 constants = unknowns.solve(goals, dict(self.sequent.unknowns))
-                if constants is None or search.fails_at(node, constants):
+                if constants is None or search.leaves.fails_at(node, constants):
                     continue
                 if best is not None and unknowns.are_equal(root, constants, best.constants):
                     continue
@@ -273,7 +273,7 @@ class Prover:
                 if best is None:
                     # Look on for a sharper constant, for about as long again.
                     search.steps = min(search.steps, int(2 * search.effort) + steps // 10)
-                    search.full_efforts = 0
+                    search.leaves.full_efforts = 0
                 best, self.search = proof, search
         self.limit_hit = f"{steps} steps" if search.effort >= steps else self.limit_hit
         return best

@@ -1,4 +1,4 @@
-"""Moves that use a premise."""
+"""The instances of premises that bear on a goal."""
 
 from __future__ import annotations
 
@@ -16,7 +16,6 @@ from radproof.kernel.means import Unsupported
 from radproof.kernel.normal import normal
 from radproof.kernel.polynomial import as_term
 from radproof.kernel.rules import fails
-from radproof.kernel.scope import discharge
 from radproof.prover.blocks import Joined
 from radproof.prover.core.instances import Pool
 from radproof.prover.core.laws import with_ranges
@@ -32,7 +31,6 @@ from radproof.prover.forms import (
     is_relation,
     is_scalar,
     marks,
-    mentioning,
     part,
     quantities,
     sides,
@@ -41,11 +39,10 @@ from radproof.prover.forms import (
     topics,
     traits,
 )
-from radproof.prover.goals import Chance, Goal, Move, Replay, bounded_by, with_uses
+from radproof.prover.goals import Chance, Goal, Move
 from radproof.prover.inference import Inference, may_hold
-from radproof.prover.known import NORMAL, follows, holds, hypotheses, plainly_known, restate
+from radproof.prover.known import NORMAL, follows, holds, hypotheses, plainly_known
 from radproof.prover.lemmas import Auxiliary
-from radproof.prover.outcome import Step
 from radproof.prover.premise import Event, Instance, Premise, hypothesis
 from radproof.prover.premises import draws
 from radproof.prover.premises.fitting import Fitting, Misfit
@@ -53,7 +50,8 @@ from radproof.prover.premises.matching import match_key, match_others
 from radproof.prover.premises.rules import Key, Rule, rules_of, written_rules
 from radproof.prover.premises.stated import stated_events
 from radproof.prover.premises.substitutions import Substitution, pair_sample
-from radproof.prover.settle import laws_in, settle
+from radproof.prover.premises.using import applied, as_lemma, on_event
+from radproof.prover.settle import laws_in
 from radproof.terms import Term, build as b, is_law, is_sample, replace, substitute, subterms, unfold, var
 
 MOST_GUESSES, IN_A_TURN = 4, 5
@@ -62,10 +60,6 @@ FORWARD, BACKWARD, REMOTE = range(3)
 
 # An instance, the relation that it gives, and the conditions under which it does.
 Found = tuple[Instance, Term, list[Term]]
-
-
-def is_share(x: Term) -> bool:
-    return x.kind == "share"
 
 
 class Applier:
@@ -119,12 +113,12 @@ class Applier:
             if (key := (goal.scope, goal.chance, backward, shape, id(rule))) not in self._found:
                 self._found[key] = self._of_rule(goal, rule, backward)
             for found in self._found[key]:
-                yield from _applied(goal, *found, is_alike=False)
+                yield from applied(goal, *found, is_alike=False)
 
     def evident_moves(self, goal: Goal) -> Iterator[Move]:
         """Use a premise just as it is written, or a hypothesis on a chance."""
         for found in self._alike(goal):
-            yield from _applied(goal, *found, is_alike=True)
+            yield from applied(goal, *found, is_alike=True)
         if goal.chance is not None:
             yield from self._likely_hypotheses(goal, goal.chance)
 
@@ -139,12 +133,12 @@ class Applier:
                 for good, instance in instances.items()
                 for relation in filter(is_relation, conjuncts(good))
                 for side in sides(relation)
-                for move in _applied(goal, instance, side, (), is_alike=True)
+                for move in applied(goal, instance, side, (), is_alike=True)
             ]
             yield from linear
             # Each event that is drawn on must be paid for, whether it serves or not.
             for good, instance in instances.items():
-                move = _on_event(goal, instance, good)
+                move = on_event(goal, instance, good)
                 yield changed(move, cost=move.cost + 2.5 * (bool(linear) or goal.origin is not None))
 
     def _ranked(self, goal: Goal, backward: int = FORWARD, most_unlike: int = 99) -> list[Premise]:
@@ -359,7 +353,7 @@ class Applier:
         """What the premises say of an inequality's quantities, also inside other functions."""
         inner = [b.le(t, 0) for t in inner_quantities(claim)]
         if claim.free <= scope.variables and not inner_only:
-            yield from (_as_lemma(*own) for own in self._alike(Goal(scope, claim)))
+            yield from (as_lemma(*own) for own in self._alike(Goal(scope, claim)))
         for t in (
             (inner if inner_only and claim.args[0].op not in COUNTS else [claim, *inner])
             if claim.free <= scope.variables
@@ -368,7 +362,7 @@ class Applier:
             for rule in (rule for rule in self._rules(Goal(scope, t)) if not rule.likely):
                 for backward in (False, True) if rule.premise.named else (False,):
                     found = self._of_rule(Goal(scope, t), rule, backward)
-                    yield from (_as_lemma(*own) for own in found if own[0].may_hold())
+                    yield from (as_lemma(*own) for own in found if own[0].may_hold())
 
     def bounding(self, goal: Goal) -> Iterator[Instance]:
         """The instances that bound what an inequality wants bounded."""
@@ -389,7 +383,7 @@ class Applier:
             guesses = draws.from_moments(goal, rule)
             found += (own for guess in guesses for own in self._instances(goal, rule, guess))
         for instance, relation, conditions in (own for own in found if own[0].event):
-            yield _on_event(
+            yield on_event(
                 goal, instance, b.implies(b.conjunction(*conditions), relation) if conditions else relation
             )
 
@@ -413,21 +407,6 @@ def inner_quantities(claim: Term) -> list[Term]:
     linear = {sole(m) for m in quantities(difference(claim))} if is_relation(claim) else set()
     bounded = ("mean", "sup", "card", "total_variation", *COUNTS)
     return [t for t in atoms(claim) if t not in linear and t.op in bounded]
-
-
-def _as_lemma(instance: Instance, relation: Term, conditions: Sequence[Term]) -> Auxiliary:
-    claim = b.implies(b.conjunction(*conditions), relation) if conditions else relation
-
-    def prove(scope: Scope) -> Fact:
-        return settle(scope, claim, instance.fact(scope, lambda t: t), effort=NORMAL)
-
-    return Auxiliary(
-        claim,
-        prove,
-        instance.needs,
-        lambda: instance.premise.remark(instance.shown, instance.values) if instance.premise else None,
-        instance.premise,
-    )
 
 
 def _with_conditions(goal: Goal, rule: Rule, guess: Substitution) -> Substitution:
@@ -469,86 +448,3 @@ def _member(fitting: Fitting, x: Term) -> Term | None:
     return substitute(
         fitting.moved[x.domain], dict(zip(solution.choices, fitting.guess.members[x], strict=True))
     )
-
-
-def _tell_constants(replay: Replay, scope: Scope, instance: Instance, relation: Term) -> None:
-    """The bounded differences and Lipschitz constants that were computed for a premise."""
-    stated = {fact.claim.args[1] for fact in hypotheses(scope) if fact.claim.op == "lipschitz"}
-    for given in instance.premise.given if instance.premise else ():
-        claim = substitute(given, instance.values)
-        while claim.op == "forall":
-            claim = claim.open()[1]
-        if claim.op == "lipschitz" and claim.args[1] not in stated:
-            replay.tell("rule", "each summand is Lipschitz with constant {0}", None, claim.args[1])
-        elif claim.op == "le" and claim.args[0].op == "sensitivity":
-            value = claim.args[0].args[0]
-            if instance.event is not None:
-                value = as_term(mentioning(difference(relation), instance.event.samples))
-            replay.tell("rule", "replacing one point changes {0} by at most {1}", None, value, claim.args[1])
-
-
-def _tell(replay: Replay, scope: Scope, instance: Instance, relation: Term, multiplier: Term | None) -> None:
-    event = instance.event
-    told = (
-        instance.premise.remark(instance.shown, instance.values)
-        if instance.premise
-        else Step("premise", "by hypothesis")
-    )
-    reason, statement = (told.reason, told.premise) if told else ("by an elementary law", None)
-    if event and event.over:
-        reason += " for each member, and the union bound"
-    _tell_constants(replay, scope, instance, relation)
-    kind, share = ("inverted", replay.put(event.total_failure)) if event else ("premise", None)
-    values = tuple((name, replay.put(t)) for name, t in (told.values if told else ()))
-    replay.tell(
-        kind, reason, instance.shown, premise=statement, share=share, multiplier=multiplier, values=values
-    )
-
-
-def _applied(
-    goal: Goal, instance: Instance, relation: Term, conditions: Sequence[Term], is_alike: bool
-) -> Iterator[Move]:
-    event = instance.event
-
-    def prove(replay: Replay, scope: Scope) -> Fact:
-        met = [replay.next(scope) for _ in conditions]
-        facts = [] if event else [instance.fact(scope, replay.put)]
-        return settle(scope, replay.put(relation), *facts, *met, effort=NORMAL)
-
-    def tell(replay: Replay, multiplier: Term) -> None:
-        _tell(replay, goal.scope, instance, relation, multiplier)
-
-    detours = bool(instance.blocks) + bool(event and event.over)
-    detours += 2 * bool(event and not is_scalar(event.failure))
-    cost = 0.5 + len(instance.needs) + 0.3 * detours - is_alike
-    if instance.premise and not instance.premise.named:  # No model shows that a strict condition fails.
-        cost += 1.5 * any(c.op == "lt" and not holds(goal.scope, c) for t in conditions for c in conjuncts(t))
-    moves = bounded_by(
-        goal, relation, prove, cost, tell, conditions=tuple(Goal(goal.scope, c) for c in conditions)
-    )
-    return with_uses(moves, instance)
-
-
-def _on_event(goal: Goal, instance: Instance, good: Term) -> Move:
-    """Assume what an event gives. While that has a share in it, it stays a part of the claim."""
-    is_open = any(map(is_share, good.free))
-
-    def build(replay: Replay, scope: Scope) -> Fact:
-        _tell(replay, goal.scope, instance, good, None)
-        inner = scope.assume(replay.put(good))[0]
-        fact = replay.next(scope) if is_open else discharge(inner, replay.next(inner))
-        return restate(scope, replay.put(goal.claim), settle(scope, replay.put(good)), fact)
-
-    if is_open:
-        rest = Goal(goal.scope, b.implies(good, goal.claim), goal.chance, goal)
-    else:
-        rest = Goal(goal.scope.assume(good)[0], goal.claim, goal.chance, goal.origin)
-    is_asked_for = instance.premise is None or instance.premise.named
-    cost = is_open - 1.0 if is_asked_for else 0.5
-    if goal.chance is not None and not is_asked_for:
-        wanted, given = (
-            {t for t in atoms(normal(claim)) if not t.free.isdisjoint(goal.chance.samples)}
-            for claim in (goal.claim, good)
-        )
-        cost -= 0.8 * len(quantities(difference(goal.claim))) * (wanted == given and len(wanted) > 0) - 0.8
-    return Move((rest,), build, min(cost, 0.5), (instance,), instance.may_hold)
