@@ -43,6 +43,7 @@ from radproof import (
     mean,
     steps,
     sub_exponential,
+    sub_gaussian,
     sup,
     total,
 )
@@ -58,6 +59,7 @@ from radproof.theorems.probability import (
     mean_from_a_gaussian_tail,
     mean_from_an_exponential_tail,
     omega,
+    sub_gaussian_tail,
 )
 
 n = symbols("n", integer=True, positive=True)
@@ -198,7 +200,7 @@ exponential_moment_from_a_tail = Corollary(
 # ---- From a bound at each level ----
 
 X, start = Random("X", Reals), symbols("a", real=True)
-overshoot = Max(X - start, 0)
+overshoot, is_held_up = Max(X - start, 0), finite(E(Min(X, 0)))
 
 
 def lifted(bound, most, premise, reason):
@@ -209,7 +211,13 @@ def lifted(bound, most, premise, reason):
     )
     return {
         "claim": E(X) <= start + most,
-        "proof": steps(each, have(E(overshoot) <= most, by(premise)), have(X <= start + overshoot)),
+        "proof": steps(
+            each,
+            have(E(overshoot) <= most, by(premise)),
+            have(abs(X) <= abs(start) + overshoot - Min(X, 0)),
+            have(finite(E(X))),
+            have(X <= start + overshoot),
+        ),
     }
 
 
@@ -217,7 +225,7 @@ def from_a_tail(exponent, most, premise):
     def bound(s):
         return c * exp(-exponent(s) / b)
 
-    given = [finite(E(X)), c >= 1, forall(Interval.open(0, oo), lambda s: P(start + s < X) <= bound(s))]
+    given = [is_held_up, c >= 1, forall(Interval.open(0, oo), lambda s: P(start + s < X) <= bound(s))]
     return {"given": given, **lifted(bound, most, premise.at(W=overshoot, b=b, c=c), lambda s: by(at=s))}
 
 
@@ -245,7 +253,7 @@ def from_each_level(root, level, premise):
             have(P(start + s < X) <= 1 - chance(level(s))),
         )
 
-    given = [finite(E(X)), forall(Interval.open(0, 1), lambda delta: chance(delta) >= 1 - delta)]
+    given = [is_held_up, forall(Interval.open(0, 1), lambda delta: chance(delta) >= 1 - delta)]
     return {"given": given, **lifted(level, b, premise, reason)}
 
 
@@ -308,6 +316,30 @@ maximum_from_moments = Theorem(
         have(E(powers) <= n * K),
         have(E(top**p) <= E(powers)),
         by(mean_from_a_moment.at(W=top, K=n * K)),
+    ),
+)
+
+are_light = [
+    forall(indices(n), lambda i: sub_gaussian(Z(i, omega), nu)),
+    forall(indices(n), lambda i: Eq(E(Z(i, omega)), 0)),
+]
+
+
+def has_a_light_top(s):
+    return P(s < top) <= 2 * n * exp(-(s**2) / (2 * nu**2))
+
+
+_light_top = Lemma(given=are_light, claim=has_a_light_top(t), proof=by(sub_gaussian_tail))
+most, largest_square = 2 * nu**2 * (1 + log(2 * n)), sup(indices(n), lambda i: Z(i, omega) ** 2)
+
+expected_largest_square = Theorem(
+    title="The largest square of sub-Gaussian variables",
+    given=are_light,
+    claim=E(largest_square) <= most,
+    proof=steps(
+        fix(Interval.open(0, oo), lambda s: have(has_a_light_top(s), by(_light_top.at(t=s)))),
+        have(E(top**2) <= most, by(mean_from_a_gaussian_tail.at(W=top, c=2 * n, b=2 * nu**2))),
+        have(largest_square <= top**2),
     ),
 )
 

@@ -3,7 +3,7 @@
 Laws on the variance of a sum, on exponential moments, and on the divergence of two coins.
 """
 
-from sympy import And, Eq, Implies, Ne, Reals, log, symbols
+from sympy import And, Eq, Implies, Interval, Ne, Reals, exp, log, oo, sqrt, symbols
 
 from radproof import (
     Adapted,
@@ -11,9 +11,11 @@ from radproof import (
     E,
     Lemma,
     Map,
+    P,
     Point,
     Process,
     Random,
+    Sample,
     Space,
     almost_surely,
     binary_kl,
@@ -22,6 +24,7 @@ from radproof import (
     covariance,
     equals,
     finite,
+    fix,
     forall,
     have,
     indicator,
@@ -34,6 +37,7 @@ from radproof import (
     variance,
     when,
 )
+from radproof.theorems.laws import cauchy_schwarz
 
 n = symbols("n", integer=True, positive=True)
 p, b, rate = symbols("p b lambda", positive=True)
@@ -42,7 +46,7 @@ u = symbols("u", real=True)
 Omega = Space("Omega")
 omega = Random("omega", Distribution("P", Omega, bounded=False))
 family = Map("Y", [indices(n), Omega], Reals, bounded=False)
-places = indices(n)
+places, RAY, UNIT = indices(n), Interval(0, oo), Interval(0, 1)
 
 
 def Y(i):
@@ -66,6 +70,56 @@ variance_of_uncorrelated_terms = Lemma(
     ),
     law=when(spread, effort=1),
 )
+
+# ---- Means of special functions ----
+
+X = Space("X")
+wide, mu = Distribution("D", X, bounded=False), Distribution("D", X)
+g, w, share = (Map(name, X, own, bounded=False) for name, own in zip("gwf", (Reals, RAY, UNIT), strict=True))
+first, second = mean(wide, lambda x: w(x) * g(x)), mean(wide, lambda x: w(x) * g(x) ** 2)
+
+weighted_cauchy_schwarz = Lemma(
+    title="The Cauchy-Schwarz inequality",
+    given=[finite(mean(wide, w)), finite(second)],
+    claim=first**2 <= mean(wide, w) * second,
+    proof=by(cauchy_schwarz.at(f=lambda x: sqrt(w(x)), g=lambda x: sqrt(w(x)) * g(x))),
+    law=when(second, first, effort=1),
+)
+
+_chord = Lemma(given=[q <= 1], claim=exp(u * q) <= 1 + (exp(u) - 1) * q, proof=by())
+
+
+def below_the_chord(u):
+    moment = mean(wide, lambda x: exp(u * share(x)))
+    each = fix(
+        X, lambda x: have(exp(u * share(x)) <= 1 + (exp(u) - 1) * share(x), by(_chord.at(q=share(x), u=u)))
+    )
+    return {
+        "title": "The convexity of the exponential",
+        "claim": moment <= 1 + (exp(u) - 1) * mean(wide, share),
+        "proof": steps(each),
+        "law": when(moment, effort=1),
+    }
+
+
+moment_of_a_share = Lemma(**below_the_chord(u))
+unit_moment_of_a_share = Lemma(**below_the_chord(1))
+S, loss = Sample("S", mu, n), Map("f", X, RAY)
+
+
+def never(is_zero):
+    """A mean of losses is zero just if each is."""
+    whole = P(is_zero(mean(S, loss)))
+    return {
+        "title": "The independence of the draws",
+        "claim": Eq(whole, mean(mu, lambda x: indicator(loss(x) <= 0)) ** n),
+        "proof": steps(whole, equals(P(forall(S, lambda x: loss(x) <= 0)))),
+        "law": when(whole),
+    }
+
+
+no_loss = Lemma(**never(lambda y: y <= 0))
+zero_loss = Lemma(**never(lambda y: Eq(y, 0)))
 
 # ---- Martingales ----
 

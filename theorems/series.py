@@ -5,7 +5,23 @@ Laws on infinite sums. Each follows from the partial sums, and every later proof
 
 from sympy import Eq, Interval, Naturals, exp, oo, symbols
 
-from radproof import Lemma, by, equals, finite, fix, have, indicator, integers, integral, steps, total, when
+from radproof import (
+    Lemma,
+    P,
+    Random,
+    Uniform,
+    by,
+    equals,
+    finite,
+    fix,
+    have,
+    indicator,
+    integers,
+    integral,
+    steps,
+    total,
+    when,
+)
 from radproof.theorems.axioms import partial_integrals, partial_sums
 
 q = symbols("q", positive=True)
@@ -63,6 +79,26 @@ length_of_an_interval = Lemma(
     proof=steps(y, equals(integral(Interval(0, y), lambda x: 1)), equals(below_y)),
     law=when(below_y),
 )
+
+b, level = symbols("b y", real=True)
+U = Random("U", Uniform(a, b))
+
+
+def uniform_chance(event, opposite, rest):
+    """The `opposite` event is that the draw falls inside the interval `rest`."""
+    length = rest.end - rest.start
+    inside = integral(Interval(a, b), lambda x: indicator(opposite(x)))
+    return {
+        "title": "The uniform law",
+        "given": [a < b, a <= level, level <= b],
+        "claim": Eq((b - a) * P(event), b - a - length),
+        "proof": steps(length, equals(integral(rest, lambda x: 1)), equals(inside)),
+        "law": when(P(event)),
+    }
+
+
+uniform_below = Lemma(**uniform_chance(U <= level, lambda x: x > level, Interval(level, b)))
+uniform_above = Lemma(**uniform_chance(U >= level, lambda x: x < level, Interval(a, level)))
 
 
 def decay(x):

@@ -492,8 +492,9 @@ def _link_by_link(
 def _of_extreme(scope: Scope, t: Term) -> Fact:
     inner, x = scope.fix(t.name, t.domain)
     body = t.at(x)
-    if t.op == "inf" and sign(body):
-        return existence.bounded_above(inner, restate(inner, b.le(0, body), []))
+    if sign(body if t.op == "inf" else normal(b.neg(body))):
+        claim = b.le(0, body) if t.op == "inf" else b.le(body, 0)
+        return existence.bounded_above(inner, restate(inner, claim, []))
     with suppress(Refused):
         fact = bounded_in_size(inner, body, frozenset(), frozenset([x]))
         most = fact.claim.args[1]

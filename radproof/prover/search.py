@@ -276,7 +276,7 @@ class Search:
         if has_premises or goal.chance is not None:
             add(moves.anticipated, -0.01)
             add(moves.surrogates, -0.01)
-            add(moves.lifts)
+            add(moves.lifts, 3.0 * is_chance)
             add(self.applier.evident_moves, 2.0 * is_chance)
             for way, delay in ((FORWARD, 0.0), (BACKWARD, 1.0), (REMOTE, 3.0)):
                 later = replace(node, cost=node.cost + delay + 2.0 * is_chance)

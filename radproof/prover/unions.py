@@ -41,21 +41,28 @@ def _shares(event: Term, level: Term) -> Iterator[Term]:
                 yield from (scalar.tidy(b.mul(k, share)) for k in (2, 1) if k == 1 or has_two_sides)
 
 
+def _is_counted(k: Term, event: Term) -> bool:
+    """Whether the number enters the event's arithmetic, and is no mere label."""
+    return any(t.op in ("mul", "pow") and k in t.args for t in subterms(event))
+
+
 def moves(goal: Goal, probability: Term, chance: Chance) -> Iterator[Move]:
     good, level = chance.good, chance.level
     if good.op != "forall" or not b.has_only_whole_numbers(good.domain):
         return
     members = b.integers(1, good.domain.args[0]) if good.domain.op == "indices" else good.domain
     k, event = good.open()
+    is_counted = b.is_finite_range(members) and _is_counted(k, event)
     for share in dict.fromkeys((*_stated(goal.scope, k), *_shares(event, level))):
-        if k in share.free and share.free <= goal.scope.variables | {k}:
+        is_own = k in share.free
+        if (is_own or is_counted) and share.free <= goal.scope.variables | {k}:
             shares = binder("sum", k.name, members, lambda j: substitute(share, {k: j}))  # noqa: B023
             each = bind("forall", k, b.le(b.sub(1, share), averaged(chance.samples, b.indicator(event))))
             goals = (
                 Goal(goal.scope, b.conjunction(b.existing(shares), b.le(shares, level))),
                 Goal(goal.scope, each),
             )
-            yield Move(goals, partial(_build, goal, probability, chance, shares), -3.0)
+            yield Move(goals, partial(_build, goal, probability, chance, shares), -3.0 if is_own else -2.0)
 
 
 def _build(goal: Goal, probability: Term, chance: Chance, shares: Term, replay: Replay, outer: Scope) -> Fact:

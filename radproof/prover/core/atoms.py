@@ -28,7 +28,9 @@ from radproof.prover.forms import (
     is_average,
     is_expectation,
     is_scalar,
+    negated,
     rotations,
+    sides,
     size,
 )
 from radproof.prover.known import QUICK, arithmetic, around, declarations, holds, hypotheses
@@ -77,6 +79,8 @@ def about(scope: Scope, t: Term, level: int, generation: int) -> Iterator[Auxili
                     yield Auxiliary(claim, partial(_within, form, end, way), conditions(claim))
     if t.op not in ("num", "add", "mul") and sort_of(t) == "number" and sign(t) and not sign(normal(t)):
         yield by_rule(b.le(0, t), rules.declared, t)
+    if t.op == "mean" and not generation and normal(t) == t:
+        yield from _by_options(t)
     if t.op == "mean" and level and normal(t) == t:
         yield from samples.union_bounds(scope, t)
     if t.op == "mean" and t.domain.op == "uniform" and is_finite(scope, t.domain) and level:
@@ -135,6 +139,24 @@ def _within(t: Term, end: Term, way: int, scope: Scope) -> Fact:
     if way > 0:
         return restate(scope, claim, [rules.least_bound(inner, each, b.ONE, t.at(x), end)])
     return rules.forget(inner, algebra(inner, claim, [each, rules.upper_bound(inner, t, x)]))
+
+
+def _by_options(t: Term) -> Iterator[Auxiliary]:
+    """Over independent draws: that a maximum is below a level is that each of its options is."""
+    chain, body = chain_of(t)
+    if chain[1:] and b.is_indicator(body) and body.args[0].op == "le":
+        event = body.args[0]
+        for test, whole in ((event, t), (negated(event), b.sub(1, t))):
+            each = list(sides(test))[1:]
+            if len(each) == 2 and all(len(own.free.intersection(chain)) == 1 for own in each):
+                both = b.indicator(b.conjunction(*each))
+                same = b.eq(b.indicator(test), both)
+                claim = b.eq(whole, b.averaged(chain, both))
+                yield Auxiliary(claim, partial(_at_each_point, claim, chain, same), conditions(claim))
+
+
+def _at_each_point(claim: Term, chain: list[Term], relation: Term, scope: Scope) -> Fact:
+    return algebra(scope, claim, [samples.inside_out(chain, pointwise, [relation], scope)])
 
 
 def _square(v: Term) -> Auxiliary:

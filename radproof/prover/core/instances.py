@@ -232,6 +232,7 @@ def members(x: Term, domain: Term, pool: Pool, oldest: int) -> list[Term]:
             )
         ]
     found = [t for t in found if membership(t, domain) is not None]
+    in_balls = [t for t in found if kind.op == "ball" and t.op == "var" and t.domain.op == "ball"]
     return [
         *found,
         *[
@@ -239,7 +240,8 @@ def members(x: Term, domain: Term, pool: Pool, oldest: int) -> list[Term]:
             for t in found[:1]
             if sort_of(t) == "vector" and membership(b.scale(0, t), domain) is not None
         ],
-        *(b.scale(-1, t) for t in found if kind.op == "ball" and t.op == "var" and t.domain.op == "ball"),
+        *(b.scale(-1, t) for t in in_balls),
+        *(b.scale(kind.args[1], t) for t in in_balls if t.domain.args[1] == b.ONE != kind.args[1]),
     ]
 
 

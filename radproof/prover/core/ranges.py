@@ -179,10 +179,12 @@ def primitive(t: Term, x: Term) -> Term | None:
 
 
 def evaluated(t: Term) -> Iterator[Auxiliary]:
-    """An integral between finite ends, by an antiderivative."""
+    """An integral between finite ends, by an antiderivative. A uniform draw's chance is an integral."""
     whole = as_sum(t)
     if not is_continuum(whole.domain) or any(end.op == "infinity" for end in whole.domain.args):
         return
+    if t.op == "mean" and b.is_indicator(t.args[1]):
+        yield by_rule(existence.summed(t), existence.as_sum, t)
     x, body = whole.open()
     with suppress(Refused):
         if (level := primitive(normal(body), x)) is not None:

@@ -75,6 +75,7 @@ class Applier:
         self.is_exponential = "exp" in traits(root.claim, stated) or (
             is_unknown and has_tail_property(stated)
         )
+        self.is_unbounded = any(x.domain.op == "laws" and x.domain.data for x in root.scope.variables)
         self._pools: dict[Goal, Pool] = {}
         # Of two results that give the same, the one with the plainer hypotheses makes the plainer proof.
         usable = (premise for premise in premises if premise.named or not premise.is_step)
@@ -312,7 +313,6 @@ class Applier:
                 samples, unfold(good), failure, share, over, tuple(c for c in conditions if share in c.free)
             )
             self.events |= {share: event} if share else {}
-        demands = rule.premise.demands(own)
         yield (
             Instance(
                 rule.premise,
@@ -322,11 +322,16 @@ class Applier:
                 event,
                 joined,
                 self._prove,
-                partial(may_hold, goal.scope, demands),
+                partial(self._may_hold, goal.scope, rule.premise, own),
             ),
             relation,
             [unfold(put(c)) for c in rule.conditions],
         )
+
+    def _may_hold(self, scope: Scope, premise: Premise, values: dict[Term, Term]) -> bool:
+        standing = (t for x, t in values.items() if x.domain.op in ("laws", "classes") and not x.domain.data)
+        is_tame = not self.is_unbounded or all(is_bounded(scope, t) for t in standing if t.op != "image")
+        return is_tame and may_hold(scope, premise.demands(values))
 
     def _prove(self, scope: Scope, claim: Term) -> Fact:
         return self.inference.prove(scope, claim) if has_tail_property(claim) else hypothesis(scope, claim)

@@ -14,13 +14,24 @@ from radproof.prover.confidence import at_level
 from radproof.prover.core.instances import Pool, joined
 from radproof.prover.core.patterns import Match, match
 from radproof.prover.core.witnesses import direction, outermost
-from radproof.prover.forms import atoms, closed_parts, difference, is_relation, mentioning, quotient, size
+from radproof.prover.forms import (
+    atoms,
+    chain_of,
+    chance_form,
+    closed_parts,
+    difference,
+    is_relation,
+    mentioning,
+    negated,
+    quotient,
+    size,
+)
 from radproof.prover.goals import Goal
 from radproof.prover.known import hypotheses, sign_of
 from radproof.prover.premise import Event
 from radproof.prover.premises.rules import Rule
 from radproof.prover.premises.substitutions import Substitution
-from radproof.terms import Term, build as b, is_continuum, local, substitute, subterms
+from radproof.terms import Term, bind, build as b, is_continuum, local, substitute, subterms
 
 MOST = 3
 
@@ -74,10 +85,21 @@ def _without_ties(t: Term) -> Term:
     return t if t.op == "var" else t.with_args(list(map(_without_ties, t.args)))
 
 
+def _complemented(claim: Term) -> Term:
+    """A bound on each of some chances, as one on the chance of the opposite event."""
+    x, body = claim.open()
+    if (form := chance_form(body)) is None:
+        return claim
+    chance, is_good, level = form
+    drawn, event = chain_of(chance)
+    other = b.averaged(drawn, b.indicator(negated(event.args[0])))
+    return bind("forall", x, b.le(other, level) if is_good else b.le(b.sub(1, level), other))
+
+
 def _as_stated(goal: Goal, rule: Rule, m: Match) -> Match | None:
     """With the values at which a universal hypothesis of the rule is one of the goal's, if any is."""
     stated = [known.claim for known in hypotheses(goal.scope) if known.claim.op == "forall"]
-    stated += [own for t in stated if (own := _without_ties(t)) != t]
+    stated += [own for t in stated for own in (_without_ties(t), _complemented(t)) if own != t]
     found = None
     for claim in (t for t in rule.premise.given if t.op == "forall"):
         options = (own for t in stated for own in match(found or m, claim, t))
@@ -147,7 +169,7 @@ def _at_a_time(goal: Goal, rule: Rule, m: Match) -> Iterator[tuple[Match, Term |
     fixed = (x for x in goal.claim.free - goal.chance.scope.variables if is_whole(x))
     if time := min(fixed, key=lambda x: x.key, default=None):
         yield m.binding(times[0], time), time
-    elif rule.is_rigid or rule.premise.named:
+    else:
         yield m.binding(times[0], last := m.put(times[0].domain).args[0]), last
 
 

@@ -11,6 +11,7 @@ from radproof.kernel.evident import is_parametric, listed, sign, two_values
 from radproof.kernel.normal import normal, poly, times
 from radproof.kernel.polynomial import Poly, as_term, grouped, minus
 from radproof.prover.differences import lipschitz_bound, sensitivity_bound
+from radproof.prover.envelopes import bounded_in_size
 from radproof.prover.estimates import estimate
 from radproof.prover.forms import (
     atoms,
@@ -47,6 +48,8 @@ from radproof.terms import (
     unfold,
     widened,
 )
+
+RAISED = ("mean", "norm")
 
 
 class Misfit(Exception):
@@ -317,7 +320,7 @@ class Fitting:
                 summands = (as_term({m: -c}) for m, c in goal.items() if c < 0 and not quantities({m: c}))
                 yield from (self.values | {x: t} for t in sorted(summands, key=size)[:2])
                 return
-            own = named.get(x.name, b.ONE if self._is_only_a_factor(x) else None)
+            own = named.get(x.name, b.ONE if self._may_be_one(x) else None)
             if own is None or not (
                 (is_parametric(own) and is_parametric(x)) or own.domain == self.put(x.domain)
             ):
@@ -345,8 +348,13 @@ class Fitting:
                 )
                 self.values |= found.values if found else {}
 
-    def _is_only_a_factor(self, x: Term) -> bool:
-        return is_parametric(x) and {dict(monomial).get(x) for monomial in self.rule.pattern} == {1}
+    def _may_be_one(self, x: Term) -> bool:
+        """A common factor, or what trades one random term of an event against its width."""
+        if not is_parametric(x):
+            return False
+        is_traded = any(x in as_term(c).free for c in quantities(self.rule.pattern).values())
+        is_factor = {dict(monomial).get(x) for monomial in self.rule.pattern} == {1}
+        return is_factor or (is_traded and self.rule.likely is not None)
 
     def _best(self, x: Term) -> Term | None:
         """The free parameter that makes A/x + B x, or A x^2 - B x, least in the premise's bound."""
@@ -404,11 +412,11 @@ class Fitting:
             self.values |= found.values if found else {wanted: most} if is_meta(wanted) else {}
 
     def _plainer(self, scope: Scope, value: Term) -> Term:
-        """A parameter, raised to what the hypotheses allow for the sums and means in it."""
+        """A parameter, raised to what the hypotheses allow for the sums, means and lengths in it."""
         value = scalar.tidy(normal(value))
-        sums = frozenset(x for t in atoms(value) if t.op == "mean" for x in t.free if not is_parametric(x))
+        sums = frozenset(x for t in atoms(value) if t.op in RAISED for x in t.free if not is_parametric(x))
         stated = [fact.claim for fact in hypotheses(scope) if is_relation(fact.claim)]
-        is_stated = any(t.op == "mean" and t in atoms(value) for claim in stated for t in atoms(claim))
+        is_stated = any(t.op in RAISED and t in atoms(value) for claim in stated for t in atoms(claim))
         most = span(scope, value, sums)[1] if is_stated else None
         return scalar.tidy(most) if most else value
 
@@ -452,6 +460,8 @@ class Fitting:
         # A range that moves with a true mean is seldom what a bound was stated with.
         has_a_mean = sharp and moving and any(t.op == "mean" and not is_average(t) for t in atoms(sharp))
         yield from filter(None, (plain, sharp) if has_a_mean else (sharp, plain))
+        if known.op == "abs" and above and wanted.op == "app":
+            yield bounded_in_size(scope, normal(known.args[0]), wanted.args[1].free, moving).claim.args[1]
 
 
 def _function_space(meta: Term) -> Term:
