@@ -15,6 +15,7 @@ from radproof import (
     Point,
     Random,
     assume,
+    at_most,
     by,
     chained,
     dot,
@@ -83,6 +84,12 @@ quadratic_form = Lemma(
 def is_read(j):
     return indicator(Ne(v[j], 0))
 
+
+mean_size = Lemma(
+    claim=mean(axes, sizes(v)) <= norm(v) / sqrt(d),
+    proof=steps(mean(axes, sizes(v)), at_most(norm(v, 1) / d), at_most(norm(v) / sqrt(d))),
+    law=chained(),
+)
 
 a, b = Map("a", axes, Reals), Map("b", axes, Reals)
 

@@ -187,3 +187,20 @@ mean_of_the_largest_coordinate = Theorem(
     ),
     law=chained(),
 )
+squares = total(axes, lambda j: Z[j] ** 2)
+
+mean_length_by_coordinates = Theorem(
+    title="The length of a vector with sub-Gaussian coordinates",
+    given=has_light_coordinates,
+    claim=E(norm(Z)) <= sigma * sqrt(d),
+    proof=steps(
+        fix(axes, lambda j: have(E(Z[j] ** 2) <= sigma**2)),
+        have(E(squares) <= d * sigma**2),
+        have(Eq(dot(Z, Z), squares)),
+        have(E(dot(Z, Z)) <= d * sigma**2),
+        E(norm(Z)),
+        at_most(sqrt(E(dot(Z, Z)))),
+        at_most(sigma * sqrt(d)),
+    ),
+    law=chained(),
+)

@@ -29,7 +29,18 @@ from radproof.prover.forms import atoms, rotations
 from radproof.prover.known import arithmetic, declarations, sign_of, sure
 from radproof.prover.lemmas import elementary
 from radproof.prover.ranges import objects, span
-from radproof.terms import Term, bind, build as b, carrier, is_whole, sign, space_of, subterms, summands
+from radproof.terms import (
+    Term,
+    bind,
+    binder,
+    build as b,
+    carrier,
+    is_whole,
+    sign,
+    space_of,
+    subterms,
+    summands,
+)
 
 MOST, MOST_TRIED, DEEPEST = 4, 10, 64
 # Nonzero while a step of arithmetic is being proved. Its side conditions need no chain of their own.
@@ -237,6 +248,8 @@ class Bounds:
             return  # An average over signs loses too much if its terms are bounded one by one.
         if t.op in ("mean", "sum", "sup"):
             yield from self._under(scope, t, aim)
+        if t.op == "mean" and aim.detours and t.args[1].op == "sup" and b.is_vector_space(carrier(t.domain)):
+            yield from self._by_a_mean_length(scope, t, aim)
         if aim.allows(t):
             yield itself(scope, t)
         inner = absolute_of(t) or t
@@ -245,6 +258,13 @@ class Bounds:
         elif not is_size(t) and inner is t:
             step = partial(algebra, scope, b.le(t, b.absolute(t)), ())
             yield from (then(scope, t, step, bound) for bound in self.above(scope, b.absolute(t), aim))
+
+    def _by_a_mean_length(self, scope: Scope, t: Term, aim: Aim) -> Iterator[Bound]:
+        """A mean over a random vector is bounded by that of one of its norms, on which laws then bear."""
+        for order in ("oo", 2):
+            length = binder("mean", t.name, t.domain, partial(b.norm, order=order))
+            for first in self._under(scope, t, aim._replace(detours=0).keeping(length)):
+                yield from (then(scope, t, first.prove, own) for own in self.above(scope, first.value, aim))
 
     def _under(self, scope: Scope, t: Term, aim: Aim) -> Iterator[Bound]:
         """A bound on each term gives one on their mean, their sum or their supremum."""

@@ -22,6 +22,7 @@ from radproof.prover.core.chains.views import (
     by_definition,
     classes_in,
     forms,
+    is_constant,
     is_over_signs,
     kinds_in,
     parts,
@@ -39,7 +40,6 @@ from radproof.terms import (
     Term,
     binder,
     build as b,
-    is_whole,
     sign,
     sort_of,
     substitute,
@@ -65,7 +65,7 @@ class Chains:
         self.looks_false, self.bounds = looks_false, Bounds(self._linked)
         self.remarks: list[Step] = []
         self.used: list[Fact] = []  # the instances of links that have been proved
-        self.work = 0
+        self.work, self._target = 0, b.ZERO
         self._busy: list[Link] = []  # the detours whose hypotheses are being worked on
 
     def above(self, scope: Scope, t: Term, target: Term, passes: Passes = PASSES) -> Iterator[Bound]:
@@ -74,6 +74,7 @@ class Chains:
         for count, is_greedy in passes:
             self.work = (MOST_WORK - QUICK_WORK) * (passes == GREEDY)
             aim = Aim((), count, is_greedy).keeping(target)
+            self._target = target
             is_direct = (count, is_greedy) == DIRECT
             found = self._at_once(scope, t, target, aim) if is_direct else self.bounds.above(scope, t, aim)
             for bound in found:
@@ -234,8 +235,7 @@ class Chains:
             for own, form in found + [(m, pattern)] * (not found or any(map(m.is_open, patterns[1:]))):
                 yield from placed(own, patterns[1:], (*taken, form))
 
-        is_cut = link.premise and link.large.op == "add" and classes_in(link.small) and not waiting
-        found = _with_a_radius(m, link, aim) if is_cut else placed(m, waiting, ())
+        found = (own for whole in placed(m, waiting, ()) for own in _with_a_radius(whole, link, self._target))
         return itertools.islice(found, MOST_MATCHES)
 
     # ---- Constants ----
@@ -303,11 +303,15 @@ def _reaching(m: Match, link: Link, target: Term) -> Iterator[Match]:
         yield from itertools.islice(match(own, large, target), 1)
 
 
-def _with_a_radius(m: Match, link: Link, aim: Aim) -> Iterator[Match]:
-    """A summand that nothing else settles, as the radius in Dudley's bound, is a symbol of the goal."""
-    alone = [x for u in summands(link.large) for x in u.free if m.is_open(x) and u.free == {x}]
-    symbols = [u for u in aim.kept if u.kind == "symbol" and sign(u) and not is_whole(u)]
-    yield from [m.binding(x, u) for x in alone[:1] for u in symbols] or [m]
+def _with_a_radius(m: Match, link: Link, target: Term) -> list[Match]:
+    """A summand that nothing else settles, as the radius in Dudley's bound, is the target's or 1/√m."""
+    is_cut = link.premise and link.large.op == "add" and is_over_signs(link.small)
+    alone = [(x, u) for u in summands(link.large) if is_cut for x in u.free & m.open if u.free == {x}]
+    for x, summand in alone[:1]:
+        radii = [normal(b.div(b.mul(u, x), summand)) for u in summands(target) if is_constant(u) and sign(u)]
+        radii = sorted((u for u in radii if x not in u.free), key=size)[:1]
+        return [m, *(m.binding(x, u) for u in radii or [b.div(1, b.sqrt(m.put(link.small.domain.args[1])))])]
+    return [m]
 
 
 def _signs(claim: Term) -> list[Term]:
