@@ -3,7 +3,7 @@
 Online gradient descent, gradient descent on a smooth function, and the perceptron.
 """
 
-from sympy import And, Eq, Reals, log, sqrt, symbols
+from sympy import Eq, Reals, log, sqrt, symbols
 
 from radproof import (
     Corollary,
@@ -379,7 +379,9 @@ perceptron = Theorem(
     title="The perceptron's mistake bound",
     given=[
         norm(v) <= 1,
-        forall(rounds, lambda t: And(norm(z(t)) <= R, dot(v, z(t)) >= gamma, dot(weights(t - 1), z(t)) <= 0)),
+        forall(rounds, lambda t: dot(v, z(t)) >= gamma),
+        forall(rounds, lambda t: dot(weights(t - 1), z(t)) <= 0),
+        forall(rounds, lambda t: norm(z(t)) <= R),
     ],
     claim=(R / gamma) ** 2 >= T,
     proof=steps(

@@ -6,6 +6,7 @@ The mean of the largest inner product with a Gaussian vector, over a ball, a fin
 from sympy import Eq, Reals, exp, log, oo, sqrt, symbols
 
 from radproof import (
+    Ball,
     Corollary,
     E,
     Lemma,
@@ -27,6 +28,7 @@ from radproof import (
     dot,
     equals,
     exists,
+    finite,
     fix,
     forall,
     have,
@@ -37,8 +39,10 @@ from radproof import (
     sub_gaussian,
     sup,
     total,
+    variance,
 )
 from radproof.theorems.axioms import a_cover
+from radproof.theorems.light_tails import variance_of_a_sub_gaussian
 from radproof.theorems.probability import _maxima, expected_maximum_of_sub_gaussians, sub_gaussian_tail
 
 d, n = symbols("d n", integer=True, positive=True)
@@ -190,17 +194,44 @@ mean_of_the_largest_coordinate = Theorem(
 squares = total(axes, lambda j: Z[j] ** 2)
 
 mean_length_by_coordinates = Theorem(
-    title="The length of a vector with sub-Gaussian coordinates",
-    given=has_light_coordinates,
+    title="The mean length of a random vector",
+    given=[forall(axes, lambda j: E(Z[j] ** 2) <= sigma**2)],
     claim=E(norm(Z)) <= sigma * sqrt(d),
     proof=steps(
-        fix(axes, lambda j: have(E(Z[j] ** 2) <= sigma**2)),
+        have(finite(E(dot(Z, Z)))),
+        have(E(dot(Z, Z)) <= E(squares)),
         have(E(squares) <= d * sigma**2),
-        have(Eq(dot(Z, Z), squares)),
-        have(E(dot(Z, Z)) <= d * sigma**2),
         E(norm(Z)),
         at_most(sqrt(E(dot(Z, Z)))),
         at_most(sigma * sqrt(d)),
     ),
     law=chained(),
+)
+
+
+def with_light_tails(given, *lines):
+    """The `lines` show that a coordinate is centred and sub-Gaussian."""
+
+    def second_moment(j):
+        spread = have(variance(Z[j]) <= sigma**2, by(variance_of_a_sub_gaussian))
+        return steps(*(line(j) for line in lines), spread, have(E(Z[j] ** 2) <= sigma**2))
+
+    return {
+        "given": given,
+        "claim": E(norm(Z)) <= sigma * sqrt(d),
+        "proof": steps(fix(axes, second_moment), by(mean_length_by_coordinates.at(sigma=sigma))),
+        "law": chained(),
+    }
+
+
+length_with_light_coordinates = Corollary(**with_light_tails(has_light_coordinates))
+length_of_a_sub_gaussian_vector = Corollary(
+    **with_light_tails(
+        [
+            forall(Ball(V, 1), lambda e: Eq(E(dot(e, Z)), 0)),
+            forall(Ball(V, 1), lambda e: sub_gaussian(dot(e, Z), sigma)),
+        ],
+        lambda j: have(Eq(E(Z[j]), 0)),
+        lambda j: have(sub_gaussian(Z[j], sigma)),
+    )
 )

@@ -27,7 +27,7 @@ def moves(chains: Chains, goal: Goal) -> Iterator[Move]:
     for monomial, c in small.items():
         t = product_term(monomial)
         if t.free <= goal.scope.variables and (geometry_in(t) or classes_in(t)):
-            for bound in itertools.islice(chains.above(goal.scope, t, target, PASSES[:5]), 2):
+            for bound in itertools.islice(chains.above(goal.scope, t, target, PASSES[:5]), 3):
                 relation = b.le(t, bound.value)
 
                 yield from bounded_by(goal, relation, partial(_proved, chains, relation), -0.5, factor=c)

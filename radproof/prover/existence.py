@@ -47,6 +47,7 @@ from radproof.terms import (
     Term,
     bind,
     build as b,
+    fresh,
     is_continuum,
     is_diffuse,
     is_law,
@@ -127,6 +128,7 @@ def _attempts(scope: Scope, claim: Term, laws: Sequence[Law]) -> Iterator[Callab
     yield from (partial(chain.dominated, larger, None) for larger in _by_jensen(chain.body.args[0]))
     yield from _by_support(chain, t)
     yield from _by_a_finite_index(scope, t)
+    yield from _by_coordinates(chain, stated)
     if len(p) == 1:
         yield from _without_bounded_factors(chain, next(iter(p)))
         yield from _by_tonelli(chain, t, next(iter(p)))
@@ -254,12 +256,14 @@ def _detached(scope: Scope, known: Known) -> Fact:
 
 
 def _values(scope: Scope, claim: Term, wanted: Term) -> list[Term]:
-    if not is_continuum(claim.domain):
-        return members_at(scope, claim, wanted)
     x = var(claim.name, claim.domain, "meta", "instance 0")
+    is_vector = sort_of(x) == "vector" and not is_diffuse(claim.domain)
+    if not is_continuum(claim.domain) and not is_vector:
+        return members_at(scope, claim, wanted)
     patterns = (normal(t) for t in subterms(claim.at(x)) if t.op == "exists_absolutely" and not t.loose)
     found = [m.values[x] for t in patterns for m in match(Match.of([x]), t, wanted) if not m.open]
-    return list(dict.fromkeys([*found, *members_at(scope, claim, wanted), b.ONE, b.MINUS_ONE]))
+    usual = () if is_vector else (b.ONE, b.MINUS_ONE)
+    return list(dict.fromkeys([*found, *members_at(scope, claim, wanted), *usual]))
 
 
 def _objects(t: Term) -> set[Term]:
@@ -367,6 +371,21 @@ def _by_a_finite_index(scope: Scope, t: Term) -> Iterator[Callable[[], Fact]]:
             chain = _Chain.of(scope, form, 1)
             yield partial(chain.dominated, chain.body, ())
             return
+
+
+def _by_coordinates(chain: _Chain, stated: Sequence[Known]) -> Iterator[Callable[[], Fact]]:
+    """A random vector's length, or its square, has a mean if that of each coordinate does."""
+    length = chain.body.args[0]
+    x = length.args[0] if length.op in ("norm", "dot") and len(set(length.args)) == 1 else length
+    if x is length or x.op not in READINGS or b.is_matrix(x):
+        return
+    universals = (own.claim for own in stated if own.claim.op == "forall")
+    if any(u.op == "dot" for claim in universals for u in subterms(claim)):
+        space = b.vector_space(x)
+        axes = b.uniform(b.indices(b.size_of(space)))
+        j = fresh("j", axes)
+        sizes = bind("mean", j, b.power(b.absolute(b.dot(x, b.basis(space, j))), len(length.args)))
+        yield partial(chain.dominated, b.mul(b.size_of(space), sizes), None)
 
 
 def _in_one_stage(scope: Scope, t: Term) -> Iterator[tuple[Term, Callable[[], Fact]]]:

@@ -258,3 +258,11 @@ def chain_of(t: Term) -> tuple[list[Term], Term]:
         x, t = opened(t, whole, *chain)
         chain.append(x)
     return chain, t
+
+
+def taken_apart(claim: Term) -> list[Term]:
+    """The claim, and if it is a universal conjunction, each part for all."""
+    if claim.op == "and":
+        return [claim, *(part for arg in claim.args for part in taken_apart(arg))]
+    parts = taken_apart(claim.args[1]) if claim.op == "forall" else ()
+    return [claim.with_args((claim.domain, part)) for part in parts] or [claim]

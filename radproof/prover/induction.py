@@ -11,7 +11,7 @@ from radproof.kernel.defined import definition
 from radproof.kernel.evident import is_whole, sign
 from radproof.kernel.existence import in_two_stages, tower
 from radproof.kernel.normal import normal, poly
-from radproof.kernel.polynomial import as_term, grouped, product_term
+from radproof.kernel.polynomial import as_term, product_term
 from radproof.kernel.scope import algebra, assumption, combine, discharge, generalize, restate, variable_of
 from radproof.prover import estimates
 from radproof.prover.core.ranges import inducted, is_sequence
@@ -21,8 +21,9 @@ from radproof.prover.forms import (
     conjuncts,
     in_turn,
     is_average,
-    is_parameter,
     is_relation,
+    quantities,
+    quotient,
     size,
 )
 from radproof.prover.known import hypotheses
@@ -204,11 +205,12 @@ def _given_the_past(scope: Scope, claim: Term, k: Term, prove: Prove) -> Fact:
 def _in_proportion(scope: Scope, known: Fact, claim: Term, k: Term, prove: Prove) -> Fact:
     """The factor by which a step shrinks a mean is read off the hypotheses' bound, given the past."""
     inner, _, after = _conditioned(scope, b.sub(*claim.args), k)
-    before = poly(_draws(known.claim)[0].at(variable_of(inner)))
-    lead = max(before, key=lambda monomial: size(product_term(monomial)))
+    values = {t: t.at(variable_of(inner)) for t in _draws(known.claim)}
+    before = quantities(poly(put(b.sub(*known.claim.args), values)))
     bounded = estimates.estimate(inner, after, 1)
-    parts = grouped(poly(bounded.value if bounded else after), is_parameter)
-    c = normal(b.div(as_term(parts[lead]), before[lead])) if lead in parts else b.ONE
+    parts = quantities(poly(bounded.value if bounded else after))
+    lead = max(filter(parts.__contains__, before), key=lambda own: size(product_term(own)), default=None)
+    c = as_term(quotient(parts[lead], before[lead])) if lead else b.ONE
     change = b.le(b.sub(*claim.args), b.mul(c, b.sub(*known.claim.args)))
     return combine(scope, claim, [(b.ONE, prove(scope, change)), (c, known)])
 

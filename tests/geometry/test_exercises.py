@@ -8,7 +8,9 @@ from radproof import (
     Distribution,
     E,
     FunctionClass,
+    Independent,
     Lemma,
+    Random,
     Map,
     Matrices,
     Point,
@@ -92,7 +94,28 @@ def cover(functions, radius=epsilon):
 regret = norm(w - v) ** 2 / (2 * eta * T) + eta * R**2 / 2
 entropy = integral(Interval(epsilon, oo), lambda t: sqrt(log(cover(F, t)) / m))
 
+noise = Independent("X", Interval(-1, 1), T)
+is_centred = forall(indices(T), lambda t: Eq(E(noise(t)), 0))
+running_mean = iterate(p, lambda t, x: x - (x - noise(t)) / t, T)
+Z = Random("Z", V)
+
 TRUE = {
+    "a random recursion, from its first step": ([is_centred], E(running_mean**2) <= 1 / T),
+    "a Lipschitz recursion": (
+        [],
+        norm(iterate(v, lambda t, x: residual(x), T)) <= (1 + op(A)) ** T * norm(v),
+    ),
+    "a coordinate at a time": ([], norm(entrywise(lambda s: Max(s - R, 0) - Max(-s - R, 0), v) - v, oo) <= R),
+    "a length that exists by its coordinates": (
+        [forall(indices(d), lambda j: E(Z[j] ** 2) <= R**2)],
+        E(norm(Z)) <= R * sqrt(d),
+    ),
+    "an interval that may be empty": (
+        [epsilon <= 2],
+        empirical_rademacher(F, S)
+        <= 4 * epsilon + 12 * integral(Interval(epsilon, 2), lambda t: sqrt(log(cover(F, t)) / m)),
+    ),
+    "one parameter": ([], covering_number(Interval(0, 1), lambda x, y: abs(x - y), epsilon) <= 1 + 1 / epsilon),
     "a difference of outer products": (
         [],
         norm(outer(v, v) - outer(w, w), "fro") <= (norm(v) + norm(w)) * norm(v - w),
@@ -133,7 +156,7 @@ def test_auto_proves(name):
 
 @pytest.mark.parametrize(
     ("given", "claim"),
-    [([p >= 1, p <= q], norm(v, p) <= norm(v, q)), ([], cover(F | G) <= Max(cover(F), cover(G)))],
+    [([], E(running_mean**2) <= 1 / T), ([p >= 1, p <= q], norm(v, p) <= norm(v, q)), ([], cover(F | G) <= Max(cover(F), cover(G)))],
 )
 def test_auto_does_not_prove(given, claim):
     assert attempt(Lemma(given=given, claim=claim, proof=auto)).status == "gap"

@@ -15,7 +15,15 @@ from radproof.kernel.polynomial import Poly, as_term, grouped, scaled
 from radproof.kernel.scope import assumption, restate
 from radproof.prover.core.linear import of_a_mean, stationary
 from radproof.prover.core.patterns import Match, match, operations
-from radproof.prover.forms import conjuncts, difference, is_existence, is_relation, quotient, size
+from radproof.prover.forms import (
+    conjuncts,
+    difference,
+    is_existence,
+    is_relation,
+    quotient,
+    size,
+    taken_apart,
+)
 from radproof.prover.lemmas import Auxiliary, all_conditions, membership
 from radproof.terms import (
     Term,
@@ -74,6 +82,8 @@ class Pool:
             self.generation[t] = generation
             if t.op in ("le", "lt", "eq") and is_relation(t):
                 self.add(as_term(difference(t)), generation)
+            for part in taken_apart(t)[1:] if t.op == "forall" else ():
+                self.add(part, generation)
             if inner_product := of_a_mean(t):
                 self.add(inner_product, generation)
         for arg in () if t.op in ("var", "exists_absolutely") else t.args:

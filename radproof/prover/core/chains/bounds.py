@@ -32,11 +32,11 @@ from radproof.prover.ranges import objects, span
 from radproof.terms import (
     Term,
     bind,
-    binder,
     build as b,
     carrier,
     is_whole,
     sign,
+    sort_of,
     space_of,
     subterms,
     summands,
@@ -248,7 +248,7 @@ class Bounds:
             return  # An average over signs loses too much if its terms are bounded one by one.
         if t.op in ("mean", "sum", "sup"):
             yield from self._under(scope, t, aim)
-        if t.op == "mean" and aim.detours and t.args[1].op == "sup" and b.is_vector_space(carrier(t.domain)):
+        if t.op == "mean" and aim.detours and t.args[1].op == "sup":
             yield from self._by_a_mean_length(scope, t, aim)
         if aim.allows(t):
             yield itself(scope, t)
@@ -261,8 +261,10 @@ class Bounds:
 
     def _by_a_mean_length(self, scope: Scope, t: Term, aim: Aim) -> Iterator[Bound]:
         """A mean over a random vector is bounded by that of one of its norms, on which laws then bear."""
-        for order in ("oo", 2):
-            length = binder("mean", t.name, t.domain, partial(b.norm, order=order))
+        x, body = t.open()
+        drawn = (u for u in subterms(body) if u.op in READINGS and not u.loose and x in u.free)
+        vectors = [u for u in drawn if sort_of(u) == "vector" and not b.is_matrix(u)][:1]
+        for length in (bind("mean", x, b.norm(u, order)) for u in vectors for order in ("oo", 2)):
             for first in self._under(scope, t, aim._replace(detours=0).keeping(length)):
                 yield from (then(scope, t, first.prove, own) for own in self.above(scope, first.value, aim))
 

@@ -31,7 +31,7 @@ from radproof.prover.core.chains.views import (
 from radproof.prover.core.laws import Law
 from radproof.prover.core.patterns import Match, match
 from radproof.prover.differences import lipschitz_bound
-from radproof.prover.forms import conjuncts, in_turn, is_existence, is_relation, is_scalar, size
+from radproof.prover.forms import conjuncts, in_turn, is_existence, is_relation, is_scalar, size, taken_apart
 from radproof.prover.known import holds, hypotheses, per_scope, plainly_known
 from radproof.prover.lemmas import elementary, membership
 from radproof.prover.outcome import Step
@@ -214,8 +214,12 @@ class Chains:
     def _directed(self, scope: Scope, m: Match, link: Link, t: Term, aim: Aim) -> Iterator[Match]:
         """What only the larger side shows is some quantity of the goal or of a hypothesis."""
         waiting = sorted((u for u in _quantities(link.large) if m.is_open(u)), key=size)
+        covers = (Term("cover", u.args, u.data) for u in aim.kept if u.op == "packing")
         known = (
-            own for u in (*aim.kept, *_stated(scope)) for own in (u, by_definition(u)) if own and own != t
+            own
+            for u in (*aim.kept, *covers, *_stated(scope))
+            for own in (u, by_definition(u))
+            if own and own != t
         )
         targets = [form for u in dict.fromkeys(known) for form in forms(u)] if waiting else []
 
@@ -246,7 +250,8 @@ class Chains:
         if claim is None:
             yield m
             return
-        stated = [known.claim for known in hypotheses(scope) if known.claim.op == claim.op]
+        alike = (known.claim for known in hypotheses(scope) if known.claim.op == claim.op)
+        stated = [part for whole in alike for part in taken_apart(whole)]
         stated = stated if claim.op == "forall" or any(t.op == "ite" for t in subterms(claim)) else []
         stated += [m.put(t) for t in [_reflexive(m, claim)] if t]
         fits = (own for t in stated for own in itertools.islice(match(m, claim, t), 1))
@@ -308,9 +313,11 @@ def _with_a_radius(m: Match, link: Link, target: Term) -> list[Match]:
     is_cut = link.premise and link.large.op == "add" and is_over_signs(link.small)
     alone = [(x, u) for u in summands(link.large) if is_cut for x in u.free & m.open if u.free == {x}]
     for x, summand in alone[:1]:
-        radii = [normal(b.div(b.mul(u, x), summand)) for u in summands(target) if is_constant(u) and sign(u)]
+        terms = [u for u in target.args if target.op == "add" and is_constant(u) and sign(u)]
+        radii = [normal(b.div(b.mul(u, x), summand)) for u in terms]
+        usual = b.div(1, b.sqrt(m.put(link.small.domain.args[1])))
         radii = sorted((u for u in radii if x not in u.free), key=size)[:1]
-        return [m, *(m.binding(x, u) for u in radii or [b.div(1, b.sqrt(m.put(link.small.domain.args[1])))])]
+        return [m, *(m.binding(x, u) for u in (*radii, usual))]
     return [m]
 
 
