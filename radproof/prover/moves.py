@@ -13,18 +13,21 @@ from radproof.kernel.means import averaged
 from radproof.kernel.normal import normal, poly, times
 from radproof.kernel.polynomial import Poly, as_term, atom, constant, minus, plus, scaled
 from radproof.kernel.scope import discharge, generalize
-from radproof.prover import samples
+from radproof.prover import estimates, samples
 from radproof.prover.core.patterns import operations
 from radproof.prover.core.witnesses import outermost
 from radproof.prover.forms import (
     CONNECTED,
     as_supremum,
+    atoms,
     chain_of,
     closed_parts,
     conjuncts,
     difference,
+    fix_all,
     fixed_in,
     is_average,
+    is_draw,
     is_existence,
     is_expectation,
     is_relation,
@@ -40,8 +43,9 @@ from radproof.prover.forms import (
     sole,
 )
 from radproof.prover.goals import Goal, Move, Replay, bounded_by, by_rule
-from radproof.prover.known import decided, hypotheses, instances_at, restate, sign_of
+from radproof.prover.known import decided, holds, hypotheses, instances_at, restate, sign_of
 from radproof.prover.lemmas import Auxiliary, guarded
+from radproof.prover.ranges import objects, span
 from radproof.prover.screening import looks_false
 from radproof.prover.settle import settle
 from radproof.terms import (
@@ -57,6 +61,7 @@ from radproof.terms import (
     space_of,
     substitute,
     subterms,
+    widened,
 )
 
 # ---- Logic ----
@@ -92,6 +97,25 @@ def _for_each(goal: Goal) -> Move:
     return Move((goal.then(claim.at(x), inner),), build)
 
 
+def _for_each_pair(goal: Goal) -> Iterator[Move]:
+    """Two finite ranges as one, for a union bound over both."""
+    claim, rest = goal.claim, goal.claim.args[1]
+    if rest.op != "forall" or rest.domain.loose:
+        return
+    if not is_finite(goal.scope, b.product(claim.domain, rest.domain)):
+        return
+    pairs = b.product(claim.domain, rest.domain)
+    each = binder("forall", "p", pairs, lambda p: claim.at(b.proj(p, 0)).at(b.proj(p, 1)))
+
+    def build(replay: Replay, scope: Scope) -> Fact:
+        known = replay.next(scope)
+        scopes, point, body = fix_all(scope, replay.put(claim), lambda t: t.op == "forall", 2)
+        own = rules.specialize(scopes[2], replay.put(each), b.tuple_of(*point))
+        return generalize(scopes[1], generalize(scopes[2], restate(scopes[2], body, known, own)))
+
+    yield Move((goal.then(each),), build, -0.1)
+
+
 def logic(goal: Goal) -> Iterator[Move]:
     claim = goal.claim
     match claim.op:
@@ -106,6 +130,7 @@ def logic(goal: Goal) -> Iterator[Move]:
                 )
         case "forall":
             yield _for_each(goal)
+            yield from _for_each_pair(goal) if goal.chance else ()
         case "not" if claim.args[0].op in CONNECTED:
             yield from_parts(goal, negated(claim.args[0]))
         case "or":
@@ -141,6 +166,12 @@ def forced(goal: Goal) -> Iterator[Move]:
             return
     if goal.claim.op == "eq":
         return
+    for t in atoms(as_term(residual)) if goal.origin is not None else ():
+        known = is_draw(t) and t.free <= scope.variables and estimates.of_mean(scope, t, estimates.EQUAL)
+        if known and not any(map(is_draw, subterms(known.value))):
+            rest = poly(replace(as_term(residual), {t: known.value}))
+            yield Move((goal.leaving(rest),), partial(_at_its_value, goal, t))
+            return
     if (simpler := decided(scope, residual)) != residual and quantities(residual):
         yield Move((goal.leaving(simpler),), lambda r, inner: settle(inner, r.put(goal.claim), r.next(inner)))
         return
@@ -151,6 +182,11 @@ def forced(goal: Goal) -> Iterator[Move]:
             if move := next(by_lemma(goal, lemma, 0.0), None):
                 yield move
                 return
+
+
+def _at_its_value(goal: Goal, t: Term, replay: Replay, scope: Scope) -> Fact:
+    known = estimates.of_mean(scope, t, estimates.EQUAL)
+    return settle(scope, replay.put(goal.claim), *([known.prove()] if known else []), replay.next(scope))
 
 
 def _proved(lemma: Auxiliary, replay: Replay, scope: Scope) -> Fact:
@@ -204,10 +240,21 @@ def _fix_member(goal: Goal, t: Term, supremum: Term, c: Poly) -> Move:
     return Move((goal.leaving(_swapped(goal, t, c, supremum.at(x)), inner),), build, 0.3)
 
 
+def _by_coordinates(goal: Goal, t: Term) -> Iterator[Move]:
+    """The largest coordinate is one of finitely many, which a union bound can count."""
+    space = widened(space_of(t.args[0]))
+    if space.op == "var" and space.domain.args:
+        axes = b.indices(b.size_of(space))
+        largest = binder("sup", "j", axes, lambda j: b.absolute(b.dot(t.args[0], Term("basis", (space, j)))))
+        yield from by_rule(goal, b.le(t, largest), partial(settled, b.le(t, largest)), 0.0, "")
+
+
 def lossless(goal: Goal) -> Iterator[Move]:
     """Go into the first maximum or supremum that is to be small."""
     for t, c, way in signed_atoms(goal):
         supremum = as_supremum(t)
+        if way > 0 and goal.chance and t.op == "norm" and t.data == "oo":
+            yield from _by_coordinates(goal, t)
         if way > 0 and t.op == "max":
             yield _each_option(goal, t, c)
             return
@@ -365,6 +412,19 @@ def surrogates(goal: Goal) -> Iterator[Move]:
         claim = b.le(as_term(excess), 0)
         if quantities(excess).keys() - quantities(true).keys() and not looks_false(goal.scope, claim):
             yield from by_rule(goal, claim, partial(settled, claim), -1.0, "pointwise", factor=constant(1))
+            yield from _clipped(goal, sample, true, seen)
+
+
+def _clipped(goal: Goal, sample: Term, true: Poly, seen: Poly) -> Iterator[Move]:
+    """Cut the larger function off at the most that the smaller one is, which narrows its range."""
+    most = span(goal.scope, as_term(true), objects(goal.scope))[1]
+    (average, c), *others = means_in(scaled(seen, -1))
+    top = span(goal.scope, average, objects(goal.scope))[1]
+    if most and not others and not (top and holds(goal.scope, b.le(b.mul(as_term(c), top), most))):
+        i, body = average.open()
+        lower = bind("mean", i, b.minimum(most, b.mul(as_term(c), body)))
+        claim = b.le(b.add(as_term(true), as_term(seen)), b.sub(averaged([sample], lower), lower))
+        yield from by_rule(goal, claim, partial(settled, claim), -1.5, "pointwise", factor=constant(1))
 
 
 def _in_expectation(goal: Goal, relation: Term) -> Poly | None:

@@ -10,10 +10,10 @@ from radproof import (
     FunctionClass,
     Independent,
     Lemma,
-    Random,
     Map,
     Matrices,
     Point,
+    Random,
     Sample,
     Signs,
     Space,
@@ -115,7 +115,10 @@ TRUE = {
         empirical_rademacher(F, S)
         <= 4 * epsilon + 12 * integral(Interval(epsilon, 2), lambda t: sqrt(log(cover(F, t)) / m)),
     ),
-    "one parameter": ([], covering_number(Interval(0, 1), lambda x, y: abs(x - y), epsilon) <= 1 + 1 / epsilon),
+    "one parameter": (
+        [],
+        covering_number(Interval(0, 1), lambda x, y: abs(x - y), epsilon) <= 1 + 1 / epsilon,
+    ),
     "a difference of outer products": (
         [],
         norm(outer(v, v) - outer(w, w), "fro") <= (norm(v) + norm(w)) * norm(v - w),
@@ -156,7 +159,11 @@ def test_auto_proves(name):
 
 @pytest.mark.parametrize(
     ("given", "claim"),
-    [([], E(running_mean**2) <= 1 / T), ([p >= 1, p <= q], norm(v, p) <= norm(v, q)), ([], cover(F | G) <= Max(cover(F), cover(G)))],
+    [
+        ([], E(running_mean**2) <= 1 / T),
+        ([p >= 1, p <= q], norm(v, p) <= norm(v, q)),
+        ([], cover(F | G) <= Max(cover(F), cover(G))),
+    ],
 )
 def test_auto_does_not_prove(given, claim):
     assert attempt(Lemma(given=given, claim=claim, proof=auto)).status == "gap"

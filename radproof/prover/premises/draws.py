@@ -5,6 +5,7 @@ from __future__ import annotations
 import itertools
 from collections.abc import Iterator, Sequence
 from dataclasses import replace as changed
+from functools import lru_cache
 
 from radproof.kernel.evident import is_parametric, is_whole
 from radproof.kernel.normal import normal, poly, times
@@ -49,7 +50,7 @@ def from_moments(goal: Goal, rule: Rule) -> Iterator[Substitution]:
 
 
 def _is_curved(mean: Term) -> bool:
-    return any(t.op in ("pow", "exp") for t in subterms(mean.args[1]))
+    return any(t.op in ("pow", "exp", "abs", "max") for t in subterms(mean.args[1]))
 
 
 def _completed(
@@ -66,9 +67,17 @@ def _completed(
             yield Substitution(goal.scope, hidden=frozenset(drawn), values=values, is_whole=True)
 
 
+def _without_ties(t: Term) -> Term:
+    """A bound on the chance of an event is one on that of the strict event."""
+    if b.is_indicator(t) and t.args[0].op == "le":
+        return t.with_args([Term("lt", t.args[0].args), *t.args[1:]])
+    return t if t.op == "var" else t.with_args(list(map(_without_ties, t.args)))
+
+
 def _as_stated(goal: Goal, rule: Rule, m: Match) -> Match | None:
     """With the values at which a universal hypothesis of the rule is one of the goal's, if any is."""
     stated = [known.claim for known in hypotheses(goal.scope) if known.claim.op == "forall"]
+    stated += [own for t in stated if (own := _without_ties(t)) != t]
     found = None
     for claim in (t for t in rule.premise.given if t.op == "forall"):
         options = (own for t in stated for own in match(found or m, claim, t))
@@ -76,18 +85,20 @@ def _as_stated(goal: Goal, rule: Rule, m: Match) -> Match | None:
     return found
 
 
+@lru_cache(maxsize=1 << 12)
+def _directed(relation: Term) -> list[tuple[Term, int]]:
+    """Its quantities, each with the way in which it moves the excess of the smaller side."""
+    forms = dict.fromkeys((b.sub(*relation.args), as_term(difference(relation))))
+    found = ((t, direction(excess, t)) for excess in forms for t in outermost(excess) if not is_parametric(t))
+    return list(dict.fromkeys(found))
+
+
 def _of_terms(goal: Goal, rule: Rule, start: Match) -> Iterator[Match]:
     """A quantity that the rule bounds is one that the goal wants bounded on that side."""
-
-    def quantities(relation: Term) -> Iterator[tuple[Term, int]]:
-        for excess in dict.fromkeys((b.sub(*relation.args), as_term(difference(relation)))):
-            yield from ((t, direction(excess, t)) for t in outermost(excess) if not is_parametric(t))
-
-    wanted = list(quantities(goal.claim))
     is_demanding = any(t.op == "forall" and is_continuum(t.domain) for t in rule.premise.given)
-    for pattern, way in sorted(dict.fromkeys(quantities(rule.relation)), key=lambda pair: -len(pair[0].free)):
+    for pattern, way in sorted(_directed(rule.relation), key=lambda pair: -len(pair[0].free)):
         is_plain = pattern.op == "mean" and pattern.args[1].op == "app"
-        for target, own in wanted:
+        for target, own in _directed(goal.claim):
             fits = pattern.op == target.op and (rule.relation.op == "eq" or way * own >= 0)
             for m in itertools.islice(match(start, pattern, target), 2 * fits):
                 # Any mean fits a plain one, so something else must speak for the rule.
