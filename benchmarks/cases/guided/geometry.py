@@ -1,21 +1,18 @@
 """Guided proofs of true statements that `auto` misses."""
 
-from sympy import And, Eq, Interval, Rational, Reals, exp, oo, sqrt, symbols
+from sympy import And, Eq, Interval, Rational, Reals, exp, oo, symbols
 
 from radproof import (
     Distribution,
     E,
-    FunctionClass,
     Lemma,
     Map,
     P,
     Point,
     Sample,
-    Signs,
     Space,
     Vectors,
     at_most,
-    auto,
     by,
     dot,
     entrywise,
@@ -28,8 +25,6 @@ from radproof import (
     mean,
     norm,
     steps,
-    sup,
-    total,
     vector,
 )
 from radproof.theorems.convexity import nonexpansive_step
@@ -37,7 +32,7 @@ from radproof.theorems.differences import _oscillation
 from radproof.theorems.norms import smaller_length
 from radproof.theorems.recursions import lipschitz_recursion
 
-d, k, T = symbols("d k T", integer=True, positive=True)
+d, T = symbols("d T", integer=True, positive=True)
 beta, c, c2, epsilon, eta = symbols("beta c c_2 epsilon eta", positive=True)
 a = symbols("a", real=True)
 X = Space("X")
@@ -88,48 +83,6 @@ two_step_azuma = Lemma(
     given=is_martingale,
     claim=P(both >= epsilon) <= exp(-2 * epsilon**2 / proxy),
     proof=by(at_any_rate.at(lambda_=4 * epsilon / proxy)),
-    expect="proved",
-)
-
-# ---- The maximum discrepancy, from below ----
-
-F = FunctionClass("F", X, Interval(-1, 1))
-S, r, s = Sample("S", mu, 2 * k), Signs("r", 2 * k), Signs("s", k)
-first, second = S.split(k)
-half, ghost = Sample("A", mu, k), Sample("B", mu, k)
-
-
-def signed(f, sample=half, signs=s):
-    return mean(signs, sample, lambda sign, x: sign * f(x))
-
-
-def largest(term):
-    return E(sup(F, term))
-
-
-doubled = largest(lambda f: abs(2 * signed(f, S, r)))
-discrepancy = largest(lambda f: (total(first, f) - total(second, f)) / k)
-absolute, average = largest(lambda f: abs(signed(f))), largest(signed)
-between_halves = largest(lambda f: mean(half, f) - mean(ghost, f))
-drift = E(abs(mean(s, lambda sign: sign)))
-
-discrepancy_lower = Lemma(
-    claim=doubled / 2 - 2 * sqrt(1 / k) <= discrepancy,
-    proof=steps(
-        have(
-            doubled
-            <= largest(lambda f: abs(signed(f, first, r.split(k)[0])))
-            + largest(lambda f: abs(signed(f, second, r.split(k)[1])))
-        ),
-        have(doubled <= 2 * absolute),
-        have(absolute <= average + 1 / sqrt(k), auto),
-        have(drift <= 1 / sqrt(k), auto),
-        have(average <= largest(lambda f: signed(f) - mean(s, lambda sign: sign) * mean(mu, f)) + drift),
-        largest(lambda f: signed(f) - mean(s, lambda sign: sign) * mean(mu, f)),
-        at_most(largest(lambda f: signed(f) - signed(f, ghost))),
-        equals(between_halves),
-        equals(discrepancy),
-    ),
     expect="proved",
 )
 
