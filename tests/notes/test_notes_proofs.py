@@ -17,6 +17,7 @@ FILE = r"""
 from sympy import *
 from radproof import *
 from radproof.theorems.rademacher import hoeffding, theorem_2_1
+from radproof.theorems.martingales import azuma
 from radproof.theorems.probability import chebyshev_inequality, sub_gaussian_tail
 
 n = Symbol("n", integer=True, positive=True)
@@ -66,6 +67,13 @@ two_sided = Lemma(
     given=[sub_gaussian(Y, 1)],
     claim=P(Abs(Y - E(Y)) >= s) <= 2 * exp(-(s**2) / 2),
     proof=by(sub_gaussian_tail),
+)
+M = Process("M", Interval(-1, 1), n)
+stake = Predictable("A", M, Interval(0, 1))
+betting = Lemma(
+    given=[forall(indices(n), lambda i: almost_surely(Eq(E(M(i), given=M.before(i)), 0)))],
+    claim=P(total(indices(n), lambda i: stake(i) * M(i)) >= s) <= exp(-(s**2) / (4 * n)),
+    proof=by(azuma),
 )
 wrong = Lemma(claim=x <= 1, proof=by(), wording="All is small.", argument="Clearly.")
 """
@@ -134,6 +142,10 @@ def test_a_hypothesis_is_applied_to_named_values(entries):
 
 def test_a_premises_letter_is_not_equated_with_the_authors(entries):
     assert "with $2t$ in place of $t$" in said(entries["deviations"].proof[0])
+
+
+def test_a_process_is_not_shown_by_the_past_that_a_premise_reads(entries):
+    assert "$Σ_{i=1}^n Aᵢ Mᵢ < s$" in said(entries["betting"].proof[0])
 
 
 def test_a_symmetric_case_takes_a_sentence(entries):

@@ -67,9 +67,9 @@ def evaluate(t, point, edges=False):
 
     With `edges`, a base of zero does not count as delicate.
     """
-    if t.op in ("mean", "sup"):
+    if t.op in ("mean", "sup", "inf"):
         values = [evaluate(t.at(b.num(k)), point, edges) for k in ((1, 2, 3) if t.op == "mean" else (-1, 1))]
-        return sum(values) / 3 if t.op == "mean" else max(values)
+        return sum(values) / 3 if t.op == "mean" else max(values) if t.op == "sup" else min(values)
     if t.op == "var":
         return point[printing.name(t.name)]
     if t.op == "num":
