@@ -243,6 +243,12 @@ def members(x: Term, domain: Term, pool: Pool, oldest: int) -> list[Term]:
     ]
 
 
+def on_the_sphere(ball: Term, vectors: Sequence[Term]) -> Iterator[Term]:
+    """The ends of the ball's diameter along each of a statement's own vectors."""
+    own = [t for t in vectors if t.kind == "named"][:2]
+    return (b.scale(b.div(b.mul(way, ball.args[1]), b.norm(t, 2)), t) for t in own for way in (1, -1))
+
+
 def is_nested(x: Term, value: Term, body: Term) -> bool:
     """Whether a map of vectors would be read at one of its own values."""
     is_read = value.op == "app" and sort_of(value) == "vector" == sort_of(value.args[1])
