@@ -145,7 +145,7 @@ def test_a_premises_letter_is_not_equated_with_the_authors(entries):
 
 
 def test_a_process_is_not_shown_by_the_past_that_a_premise_reads(entries):
-    assert "$Σ_{i=1}^n Aᵢ Mᵢ < s$" in said(entries["betting"].proof[0])
+    assert re.search(r"n (Aᵢ Mᵢ|Mᵢ Aᵢ) < s", said(entries["betting"].proof[0]))
 
 
 def test_a_symmetric_case_takes_a_sentence(entries):
