@@ -264,6 +264,14 @@ def chain_of(t: Term) -> tuple[list[Term], Term]:
     return chain, t
 
 
+def taken_apart(claim: Term) -> list[Term]:
+    """The claim, and if it is a universal conjunction, each part for all."""
+    if claim.op == "and":
+        return [claim, *(part for arg in claim.args for part in taken_apart(arg))]
+    parts = taken_apart(claim.args[1]) if claim.op == "forall" else ()
+    return [claim.with_args((claim.domain, part)) for part in parts] or [claim]
+
+
 @lru_cache(maxsize=1 << 12)
 def has_chance(claim: Term) -> bool:
     return any(is_draw(t) and b.is_indicator(t.args[1]) for t in subterms(claim))
