@@ -91,13 +91,14 @@ _chord = Lemma(given=[q <= 1], claim=exp(u * q) <= 1 + (exp(u) - 1) * q, proof=b
 
 def below_the_chord(u):
     moment = mean(wide, lambda x: exp(u * share(x)))
-    each = fix(
-        X, lambda x: have(exp(u * share(x)) <= 1 + (exp(u) - 1) * share(x), by(_chord.at(q=share(x), u=u)))
-    )
+
+    def at(x):
+        return have(exp(u * share(x)) <= 1 + (exp(u) - 1) * share(x), by(_chord.at(q=share(x), u=u)))
+
     return {
         "title": "The convexity of the exponential",
         "claim": moment <= 1 + (exp(u) - 1) * mean(wide, share),
-        "proof": steps(each),
+        "proof": steps(fix(X, at)),
         "law": when(moment, effort=1),
     }
 
