@@ -48,6 +48,7 @@ from radproof import (
     total,
 )
 from radproof.theorems.axioms import partial_sums, proper_integrals, telescoping
+from radproof.theorems.light_tails import moments_from_an_exponential_moment
 from radproof.theorems.probability import (
     Omega,
     T,
@@ -197,6 +198,17 @@ exponential_moment_from_a_tail = Corollary(
         by(mean_from_a_polynomial_tail.at(W=exp(rate * W), p=order, c=c)),
     ),
 )
+
+moments_from_a_tail = Corollary(
+    title="The moments from an exponential tail",
+    given=[c >= 1, has_tail(W, lambda s: c * exp(-s / b))],
+    claim=E(W**p) <= 2 * sqrt(c) * (2 * p * b) ** p * exp(-p),
+    proof=steps(
+        have(E(exp(W / (2 * b))) <= 2 * sqrt(c), by(exponential_moment_from_a_tail.at(lambda_=1 / (2 * b)))),
+        by(moments_from_an_exponential_moment.at(W=W, b=2 * b, K=2 * sqrt(c), p=p)),
+    ),
+)
+
 # ---- From a bound at each level ----
 
 X, start = Random("X", Reals), symbols("a", real=True)

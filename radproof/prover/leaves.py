@@ -37,7 +37,7 @@ from radproof.prover.goals import Goal, Move, Node, Replay
 from radproof.prover.known import FULL, NORMAL, holds, hypotheses
 from radproof.prover.lemmas import conditions
 from radproof.prover.premises.applying import Applier, inner_quantities
-from radproof.prover.screening import fails_for_long_samples, looks_false
+from radproof.prover.screening import extremes, fails_for_long_samples, looks_false
 from radproof.prover.unknowns import Unknowns, bearing_on, cancelling, is_plausible
 from radproof.terms import Term, build as b, opened, substitute
 
@@ -47,7 +47,6 @@ POINTS = 64  # at which a claim on numbers is tested
 # How long each turn at closing a goal waits.
 TURNS = (0.0, 1.5, 5.0)
 LARGE = b.num(10**9)
-STRONG = b.num(1000), b.div(1, 1000)  # At one of these, an unknown in a hypothesis asks much.
 Found = TypeVar("Found")
 
 
@@ -148,8 +147,7 @@ class Leaves:
 
     def is_beyond_arithmetic(self, goal: Goal) -> bool:
         assumed = bearing_on(goal) - goal.claim.free if self.unknowns else ()
-        options = [dict.fromkeys(assumed, value) for value in STRONG[: 2 if assumed else 1]]
-        return not any(is_plausible(goal, values, tries=POINTS) for values in options)
+        return not any(is_plausible(goal, values, tries=POINTS) for values in extremes(assumed))
 
     def _is_open(self, goal: Goal) -> bool:
         """Whether it waits for the unknowns."""

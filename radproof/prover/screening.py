@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from radproof.kernel import Fact, Scope
 from radproof.kernel.normal import normal
@@ -17,7 +17,18 @@ from radproof.prover.forms import (
 )
 from radproof.prover.known import hypotheses, per_scope
 from radproof.search import looks_false as fails_in_a_model
-from radproof.terms import BINDERS, Sequent, Term, bind, build as b, fresh, is_sample, replace, subterms
+from radproof.terms import (
+    BINDERS,
+    Sequent,
+    Term,
+    bind,
+    build as b,
+    fresh,
+    is_sample,
+    replace,
+    substitute,
+    subterms,
+)
 
 COPIES = 200
 
@@ -61,10 +72,21 @@ def is_atypical(scope: Scope, claim: Term, samples: tuple[Term, ...]) -> bool:
     if any(c < 0 for c in widths.values()) or any(map(is_expectation, small)):
         return False
     sizes = frozenset(x.domain.args[1] for x in samples if x.domain.args[1].op == "var")
-    claims = (*_given(scope), b.le(as_term(rest), 0))
-    *given, typical = (_repeated(_typical(normal(t), samples), sizes) for t in claims)
-    is_drawn = any(not t.free.isdisjoint(samples) for t in (*given, typical))
-    return bool(sizes) and not is_drawn and fails_in_a_model(Sequent(tuple(given), typical))
+    claims = [_typical(normal(t), samples) for t in (*_given(scope), b.le(as_term(rest), 0))]
+    if not sizes or any(not t.free.isdisjoint(samples) for t in claims):
+        return False
+
+    def fails(values: dict[Term, Term]) -> bool:
+        *given, typical = (_repeated(substitute(t, values), sizes) for t in claims)
+        return fails_in_a_model(Sequent(tuple(given), typical))
+
+    return all(map(fails, extremes(x for t in claims for x in t.free if x.kind == "unknown")))
+
+
+def extremes(unknowns: Iterable[Term]) -> list[dict[Term, Term]]:
+    """At one of these values, a claim is about as weak as a constant in a book would make it."""
+    own = list(unknowns)
+    return [dict.fromkeys(own, value) for value in (b.num(30), b.div(1, 30))[: 1 + bool(own)]]
 
 
 def _typical(t: Term, samples: Sequence[Term]) -> Term:

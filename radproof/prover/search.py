@@ -35,9 +35,9 @@ from radproof.prover.leaves import Leaves, distance, until_refused
 from radproof.prover.premise import Instance, Premise
 from radproof.prover.premises.applying import BACKWARD, FORWARD, REMOTE, Applier
 from radproof.prover.premises.rules import Rule
-from radproof.prover.screening import is_atypical, looks_false
+from radproof.prover.screening import extremes, is_atypical, looks_false
 from radproof.prover.unknowns import Unknowns
-from radproof.terms import build as b, substitute, subterms
+from radproof.terms import Term, build as b, substitute, subterms
 
 MOST_MOVES = 120
 NEXT_TURN = 0.06  # how long each further few premises wait
@@ -182,15 +182,19 @@ class Search:
         key = normal(claim), unsolved, tuple(use.key for use in node.uses[:-1]), len(node.goals)
         is_repeat = key in self._seen
         self._seen.add(key)
-        is_open = None in values.values() or not self.unknowns.isdisjoint(claim.free)
-        if is_repeat or is_open or not is_relation(claim):
+        if is_repeat or None in values.values() or not is_relation(claim):
             is_quantile = all(t.op != "exp" for t in subterms(goal.chance.level))
             return 2.0 * is_repeat + (bool(unsolved) and is_quantile)
-        if claim.free.isdisjoint(goal.chance.samples) and "sup" not in operations(claim):
-            return 2.0 * (self.leaves.is_false(goal.then(claim)) or self.leaves.is_unlikely(goal.then(claim)))
+        options = (substitute(claim, values) for values in extremes(self.unknowns & claim.free))
+        return 2.0 * all(self._falls_short(goal.then(own), goal.chance.samples) for own in options)
+
+    def _falls_short(self, goal: Goal, samples: Sequence[Term]) -> bool:
+        claim = goal.claim
+        if claim.free.isdisjoint(samples) and "sup" not in operations(claim):
+            return self.leaves.is_false(goal) or self.leaves.is_unlikely(goal)
         # What a further premise could bound is left out.
         rest = minus(difference(claim), part(difference(claim), lambda t: t.op in ("mean", "sup")))
-        return 2.0 * self.leaves.is_beyond_arithmetic(goal.then(b.le(as_term(rest), 0)))
+        return self.leaves.is_beyond_arithmetic(goal.then(b.le(as_term(rest), 0)))
 
     def _key(self, node: Node) -> tuple[object, ...]:
         goals = tuple(

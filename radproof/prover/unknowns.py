@@ -16,7 +16,7 @@ from radproof.prover.forms import atoms, difference, is_relation, quantities
 from radproof.prover.goals import Goal
 from radproof.prover.known import FULL, NORMAL, hypotheses
 from radproof.scalar.sampling import PLAUSIBLE_POINTS
-from radproof.terms import BINDERS, Term, build as b, substitute
+from radproof.terms import BINDERS, Term, build as b, replace, substitute
 
 Unknowns = Mapping[Term, tuple[Term, ...]]
 # What is tried where no proof leaves an inequality to solve.
@@ -84,6 +84,11 @@ def cancelling(claim: Term, unknown: Term, allowed: Sequence[Term]) -> Term | No
     return normal(b.maximum(*found)) if found else None
 
 
+def _in_lengths(claim: Term) -> Term:
+    squares = (t for t in atoms(claim) if t.op == "dot" and t.args[0] == t.args[1])
+    return replace(claim, {t: b.power(b.norm(t.args[0], 2), 2) for t in squares})
+
+
 def solve(goals: Sequence[Goal], unknowns: Unknowns) -> dict[Term, Term] | None:
     values: dict[Term, Term] = {}
     for unknown, allowed in unknowns.items():
@@ -91,7 +96,8 @@ def solve(goals: Sequence[Goal], unknowns: Unknowns) -> dict[Term, Term] | None:
         for goal in goals:
             claim = _own_part(substitute(goal.claim, values), unknown, unknowns)
             if unknown in bearing_on(goal.then(claim)):
-                value = scalar.sharpest(context(goal.then(claim)), for_arithmetic(claim), unknown, allowed)
+                plain = _in_lengths(for_arithmetic(claim))
+                value = scalar.sharpest(context(goal.then(claim)), plain, unknown, allowed)
                 value = value or cancelling(claim, unknown, allowed)
                 if value is None:
                     return None
@@ -107,19 +113,20 @@ def solve(goals: Sequence[Goal], unknowns: Unknowns) -> dict[Term, Term] | None:
     return values if len(unknowns) == 1 or _all_hold(goals, values) else None
 
 
-def _all_hold(goals: Sequence[Goal], values: Mapping[Term, Term]) -> bool:
+def _all_hold(goals: Sequence[Goal], values: Mapping[Term, Term], plainly: bool = False) -> bool:
     def holds(goal: Goal) -> bool:
         stated = (known.claim for known in hypotheses(goal.scope))
         given = [substitute(t, values) for t in stated if not t.free.isdisjoint(values) and not _is_floor(t)]
         scope = goal.scope.assume(b.conjunction(*given))[0] if given else goal.scope
-        return settle.closed(scope, substitute(goal.claim, values), (), FULL, 2) is not None
+        effort = (NORMAL, 1) if plainly and not is_scalar(goal.claim) else (FULL, 2)
+        return settle.closed(scope, substitute(goal.claim, values), (), *effort) is not None
 
     return all(map(holds, goals))
 
 
 def may_improve(goals: Sequence[Goal], best: Mapping[Term, Term]) -> bool:
     """Whether a proof that leaves these goals would give the best values so far too."""
-    return all(is_plausible(goal, best) for goal in goals) and _all_hold(goals, best)
+    return all(is_plausible(goal, best) for goal in goals) and _all_hold(goals, best, plainly=True)
 
 
 def are_equal(root: Goal, values: Mapping[Term, Term], best: Mapping[Term, Term]) -> bool:

@@ -20,6 +20,7 @@ from radproof.prover.forms import (
     chance_form,
     closed_parts,
     difference,
+    has_chance,
     is_relation,
     mentioning,
     negated,
@@ -103,7 +104,8 @@ def _as_stated(goal: Goal, rule: Rule, m: Match) -> Match | None:
     found = None
     for claim in (t for t in rule.premise.given if t.op == "forall"):
         options = (own for t in stated for own in match(found or m, claim, t))
-        found = next(options, found)
+        # A bound that may be any function would take in whatever doesn't fit.
+        found = next((own for own in options if not any(map(has_chance, own.values.values()))), found)
     return found
 
 
