@@ -148,6 +148,7 @@ def main(wanted: str) -> None:
             "eval": [*RADPROOF, "eval", "corollary_4_5", "m=1000", "delta=5%"],
             "one statement, from Python": [sys.executable, "-c", one],
             "the lecture, proofs only": [*fresh, LECTURE, "--no-search"],
+            "verify": [*RADPROOF, "verify"],
             "the library": [*RADPROOF, "check"],
             "the library again, cached": [*RADPROOF, "check"],
             "50 statements": [*fresh, file("50", many_statements(50))],

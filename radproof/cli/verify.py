@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import os
 import sys
 import time
@@ -12,6 +13,7 @@ from typing import TYPE_CHECKING
 
 import click
 
+from radproof import memory
 from radproof.cli import options
 from radproof.cli.output import emit, tell
 from radproof.errors import InputError
@@ -30,7 +32,13 @@ def _of_the_library() -> dict[Certified, bool]:
 
     if not all(map(built, topics())):
         raise InputError("the library has changed since its proofs were saved: run `radproof verify --save`")
-    return {found: bool(found.entry.status) for found in shipped().values()}
+    with memory.seldom_collected():
+        is_meant = {found: bool(found.entry.status) for found in shipped().values()}
+        gc.freeze()  # The saved proofs live to the end.
+        for found in is_meant:
+            if found.theorem:  # This replays it.
+                memory.trim()
+    return is_meant
 
 
 def _loaded(files: Sequence[Path]) -> list[Sequence[Statement]]:
