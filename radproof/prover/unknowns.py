@@ -12,7 +12,7 @@ from radproof.kernel.polynomial import Monomial, as_term
 from radproof.kernel.scope import for_arithmetic
 from radproof.prover import settle
 from radproof.prover.core.instances import critical
-from radproof.prover.forms import atoms, difference, is_relation, quantities
+from radproof.prover.forms import atoms, difference, is_relation, is_scalar, quantities
 from radproof.prover.goals import Goal
 from radproof.prover.known import FULL, NORMAL, hypotheses
 from radproof.scalar.sampling import PLAUSIBLE_POINTS
