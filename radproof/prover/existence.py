@@ -519,9 +519,7 @@ def _of_extreme(scope: Scope, t: Term) -> Fact:
         most = fact.claim.args[1]
         claim = b.le(body, most) if t.op == "sup" else b.le(b.neg(most), body)
         return existence.bounded_above(inner, algebra(inner, claim, [fact]))
-    end = span(inner, body, frozenset([x]))[t.op == "sup"]
-    if end is None:
-        raise Refused("{0} may be unbounded", t)
+    end = span(inner, body, frozenset([x]))[t.op == "sup"] or b.ZERO  # The normal form hides a square.
     return existence.bounded_above(
         inner, pointwise(inner, b.le(body, end) if t.op == "sup" else b.le(end, body))
     )

@@ -358,6 +358,11 @@ def _atom(m: Match, pattern: Term, target: Term) -> Matches:
 def _factored(m: Match, unknown: Sequence[tuple[Term, int]], value: Poly) -> Matches:
     """Share a product's factors between two open atoms."""
     ((monomial, c),) = value.items()
+    numbers = [k for k, (t, n) in enumerate(unknown) if t.op == "var" and n == 1]
+    if len(monomial) == 1 and len(numbers) == 1 and unknown[1 - numbers[0]][0].op == "exp":
+        factor, rest = unknown[numbers[0]][0], unknown[1 - numbers[0] :][:1]
+        for found in match(m, factor, b.num(c)):
+            yield from _solved(found, {tuple(rest): Fraction(1)}, {monomial: Fraction(1)})
     for count in range(1, min(len(monomial), 4)):
         for own in itertools.combinations(monomial, count):
             parts = {own: c}, {tuple(factor for factor in monomial if factor not in own): Fraction(1)}
