@@ -309,15 +309,16 @@ def _reaching(m: Match, link: Link, target: Term) -> Iterator[Match]:
 
 
 def _with_a_radius(m: Match, link: Link, target: Term) -> list[Match]:
-    """A summand that nothing else settles, as the radius in Dudley's bound, is the target's or 1/√m."""
+    """A summand that nothing else settles, as the radius in Dudley's bound, is the target's, or 1/√m."""
     is_cut = link.premise and link.large.op == "add" and is_over_signs(link.small)
     alone = [(x, u) for u in summands(link.large) if is_cut for x in u.free & m.open if u.free == {x}]
     for x, summand in alone[:1]:
         terms = [u for u in target.args if target.op == "add" and is_constant(u) and sign(u)]
         radii = [normal(b.div(b.mul(u, x), summand)) for u in terms]
-        usual = b.div(1, b.sqrt(m.put(link.small.domain.args[1])))
+        is_closed = not any(_quantities(link.large))
+        usual = [b.div(1, b.sqrt(m.put(link.small.domain.args[1])))] * is_closed
         radii = sorted((u for u in radii if x not in u.free), key=size)[:1]
-        return [m, *(m.binding(x, u) for u in (*radii, usual))]
+        return [m, *(m.binding(x, u) for u in (*radii, *usual))]
     return [m]
 
 
