@@ -67,8 +67,12 @@ class Encoding:
             )
             self.definitions[name] = f"(declare-const {name} {sort}){linear}", used
             self.curved |= {name: curved} if curved else {}
-        self._using.append(self._names[key])
-        return self._names[key]
+        name = self._names[key]
+        if name not in self.definitions:  # It is met inside its own definition, where nothing is known of it.
+            name = f"{name}_"
+            self.definitions[name] = f"(declare-const {name} {sort})", []
+        self._using.append(name)
+        return name
 
     def claim(self, t: Term) -> str:
         return self._named(t, "Bool", lambda name: [f"(= {name} {form})" for form in self._forms(t)])

@@ -37,8 +37,8 @@ from radproof.prover.goals import Goal, Move, Node, Replay
 from radproof.prover.known import FULL, NORMAL, holds, hypotheses
 from radproof.prover.lemmas import conditions
 from radproof.prover.premises.applying import Applier, inner_quantities
-from radproof.prover.screening import extremes, fails_for_long_samples, looks_false
-from radproof.prover.unknowns import Unknowns, bearing_on, cancelling, is_plausible
+from radproof.prover.screening import fails_for_long_samples, looks_false
+from radproof.prover.unknowns import Unknowns, bearing_on, cancelling, extremes, is_plausible
 from radproof.terms import Term, build as b, opened, substitute
 
 # What each costs, in steps of the search.
@@ -147,7 +147,7 @@ class Leaves:
 
     def is_beyond_arithmetic(self, goal: Goal) -> bool:
         assumed = bearing_on(goal) - goal.claim.free if self.unknowns else ()
-        return not any(is_plausible(goal, values, tries=POINTS) for values in extremes(assumed))
+        return not any(is_plausible(goal, values, tries=POINTS) for values in extremes(self.allowed, assumed))
 
     def _is_open(self, goal: Goal) -> bool:
         """Whether it waits for the unknowns."""

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from radproof.kernel import Fact, Scope
 from radproof.kernel.normal import normal
@@ -62,7 +62,7 @@ def fails_for_long_samples(scope: Scope, claim: Term) -> bool:
 
 
 @per_scope
-def is_atypical(scope: Scope, claim: Term, samples: tuple[Term, ...]) -> bool:
+def is_atypical(scope: Scope, claim: Term, samples: tuple[Term, ...], *values: tuple[Term, Term]) -> bool:
     """Whether an inequality fails for long samples whose means are the true ones, with its shares at 0."""
     if claim.op not in ("le", "lt") or not all(map(is_sample, samples)):
         return False
@@ -75,18 +75,8 @@ def is_atypical(scope: Scope, claim: Term, samples: tuple[Term, ...]) -> bool:
     claims = [_typical(normal(t), samples) for t in (*_given(scope), b.le(as_term(rest), 0))]
     if not sizes or any(not t.free.isdisjoint(samples) for t in claims):
         return False
-
-    def fails(values: dict[Term, Term]) -> bool:
-        *given, typical = (_repeated(substitute(t, values), sizes) for t in claims)
-        return fails_in_a_model(Sequent(tuple(given), typical))
-
-    return all(map(fails, extremes(x for t in claims for x in t.free if x.kind == "unknown")))
-
-
-def extremes(unknowns: Iterable[Term]) -> list[dict[Term, Term]]:
-    """At one of these values, a claim is about as weak as a constant in a book would make it."""
-    own = list(unknowns)
-    return [dict.fromkeys(own, value) for value in (b.num(30), b.div(1, 30))[: 1 + bool(own)]]
+    *given, typical = (_repeated(substitute(t, dict(values)), sizes) for t in claims)
+    return fails_in_a_model(Sequent(tuple(given), typical))
 
 
 def _typical(t: Term, samples: Sequence[Term]) -> Term:

@@ -35,8 +35,8 @@ from radproof.prover.leaves import Leaves, distance, until_refused
 from radproof.prover.premise import Instance, Premise
 from radproof.prover.premises.applying import BACKWARD, FORWARD, REMOTE, Applier
 from radproof.prover.premises.rules import Rule
-from radproof.prover.screening import extremes, is_atypical, looks_false
-from radproof.prover.unknowns import Unknowns
+from radproof.prover.screening import is_atypical, looks_false
+from radproof.prover.unknowns import Unknowns, extremes
 from radproof.terms import Term, build as b, substitute, subterms
 
 MOST_MOVES = 120
@@ -164,8 +164,10 @@ class Search:
     def _doubts(self, node: Node) -> float:
         goal, uses = node.goals[0], node.moves[-1].uses if node.moves else ()
         with suppress(Refused, Unsupported):
-            if goal.chance and goal.origin and is_atypical(goal.scope, goal.claim, goal.chance.samples):
-                return 4.0
+            if goal.chance and goal.origin:
+                view, options = (goal.scope, goal.claim), extremes(self.leaves.allowed, self.unknowns)
+                if all(is_atypical(*view, goal.chance.samples, *own.items()) for own in options):
+                    return 4.0
             if any(use.event and _is_guessed(use) for use in uses):
                 return self._doubts_on_events(node)
         return 0.0
@@ -185,7 +187,7 @@ class Search:
         if is_repeat or None in values.values() or not is_relation(claim):
             is_quantile = all(t.op != "exp" for t in subterms(goal.chance.level))
             return 2.0 * is_repeat + (bool(unsolved) and is_quantile)
-        options = (substitute(claim, values) for values in extremes(self.unknowns & claim.free))
+        options = (substitute(claim, values) for values in extremes(self.leaves.allowed, claim.free))
         return 2.0 * all(self._falls_short(goal.then(own), goal.chance.samples) for own in options)
 
     def _falls_short(self, goal: Goal, samples: Sequence[Term]) -> bool:

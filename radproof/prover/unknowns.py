@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from fractions import Fraction
 
 from radproof import scalar
-from radproof.kernel.evident import is_parametric
+from radproof.kernel.evident import POSITIVE, is_parametric, sign
 from radproof.kernel.normal import normal
 from radproof.kernel.polynomial import Monomial, as_term
 from radproof.kernel.scope import for_arithmetic
@@ -41,6 +41,18 @@ def bearing_on(goal: Goal) -> frozenset[Term]:
 
 def _is_numeric(*claims: Term) -> bool:
     return all(t.op not in BINDERS for claim in claims for t in atoms(claim))
+
+
+def extremes(unknowns: Unknowns, among: Collection[Term]) -> list[dict[Term, Term]]:
+    """At one of these values, a claim is about as weak as a constant in a book would make it."""
+
+    def large(x: Term) -> Term:
+        positive = (y for y in unknowns[x] if sign(y) == POSITIVE)
+        sizes = (b.power(b.add(1, b.power(y, 2), b.power(y, -2)), 2) for y in positive)
+        return b.mul(30, *sizes)
+
+    own = [x for x in unknowns if x in among]
+    return [{x: b.power(large(x), way) for x in own} for way in (1, -1)[: 1 + bool(own)]]
 
 
 def is_plausible(goal: Goal, values: Mapping[Term, Term], tries: int = PLAUSIBLE_POINTS) -> bool:

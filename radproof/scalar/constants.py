@@ -63,7 +63,8 @@ def _candidates(
         failing = b.le(*reversed(goal.args)) if goal.op in ("le", "lt") else b.negation(goal)
         for hypothesis in hypotheses if unknown not in goal.free else ():
             if unknown in hypothesis.free and hypothesis.op in ("le", "lt"):
-                yield from _Threshold([*given, failing], b.sub(*hypothesis.args), unknown, ()).candidates()
+                margin = b.sub(*hypothesis.args)
+                yield from _Threshold([*given, failing], margin, unknown, allowed).candidates()
     elif goal.op == "and":
         values = [sharpest(given, part, unknown, allowed) for part in goal.args if unknown in part.free]
         found = [value for value in values if value is not None]

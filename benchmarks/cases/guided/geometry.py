@@ -1,15 +1,19 @@
 """Guided proofs of true statements that `auto` misses."""
 
-from sympy import And, Eq, Interval, Rational, Reals, exp, oo, symbols
+from sympy import And, Eq, Interval, Max, Rational, Reals, exp, oo, symbols
 
 from radproof import (
     Distribution,
     E,
+    FunctionClass,
     Lemma,
     Map,
+    Matrices,
     P,
     Point,
+    Random,
     Sample,
+    Signs,
     Space,
     Vectors,
     at_most,
@@ -21,15 +25,22 @@ from radproof import (
     forall,
     have,
     indices,
+    integers,
     iterate,
     mean,
     norm,
     steps,
+    sub_gaussian,
+    sup,
+    total,
+    variance,
     vector,
 )
 from radproof.theorems.convexity import nonexpansive_step
 from radproof.theorems.differences import _oscillation
+from radproof.theorems.light_tails import variance_of_a_sub_gaussian
 from radproof.theorems.norms import smaller_length
+from radproof.theorems.rademacher import contraction
 from radproof.theorems.recursions import lipschitz_recursion
 
 d, T = symbols("d T", integer=True, positive=True)
@@ -135,6 +146,74 @@ descent_is_stable = Lemma(
             lambda x, y: have(norm(step(x) - step(y)) <= norm(x - y), by(nonexpansive_step.at(v=x, w=y))),
         ),
         by(lipschitz_recursion.at(F=lambda t, x: step(x), rho=1)),
+    ),
+    expect="proved",
+)
+
+# ---- The exercises in `textbook/geometry.py` that `auto` missed at the first try ----
+
+k, n = symbols("k n", integer=True, positive=True)
+gamma, sigma = symbols("gamma sigma", positive=True)
+outputs = Vectors("U", k)
+A, C = (Point(name, Matrices(outputs, V)) for name in "AC")
+
+perturbed_matrix_keeps_a_lower_bound = Lemma(
+    given=[norm(A @ v) >= gamma * norm(v), norm(A - C, "fro") <= epsilon],
+    claim=norm(C @ v) >= (gamma - epsilon) * norm(v),
+    proof=steps(
+        have(norm((A - C) @ v) <= norm(A - C, "fro") * norm(v)),
+        have(norm(A - C, "fro") * norm(v) <= epsilon * norm(v)),
+        have(norm(A @ v) <= norm(C @ v) + norm((A - C) @ v)),
+    ),
+    expect="proved",
+)
+
+noise = Random("xi", V)
+
+energy_of_a_sub_gaussian_vector = Lemma(
+    given=[forall(integers(1, d), lambda j: And(Eq(E(noise[j]), 0), sub_gaussian(noise[j], sigma)))],
+    claim=E(norm(noise) ** 2) <= d * sigma**2,
+    proof=steps(
+        fix(
+            indices(d),
+            lambda j: steps(
+                have(variance(noise[j]) <= sigma**2, by(variance_of_a_sub_gaussian.at(X=noise[j]))),
+                have(E(noise[j] ** 2) <= sigma**2),
+            ),
+        ),
+        have(total(indices(d), lambda j: E(noise[j] ** 2)) <= d * sigma**2),
+        have(Eq(norm(noise) ** 2, total(indices(d), lambda j: noise[j] ** 2))),
+        have(E(norm(noise) ** 2) <= E(total(indices(d), lambda j: noise[j] ** 2))),
+    ),
+    expect="proved",
+)
+
+S, r, vectorial = Sample("S", mu, n), Signs("r", n), FunctionClass("F", X, outputs)
+
+
+def correlation(term):
+    return sup(vectorial, lambda h: mean(r, S, lambda r, z: r * term(h(z))))
+
+
+def unit(j):
+    return correlation(lambda y: Max(0, y[j]))
+
+
+whole = correlation(lambda y: total(indices(k), lambda j: Max(0, y[j])))
+
+average_of_summed_outputs = Lemma(
+    given=[forall(integers(1, k), lambda j: E(correlation(lambda y: y[j]), r) <= gamma)],
+    claim=E(whole, r) <= k * gamma,
+    proof=steps(
+        fix(
+            indices(k),
+            lambda j: steps(
+                E(unit(j), r), at_most(E(correlation(lambda y: y[j]), r), by(contraction)), at_most(gamma)
+            ),
+        ),
+        have(total(indices(k), lambda j: E(unit(j), r)) <= k * gamma),
+        have(whole <= total(indices(k), unit)),
+        have(E(whole, r) <= E(total(indices(k), unit), r)),
     ),
     expect="proved",
 )

@@ -61,7 +61,8 @@ variance_of_a_correlated_average = Lemma(
     claim=variance(mean(linked, lambda y: y)) <= v,
     proof=steps(
         have(mean(places, centred) ** 2 <= squares),
-        have(E(squares) <= v),
+        fix(places, lambda i: have(E(centred(i) ** 2) <= v)),
+        have(mean(places, lambda i: E(centred(i) ** 2)) <= v),
         have(E(mean(places, centred) ** 2) <= E(squares)),
     ),
     expect="proved",
