@@ -11,7 +11,7 @@ from kernel_terms import c, e, m, r, t, u
 
 from radproof.algebra import exact, smt
 from radproof.certificates.replay import Ref, Transcript, replay
-from radproof.kernel import Refused
+from radproof.kernel import Refused, solver
 from radproof.kernel.scope import algebra
 from radproof.kernel.solver import excludes
 from radproof.terms import Sequent, build as b
@@ -50,6 +50,14 @@ def test_what_an_operation_says_is_known(name):
 def test_no_more_is(name):
     with pytest.raises(Refused, match="does not follow"):
         algebra(scope_with(), DOES_NOT[name], [])
+
+
+def test_two_claims_that_are_each_other_s_normal_form_are_encoded(monkeypatch):
+    first, second = (b.eq(VECTOR, b.scale(way, VECTOR)) for way in (2, 3))
+    monkeypatch.setattr(solver, "normal", {first: second, second: first}.get)
+    encoding = solver.Encoding()
+    name = encoding.claim(first)
+    assert encoding.reach([name]) == [f"{name}_", encoding.claim(second), name]
 
 
 def where_nonzero(x, *claims):

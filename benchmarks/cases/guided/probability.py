@@ -60,9 +60,10 @@ variance_of_a_correlated_average = Lemma(
     given=[always(lambda i: variance(linked(i)) <= v)],
     claim=variance(mean(linked, lambda y: y)) <= v,
     proof=steps(
+        have(mean(places, lambda i: variance(linked(i))) <= v),
+        have(E(squares) <= mean(places, lambda i: variance(linked(i)))),
+        have(E(squares) <= v),
         have(mean(places, centred) ** 2 <= squares),
-        fix(places, lambda i: have(E(centred(i) ** 2) <= v)),
-        have(mean(places, lambda i: E(centred(i) ** 2)) <= v),
         have(E(mean(places, centred) ** 2) <= E(squares)),
     ),
     expect="proved",
@@ -160,7 +161,7 @@ expected_maximum_from_second_moments = Lemma(
         have(added(lambda i: E((linked(i) - mu) ** 2)) <= m * s**2),
         have(
             E(farthest) <= sqrt(m * s**2),
-            by(maximum_from_second_moments.at(Y=lambda i: linked(i) - mu, n=m, v=m * s**2)),
+            by(maximum_from_second_moments),
         ),
         have(sup(places, lambda i: linked(i)) <= mu + farthest),
         have(E(sup(places, lambda i: linked(i))) <= mu + E(farthest)),
