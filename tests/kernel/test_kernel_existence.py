@@ -295,6 +295,7 @@ UNDEFINED = {
         b.rest(D, 1, r),
         b.gaussian_vector(X),
         b.iterate(c, lam(N, lambda _: lam(UNIT, lambda x: x)), n),
+        b.iterate(c, lam(UNIT, lambda _: lam(LINE, lambda x: x)), n),
         b.iterate(r, lam(N, lambda _: lam(b.maps(INDICES, LINE), lambda x: x)), n),
         absolutely("mean", UNIT),
         b.sub_gaussian(D, g, 1),
