@@ -29,7 +29,8 @@ from radproof import (
     total,
 )
 from radproof.theorems.independence import _parabola
-from radproof.theorems.tails import _chord, _coin
+from radproof.theorems.moments import _chord
+from radproof.theorems.tails import _coin
 
 n, K = symbols("n K", integer=True, positive=True)
 eta, b = symbols("eta b", positive=True)
@@ -57,7 +58,7 @@ hoeffding_for_weights = Lemma(
         fix(
             experts,
             lambda i: have(
-                p(i) * exp(s * x(i)) <= p(i) * (1 - x(i) + x(i) * exp(s)), by(_chord.at(p=x(i), u=s))
+                p(i) * exp(s * x(i)) <= p(i) * (1 - x(i) + x(i) * exp(s)), by(_chord.at(q=x(i), u=s))
             ),
         ),
         have(mix <= weighted(lambda i: 1 - x(i) + x(i) * exp(s))),

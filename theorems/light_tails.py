@@ -39,8 +39,8 @@ from radproof import (
     variance,
 )
 from radproof.theorems.martingales import _exponential_below_a_parabola, _remainder_grows
+from radproof.theorems.moments import _chord
 from radproof.theorems.probability import centred, exponential_markov, mgf, sub_exponential_tail
-from radproof.theorems.tails import _chord
 
 sigma, tau, nu, b, c, v, rate, t, delta, p, K, w = symbols(
     "sigma tau nu b c v lambda t delta p K w", positive=True
@@ -286,7 +286,7 @@ _gentle = Lemma(
     claim=E(exp(s * X)) <= exp(q),
     proof=steps(
         have(exp(s * X) <= s * X + exp(s**2 * X**2), by(_below_a_square.at(x=s * X))),
-        have(exp(s**2 * X**2) <= 1 - q + q * exp(X**2 / b**2), by(_chord.at(p=q, u=X**2 / b**2))),
+        have(exp(s**2 * X**2) <= 1 - q + q * exp(X**2 / b**2), by(_chord.at(q=q, u=X**2 / b**2))),
         have(exp(s * X) <= s * X + 1 - q + q * exp(X**2 / b**2)),
         have(E(exp(s * X)) <= s * E(X) + 1 - q + q * E(exp(X**2 / b**2))),
         have(E(exp(s * X)) <= 1 + q),

@@ -86,16 +86,14 @@ weighted_cauchy_schwarz = Lemma(
     law=when(second, first, effort=1),
 )
 
-_chord_on_a_share = Lemma(given=[q <= 1], claim=exp(u * q) <= 1 + (exp(u) - 1) * q, proof=by())
+_chord = Lemma(given=[q <= 1], claim=exp(u * q) <= 1 + (exp(u) - 1) * q, proof=by())
 
 
 def below_the_chord(u):
     moment = mean(wide, lambda x: exp(u * share(x)))
 
     def at(x):
-        return have(
-            exp(u * share(x)) <= 1 + (exp(u) - 1) * share(x), by(_chord_on_a_share.at(q=share(x), u=u))
-        )
+        return have(exp(u * share(x)) <= 1 + (exp(u) - 1) * share(x), by(_chord.at(q=share(x), u=u)))
 
     return {
         "title": "The convexity of the exponential",

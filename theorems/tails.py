@@ -41,6 +41,7 @@ from radproof import (
     when,
 )
 from radproof.theorems.axioms import gaussian_projections
+from radproof.theorems.moments import _chord
 
 n, k = symbols("n k", integer=True, positive=True)
 a, b, u = symbols("a b u", real=True)
@@ -261,7 +262,6 @@ projected_tail = Lemma(
 
 gaussian_tail = Lemma(claim=sub_gaussian(Random("Z", Normal(0, 1)), 1), proof=by(), law=when())
 
-_chord = Lemma(given=[p <= 1], claim=exp(u * p) <= 1 - p + p * exp(u), proof=by())
 _coin = Lemma(given=[p <= 1], claim=1 - p + p * exp(u) <= exp(p * u + u**2 / 8), proof=by())
 
 _unit_tail = Lemma(
@@ -273,7 +273,7 @@ _unit_tail = Lemma(
             Reals,
             lambda s: steps(
                 fix(
-                    Interval(0, 1), lambda y: have(exp(s * y) <= 1 - y + y * exp(s), by(_chord.at(p=y, u=s)))
+                    Interval(0, 1), lambda y: have(exp(s * y) <= 1 - y + y * exp(s), by(_chord.at(q=y, u=s)))
                 ),
                 have(almost_surely(exp(s * X) <= 1 - X + X * exp(s))),
                 E(exp(s * X)),

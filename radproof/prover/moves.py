@@ -102,9 +102,9 @@ def _for_each_pair(goal: Goal) -> Iterator[Move]:
     claim, rest = goal.claim, goal.claim.args[1]
     if rest.op != "forall" or rest.domain.loose:
         return
-    if not is_finite(goal.scope, b.product(claim.domain, rest.domain)):
-        return
     pairs = b.product(claim.domain, rest.domain)
+    if not is_finite(goal.scope, pairs):
+        return
     each = binder("forall", "p", pairs, lambda p: claim.at(b.proj(p, 0)).at(b.proj(p, 1)))
 
     def build(replay: Replay, scope: Scope) -> Fact:
@@ -245,7 +245,7 @@ def _by_coordinates(goal: Goal, t: Term) -> Iterator[Move]:
     space = widened(space_of(t.args[0]))
     if space.op == "var" and space.domain.args:
         axes = b.indices(b.size_of(space))
-        largest = binder("sup", "j", axes, lambda j: b.absolute(b.dot(t.args[0], Term("basis", (space, j)))))
+        largest = binder("sup", "j", axes, lambda j: b.absolute(b.dot(t.args[0], b.basis(space, j))))
         yield from by_rule(goal, b.le(t, largest), partial(settled, b.le(t, largest)), 0.0, "")
 
 
